@@ -1,0 +1,1 @@
+"""Running a case on a backend and judging what comes back."""

@@ -1,0 +1,1 @@
+"""Case files: reading, validating and expanding them, and the inputs that they describe."""

@@ -1,0 +1,36 @@
+"""Inputs stored beside a case file, as .npy or as a picture."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from conformance.errors import UserError
+from conformance.tensors import FLOATS, Array, numpy_dtype
+
+
+def read_array(path: Path) -> Array:
+    """A .npy file as stored, or a picture as (1, channels, height, width). Never unpickles."""
+    try:
+        if path.suffix.lower() == ".npy":
+            # Mapped, so that a header that claims terabytes allocates nothing.
+            return np.asarray(np.lib.format.open_memmap(path, mode="r"))
+        with Image.open(path, formats=["PNG", "JPEG", "BMP", "TIFF", "PPM", "WEBP", "GIF"]) as picture:
+            pixels = np.asarray(picture.convert() if picture.mode == "P" else picture)
+        return np.moveaxis(np.atleast_3d(pixels), -1, 0)[np.newaxis]
+    except (OSError, ValueError, EOFError, Image.DecompressionBombError) as error:
+        raise UserError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def read_tensor(path: Path, shape: tuple[int, ...], dtype: str) -> Array:
+    stored = read_array(path)
+    if [length for length in stored.shape if length != 1] != [length for length in shape if length != 1]:
+        raise UserError(f"{path} holds shape {list(stored.shape)}, not {list(shape)}")
+    if stored.dtype.kind not in "fiub":
+        raise UserError(f"{path} holds {stored.dtype}, not real numbers")
+    with np.errstate(all="ignore"):
+        converted = stored.astype(numpy_dtype(dtype), order="C")
+    fits = np.isfinite(converted) == np.isfinite(stored) if dtype in FLOATS else converted == stored
+    if not fits.all():
+        raise UserError(f"{path} holds {stored[~fits].flat[0]}, which does not fit {dtype}")
+    return converted.reshape(shape)

@@ -1,0 +1,1 @@
+"""Our OpenCL C kernels and their host code."""

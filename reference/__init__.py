@@ -1,0 +1,1 @@
+"""What each op means, in NumPy: exact values and accepted ranges. Everything here is channels-first."""

@@ -1,0 +1,83 @@
+"""What the reference answers: for each output element, its exact value and the values that pass."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+Array = np.ndarray[Any, np.dtype[Any]]
+Shape = tuple[int, ...]
+Spec = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Precision:
+    """What a backend declares of its arithmetic. The default declares nothing and widens nothing."""
+
+    weight_bits: int | None = None
+    """Fractional bits of fixed-point filter weights and coefficients."""
+    intermediate: Literal["float32", "float16", "bfloat16"] | None = None
+    """The type that values are held in between input and output. Coordinates are never narrowed."""
+    output_rounding: Literal["nearest", "floor", "toward_zero"] = "nearest"
+
+
+FULL_PRECISION = Precision()
+
+
+@dataclass(frozen=True)
+class Range:
+    """Closed intervals, broadcastable to the output. One with low > high or a NaN end holds nothing."""
+
+    low: Array
+    high: Array
+
+    def holds(self, values: Array) -> Array:
+        return np.asarray((self.low <= values) & (values <= self.high))
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """The judgement of one output shape. An element passes if any range holds it."""
+
+    exact: Array
+    """Before rounding, in output units (codes when quantized): float64, or integers where it would round."""
+    dtype: np.dtype[Any]
+    ranges: tuple[Range, ...]
+    ties: tuple[Range, ...] = ()
+    """The far side of a discontinuity. An element that only these hold passes and counts as a tie."""
+    nan_passes: Array | None = None
+    """Where NaN passes; None for nowhere."""
+    judged: Array | None = None
+    """Where the op defines the output; None for everywhere."""
+    unbiased: bool = False
+    """Integer ranges a step or more wide hide truncation, so the mean error is judged too."""
+
+    def nominal(self) -> Array:
+        """One correct output: the exact values rounded to the output type."""
+        with np.errstate(all="ignore"):
+            if self.dtype.kind not in "iu" or self.exact.dtype.kind != "f":
+                return np.asarray(self.exact).astype(self.dtype)
+            limits = np.iinfo(self.dtype)
+            rounded = np.rint(np.nan_to_num(self.exact))
+            inside = np.asarray(np.maximum(rounded, limits.min)).astype(self.dtype)
+            return np.where(rounded >= limits.max, np.array(limits.max, self.dtype), inside)
+
+
+@dataclass
+class Expectation:
+    """The output shapes that pass, the exact one first, and what each accepts, computed on demand."""
+
+    shapes: tuple[Shape, ...]
+    derive: Callable[[Shape], Accepted]
+    _derived: dict[Shape, Accepted] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, accepted: Accepted) -> "Expectation":
+        return cls((accepted.exact.shape,), lambda _: accepted)
+
+    def at(self, shape: Shape | None = None) -> Accepted:
+        shape = self.shapes[0] if shape is None else shape
+        if shape not in self._derived:
+            self._derived[shape] = self.derive(shape)
+        return self._derived[shape]
