@@ -1,0 +1,1 @@
+"""Eltwise, as docs/ops/eltwise.md defines it."""

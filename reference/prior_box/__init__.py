@@ -1,0 +1,1 @@
+"""Prior-box, as docs/ops/prior-box.md defines it."""
