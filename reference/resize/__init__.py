@@ -1,0 +1,1 @@
+"""Resize: exact values and accepted ranges, as docs/ops/resize.md defines them."""
