@@ -1,0 +1,1 @@
+"""The built-in corpus: YAML case files, a folder per op."""

@@ -1,0 +1,1 @@
+"""The built-in backends. Module `opencv_dnn` is the backend `opencv-dnn`; it names its class `ADAPTER`."""

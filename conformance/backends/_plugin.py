@@ -1,0 +1,35 @@
+"""A user's Python class as a backend."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from conformance.api import Spec
+from conformance.backends.adapter import Adapter, Call
+from conformance.tensors import Array
+
+
+class PluginAdapter(Adapter):
+    accepts = None
+
+    def __init__(self, source: str, options: Mapping[str, Any], python: str | None = None) -> None:
+        super().__init__(options, python)
+        self.source = source
+
+    def prelude(self) -> str:
+        return (
+            "from conformance.workers.plugins import describe, load_object\n"
+            f"Plugin, options = load_object({self.source!r}), {dict(self.options)!r}\n"
+            "plugin = Plugin(**options)"
+        )
+
+    def probe(self) -> str:
+        return "about = describe(plugin)"
+
+    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        yield Call(
+            "run",
+            build="plugin = Plugin(**options)" if "before" in spec else "",
+            run="y = plugin.run(case, inputs)",
+            fetch="shown = str(plugin.describe(case)) if hasattr(plugin, 'describe') else None",
+            shown=f"{self.source.rpartition(':')[2]}.run(case, inputs)",
+        )

@@ -1,0 +1,33 @@
+"""An external program in any language that speaks docs/backends/protocol.md."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+from conformance.api import Spec
+from conformance.backends.adapter import Adapter, Call
+from conformance.errors import UserError
+from conformance.tensors import Array
+
+
+class Program(Adapter):
+    automatic = False
+    speaks_python = False
+    accepts = {"command": "the program and its arguments"}  # noqa: RUF012
+
+    def command(self) -> Sequence[str]:
+        command = self.options.get("command")
+        try:
+            words = (
+                [str(word) for word in command] if isinstance(command, list) else shlex.split(command or "")
+            )
+        except ValueError as error:
+            raise UserError(f"program: cannot split the command: {error}") from error
+        if not words:
+            raise UserError("program needs a command, as in --backend 'program,command=./driver'")
+        return words
+
+    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        yield Call("run", shown=f"{spec['op']} request to {self.about.get('name', 'the program')}")
+
+
+ADAPTER = Program

@@ -1,0 +1,235 @@
+"""A running backend: its adapter in this process, and its worker, restarted whenever it is lost."""
+
+import importlib.util
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+import psutil
+from pydantic import ValidationError
+
+from conformance.api import Unsupported
+from conformance.backends.adapter import Call, NotInstalled
+from conformance.engine.targets import DeclaredPrecision, Target
+from conformance.engine.trial import Trial
+from conformance.errors import UserError
+from conformance.reference.accepted import FULL_PRECISION
+from conformance.schema.problems import explain
+from conformance.tensors import Array
+from conformance.workers.process import Worker, WorkerLost
+from conformance.workers.wire import PROTOCOL, Message
+
+DEFAULT_TIMEOUT = 60.0
+_START_SECONDS = 120.0
+_LONGEST_MESSAGE = 2000
+# Workers take turns, so threads that spin while idle would only slow whichever is next.
+_ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "PYTHONWARNINGS": "ignore"}
+
+
+class Unavailable(UserError):
+    """A backend that cannot start: `absent` if it is not installed, else it is broken."""
+
+    def __init__(self, name: str, reason: str, absent: bool) -> None:
+        super().__init__(f"backend {name} cannot start: {reason}")
+        self.name, self.reason, self.absent = name, reason, absent
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one call gave, before any judging."""
+
+    status: Literal["ok", "unsupported", "error", "crash", "timeout"]
+    output: Array | None = None
+    """In the case's layout."""
+    message: str = ""
+    detail: str = ""
+    """The traceback, or the end of a lost worker's log."""
+    call: str = ""
+    """The native call, where the backend itself words it."""
+    altered: Sequence[int] = ()
+    """The inputs that the call wrote to."""
+    seconds: list[float] = field(default_factory=list)
+
+
+class Backend:
+    """Creating one launches its worker and `ready` waits for it, so several can start side by side."""
+
+    def __init__(
+        self, target: Target, timeout: float = DEFAULT_TIMEOUT, memory_limit: int | None = None
+    ) -> None:
+        self.target, self.adapter = target, target.adapter()
+        self.name = target.name or target.builtin or target.backend
+        self.timeout = target.timeout or timeout
+        self.memory_limit = memory_limit or psutil.virtual_memory().total // 2
+        self.about: dict[str, Any] = {}
+        self.precision = FULL_PRECISION
+        self.supports = target.supports
+        self._greeted = False
+        self._worker: Worker | None = self._launch()
+
+    def ready(self) -> None:
+        """Raises `Unavailable`."""
+        self.about = self.adapter.about = self._greeting()
+        if not self.target.name and ":" in self.target.backend or self.target.builtin == "program":
+            self.name = self.target.name or str(self.about.get("name") or self.name)
+        self.supports = self.supports or self.about.get("supports") or []
+        try:
+            declared = self.target.precision or DeclaredPrecision.model_validate(
+                self.about.get("precision") or {}
+            )
+        except ValidationError as error:
+            problems = "; ".join(problem for _, problem in explain(error, DeclaredPrecision))
+            raise Unavailable(self.name, f"its declared precision is invalid: {problems}", False) from error
+        self.precision = declared.for_reference()
+
+    @property
+    def version(self) -> str:
+        return str(self.about.get("version") or "")
+
+    def calls(self, trial: Trial) -> list[Call]:
+        """Every route that the backend has for the case. Raises `Unsupported` if there is none."""
+        calls = list(self.adapter.calls(trial.spec, trial.backend_inputs))
+        if not calls:
+            raise Unsupported("no call computes this")
+        return calls
+
+    def execute(self, trial: Trial, call: Call, timing: Message | None = None) -> Outcome:
+        """Runs the case's `before` steps, then the case, on one operator instance."""
+        try:
+            steps = [*self.earlier_calls(trial, call.route), (trial, call)]
+        except Unsupported as reason:
+            return Outcome("unsupported", message=f"in a before step: {reason}")
+        previous: Call | None = None
+        for step, step_call in steps:
+            outcome = self._request(step, step_call, previous, timing if step is trial else None)
+            if outcome.status != "ok":
+                break
+            previous = step_call
+        return outcome
+
+    def earlier_calls(self, trial: Trial, route: str) -> list[tuple[Trial, Call]]:
+        """The `before` steps with their calls. Each is written as part of a sequence: it has `before` too."""
+        steps = []
+        for step in trial.earlier:
+            calls = self.adapter.calls(step.spec | {"before": trial.spec["before"]}, step.backend_inputs)
+            if not (call := next((call for call in calls if call.route == route), None)):
+                raise Unsupported(f"route {route} does not compute it")
+            steps.append((step, call))
+        return steps
+
+    def _request(self, trial: Trial, call: Call, previous: Call | None, timing: Message | None) -> Outcome:
+        request: Message = {"id": trial.case.id, "case": trial.spec, "same_instance": previous is not None}
+        tensors = list(trial.backend_inputs)
+        if self.adapter.speaks_python:
+            built = previous is not None and (previous.build, previous.data) == (call.build, call.data)
+            stages = {
+                "build": "" if built else call.build,
+                "feed": call.feed,
+                "run": call.run,
+                "fetch": call.fetch,
+            }
+            request["call"] = {**stages, "data": list(call.data)}
+            tensors += [np.frombuffer(blob, np.uint8) for blob in call.data.values()]
+        if timing:
+            request["timing"] = timing
+        try:
+            worker = self._live_worker()
+            worker.allow(self.timeout)
+            worker.send(request, tensors)
+            return self._outcome(worker, *worker.receive())
+        except WorkerLost as lost:
+            self._worker = None
+            return Outcome(lost.verdict, message=str(lost), detail=lost.log)
+
+    def _outcome(self, worker: Worker, reply: Message, tensors: list[Array]) -> Outcome:
+        message, detail, call = (
+            str(reply.get(key) or "")[:_LONGEST_MESSAGE] for key in ("message", "detail", "call")
+        )
+        status = reply.get("status")
+        if status == "unsupported" or status == "error":  # noqa: SIM109
+            return Outcome(status, message=message.strip() or "no reason given", detail=detail, call=call)
+        if status != "ok" or len(tensors) != 1:
+            raise worker.abandon(
+                "error", "broke the protocol: a reply is ok with one tensor, unsupported or error"
+            )
+        ours = reply if self.adapter.speaks_python else {}
+        return Outcome(
+            "ok", tensors[0], call=call, altered=ours.get("altered", ()), seconds=ours.get("seconds", [])
+        )
+
+    def _live_worker(self) -> Worker:
+        if self._worker is None or not self._greeted:
+            try:
+                self._worker = self._worker or self._launch()
+                self._greeting()
+            except Unavailable as error:
+                raise WorkerLost("crash", f"the worker did not start again: {error.reason}") from error
+        assert self._worker is not None
+        return self._worker
+
+    def _launch(self) -> Worker:
+        adapter, self._greeted = self.adapter, False
+        try:
+            command = adapter.command()
+            if not adapter.python and not all(map(importlib.util.find_spec, adapter.modules)):
+                raise NotInstalled("not installed")
+            worker = Worker(command, {**_ENVIRONMENT, **adapter.environment()}, self.memory_limit)
+            worker.allow(_START_SECONDS)
+            if adapter.speaks_python:
+                worker.send(
+                    {
+                        "prelude": adapter.prelude(),
+                        "probe": adapter.probe(),
+                        "declined_by": adapter.declined_by,
+                    }
+                )
+        except NotInstalled as reason:
+            raise self._absent(str(reason)) from reason
+        except OSError as error:
+            raise Unavailable(self.name, f"{error.filename}: {error.strerror}", False) from error
+        except WorkerLost as lost:
+            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
+        return worker
+
+    def _greeting(self) -> Message:
+        assert self._worker is not None
+        try:
+            self._worker.allow(max(_START_SECONDS if self.target.builtin else 30, self.timeout))
+            hello, _ = self._worker.receive()
+        except WorkerLost as lost:
+            self._worker = None
+            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
+        if hello.get("protocol") == PROTOCOL:
+            self._greeted = True
+            return {key: value for key, value in hello.items() if key not in ("protocol", "tensors")}
+        self.close()
+        reason = str(hello.get("message") or f'its first line must hold "protocol": {PROTOCOL}')
+        if hello.get("status") == "unsupported" or hello.get("missing") in self.adapter.modules:
+            raise self._absent(reason)
+        raise Unavailable(self.name, f"{reason}\n{hello.get('detail', '')}".strip(), False)
+
+    def _absent(self, reason: str) -> Unavailable:
+        how = f"; to get it: {self.adapter.install}" if self.adapter.install else ""
+        return Unavailable(self.name, reason + how, True)
+
+    def hang_up(self) -> None:
+        """Lets the worker start exiting, so that several do so side by side before `close`."""
+        if self._worker:
+            self._worker.hang_up()
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = None
+
+
+@contextmanager
+def open_backend(target: str | Target, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Backend]:
+    backend = Backend(Target.parse(target) if isinstance(target, str) else target, timeout)
+    try:
+        backend.ready()
+        yield backend
+    finally:
+        backend.close()

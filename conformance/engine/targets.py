@@ -1,0 +1,120 @@
+"""What a user means by a backend: `[label=]source[,option=value]...`, or an entry of the config file."""
+
+import csv
+import pkgutil
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationError
+
+import conformance.backends
+from conformance.backends._plugin import PluginAdapter
+from conformance.backends.adapter import Adapter
+from conformance.errors import UserError
+from conformance.reference.accepted import Precision
+from conformance.schema.fields import AnyCase, Integer, Many, Model, Positive, Text
+from conformance.schema.problems import explain
+from conformance.schema.spelling import suggestion
+
+ENTRY_POINT_GROUP = "conformance.backends"
+
+
+class DeclaredPrecision(Model):
+    weight_bits: Annotated[Integer, Field(ge=1, le=30)] | None = None
+    intermediate: Annotated[Literal["float32", "float16", "bfloat16"], AnyCase] | None = None
+    output_rounding: Annotated[Literal["nearest", "floor", "toward_zero"], AnyCase] = "nearest"
+
+    def for_reference(self) -> Precision:
+        return Precision(self.weight_bits, self.intermediate, self.output_rounding)
+
+
+class Target(Model):
+    backend: Text
+    """A built-in name, an entry point, `module:Class` or `path/file.py:Class`."""
+    name: Text | None = None
+    """Its name in results, where the backend's own would clash or say too little."""
+    python: str | None = None
+    """The interpreter or virtual environment that runs it."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    timeout: Positive | None = None
+    """Seconds allowed per case, in place of the run's."""
+    precision: DeclaredPrecision | None = None
+    supports: Many[dict[str, Any]] = Field(default_factory=list)
+    """Selectors of the cases that it claims; declining one of them fails the run."""
+    known: Many[Path] = Field(default_factory=list)
+    """Its known-divergence files."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Target":
+        head, *pairs = next(csv.reader([text], escapechar="\\", quoting=csv.QUOTE_NONE), None) or [""]
+        name, _, backend = head.strip().rpartition("=")
+        entry: dict[str, Any] = {"backend": backend, "name": name or None, "options": {}}
+        for pair in pairs:
+            key, equals, value = (part.strip() for part in pair.partition("="))
+            if not equals:
+                raise UserError(
+                    f"--backend {text}: write options as key=value, and repeat --backend for several"
+                )
+            if key in DeclaredPrecision.model_fields:
+                entry.setdefault("precision", {})[key] = value
+            else:
+                (entry if key in ("python", "timeout", "known") else entry["options"])[key] = value
+        try:
+            return cls.model_validate(entry)
+        except ValidationError as error:
+            raise UserError(
+                *(f"--backend {text}: {problem}" for _, problem in explain(error, cls))
+            ) from error
+
+    @property
+    def builtin(self) -> str | None:
+        name = self.backend.lower().replace("_", "-")
+        return name if name in builtin_names() else None
+
+    def adapter(self) -> Adapter:
+        python = self.python
+        if python and Path(python).is_dir():
+            python = str(Path(python, "bin", "python"))
+        if not self.builtin:
+            return PluginAdapter(self._plugin_source(), self.options, python)
+        kind = builtin_adapter(self.builtin)
+        for option in self.options if kind.accepts is not None else ():
+            if option not in (choices := [*(kind.accepts or ()), "python", "timeout", "known"]):
+                raise UserError(f"{self.backend}: unknown option {option}; {suggestion(option, choices)}")
+        return kind(self.options, python)
+
+    def _plugin_source(self) -> str:
+        module, colon, _ = self.backend.rpartition(":")
+        if module.endswith(".py") and not Path(module).is_file():
+            raise UserError(f"backend {self.backend}: no such file {module}")
+        if colon:
+            return self.backend
+        if self.backend.endswith(".py"):
+            raise UserError(f"backend {self.backend}: name the class too, as in {self.backend}:MyChip")
+        registered = entry_point_sources()
+        if self.backend not in registered:
+            hint = suggestion(self.backend, [*builtin_names(), *registered])
+            raise UserError(f"unknown backend {self.backend}; {hint} A plug-in is written file.py:Class.")
+        return registered[self.backend]
+
+
+def builtin_names() -> list[str]:
+    modules = [module.name for module in pkgutil.iter_modules(conformance.backends.__path__)]
+    return [name.replace("_", "-") for name in modules if not name.startswith("_") and name != "adapter"]
+
+
+def builtin_adapter(name: str) -> type[Adapter]:
+    kind: type[Adapter] = import_module(f"conformance.backends.{name.replace('-', '_')}").ADAPTER
+    return kind
+
+
+def entry_point_sources() -> dict[str, str]:
+    return {point.name: f"{point.module}:{point.attr}" for point in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def automatic_targets() -> list[Target]:
+    """What runs when no backend is named, as far as it is installed."""
+    names = [name for name in builtin_names() if builtin_adapter(name).automatic]
+    return [Target(backend=name) for name in (*names, *entry_point_sources())]

@@ -1,0 +1,1 @@
+"""Worker processes: a crash or hang in a backend costs one case, not the run."""

@@ -1,0 +1,50 @@
+"""Loads a user's Python backend, inside its worker."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def load_object(target: str) -> Any:
+    """The object that `module:Name` or `path/file.py:Name` names."""
+    source, _, name = target.rpartition(":")
+    if source.endswith(".py"):
+        path = Path(source).resolve()
+        # As for a script, the files beside it can be imported.
+        sys.path.insert(0, str(path.parent))
+        module_name = path.stem if path.stem not in sys.modules else f"_plugin_{path.stem}"
+        spec = importlib.util.spec_from_file_location(module_name, path)
+        assert spec is not None
+        assert spec.loader is not None
+        found: Any = importlib.util.module_from_spec(spec)
+        sys.modules[module_name] = found
+        spec.loader.exec_module(found)
+    else:
+        sys.path.append(str(Path.cwd()))
+        found = importlib.import_module(source)
+    for part in name.split("."):
+        found = getattr(found, part)
+    return found
+
+
+def describe(plugin: Any) -> dict[str, Any]:
+    """A plug-in's optional attributes."""
+    if not callable(getattr(plugin, "run", None)):
+        raise TypeError(f"{type(plugin).__name__} has no method run(case, inputs)")
+    about: dict[str, Any] = {"name": type(plugin).__name__}
+    readers: dict[str, Callable[[Any], Any]] = {
+        "name": str,
+        "version": str,
+        "device": str,
+        "precision": dict,
+        "supports": list,
+    }
+    for key, read in readers.items():
+        if (value := getattr(plugin, key, None)) is not None:
+            about[key] = read(value() if callable(value) else value)
+    return about
