@@ -106,9 +106,9 @@ class EltwiseCase(Case):
             return
         if max(map(abs, coeff)) > LARGEST_WHOLE_COEFF:
             raise Contradiction("coeff", f"a weight of integers is at most {LARGEST_WHOLE_COEFF:,}")
-        if np.dtype(self.dtype).itemsize > 2 and any(weight % 1 for weight in coeff):
+        if any(weight % 1 for weight in coeff) and (np.dtype(self.dtype).itemsize > 2 or self.output_dtype):
             raise Contradiction(
-                "coeff", f"{self.dtype} needs whole weights; compute in a float dtype instead"
+                "coeff", "fractional weights need floats, or 8-bit or 16-bit integers with no output_dtype"
             )
 
     def _check_activation(self) -> None:

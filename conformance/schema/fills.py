@@ -161,6 +161,18 @@ def _all_pairs(request: Request) -> Array:
     return request.pair_index(256).astype(np.float64) - 128
 
 
+def _divisor(request: Request) -> Array:
+    """Either sign, and safe to divide by: never 0, and for integers never -1."""
+    if request.dtype.kind == "b":
+        return np.ones(request.count, bool)
+    negative = (request.bits(1) >> np.uint64(63) == 1) & (request.dtype.kind != "u")
+    if request.integral:
+        size = (request.bits() % np.uint64(16)).astype(np.int64) + 1
+        return np.where(negative, -size - 1, size)
+    size = 0.25 + 3.75 * _unit(request.bits())
+    return np.where(negative, -size, size)
+
+
 FILLS: dict[str, Callable[[Request], Array]] = {
     "random": _random,
     "ramp": _ramp,
@@ -172,6 +184,7 @@ FILLS: dict[str, Callable[[Request], Array]] = {
     "special": _special,
     "speckled": _speckled,
     "all_pairs": _all_pairs,
+    "divisor": _divisor,
 }
 
 

@@ -54,7 +54,17 @@ Shape = Annotated[Many[Length], Field(max_length=MAX_RANK)]
 Bounds = Annotated[Values, Field(min_length=2, max_length=2)]
 Fill = Annotated[
     Literal[
-        "random", "ramp", "checker", "extremes", "flat", "impulse", "wide", "special", "speckled", "all_pairs"
+        "random",
+        "ramp",
+        "checker",
+        "extremes",
+        "flat",
+        "impulse",
+        "wide",
+        "special",
+        "speckled",
+        "all_pairs",
+        "divisor",
     ],
     AnyCase,
 ]
@@ -113,7 +123,7 @@ class Input(Model):
             needed = math.prod(self.shape)
             raise Contradiction("values", f"shape {self.shape} needs {needed} values, not {len(self.values)}")
         if self.range is not None:
-            if sources not in ([], ["fill"]) or self.fill in ("wide", "special"):
+            if sources not in ([], ["fill"]) or self.fill in ("wide", "special", "divisor"):
                 raise Contradiction("range", f"has no effect with {self.fill or sources[0]}")
             if not -math.inf < self.range[0] <= self.range[1] < math.inf:
                 raise Contradiction("range", "needs two finite numbers, the lower first")
