@@ -1,0 +1,102 @@
+"""The constants of a prior-box that is built from a framework's general tensor ops.
+
+With `cell` of shape (rows, columns, 1, 4) holding each cell's (column, row, column, row), it computes
+
+    corners = clamp(((cell + offset) * step + reach) / extent - inset, low, high)
+
+This shares nothing with the reference, which it is judged against.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from conformance.api import Spec
+
+KEYS = (
+    "feature", "image", "min_size", "max_size", "aspect_ratio", "flip", "width", "height", "order", "step",
+    "offset_h", "offset_w", "normalized_bbox", "clip", "variance", "fixed_size", "density", "fixed_ratio",
+    "scale_all_sizes",
+)  # fmt: skip
+"""The prior-box keys that `constants` understands."""
+
+Corners = list[float]
+"""One number for each of xmin, ymin, xmax and ymax."""
+
+
+class Box(NamedTuple):
+    """In pixels; `x` and `y` move it off the cell's centre."""
+
+    width: float
+    height: float
+    x: float = 0.0
+    y: float = 0.0
+
+
+@dataclass(frozen=True)
+class Constants:
+    offset: list[Corners]
+    """One entry for each box of a cell, as in `reach`."""
+    reach: list[Corners]
+    step: Corners
+    extent: Corners
+    inset: Corners
+    bounds: tuple[Corners, Corners] | None
+    """`low` and `high`, which may be infinite; None where nothing is clamped."""
+    variance: Corners
+
+
+def constants(spec: Spec) -> Constants:
+    (rows, columns), (image_h, image_w) = spec["feature"], spec["image"]
+    unit = 1 if spec.get("scale_all_sizes", True) else image_h
+    step_h, step_w = [step * unit for step in spec["step"] or ()] or (image_h / rows, image_w / columns)
+    placed = list(product(_boxes(spec), zip(spec["offset_w"], spec["offset_h"], strict=True)))
+    bounds = None
+    if spec["clip"]:
+        bounds = [0.0] * 4, [1.0] * 4
+    elif spec.get("fixed_size"):
+        bounds = [0.0, 0.0, -math.inf, -math.inf], [math.inf, math.inf, 1.0, 1.0]
+    return Constants(
+        offset=[[float(x), float(y)] * 2 for _, (x, y) in placed],
+        reach=[[x - w / 2, y - h / 2, x + w / 2, y + h / 2] for (w, h, x, y), _ in placed],
+        step=[float(step_w), float(step_h)] * 2,
+        extent=[float(image_w), float(image_h)] * 2 if spec["normalized_bbox"] else [1.0] * 4,
+        inset=[0.0] * 4 if spec["normalized_bbox"] else [0.0, 0.0, 1.0, 1.0],
+        bounds=bounds,
+        variance=[float(value) for value in (spec["variance"] * 4)[:4]],
+    )
+
+
+def _boxes(spec: Spec) -> Iterator[Box]:
+    ratios = _ratios(spec)
+    if spec["width"]:
+        yield from map(Box, spec["width"], spec["height"])
+    elif spec.get("fixed_size"):
+        for size, density in zip(spec["fixed_size"], spec["density"], strict=True):
+            moves = [(size // density) * (place + 0.5) - size // 2 for place in range(density)]
+            for ratio, y, x in product(spec.get("fixed_ratio") or [1, *ratios], moves, moves):
+                yield _stretched(size, ratio)._replace(x=x, y=y)
+    elif not spec.get("scale_all_sizes", True):
+        sizes = [fraction * spec["image"][0] for fraction in spec["min_size"]]
+        yield from (Box(size, size) for size in sizes)
+        yield from (_stretched(sizes[0], ratio) for ratio in ratios)
+    else:
+        for position, size in enumerate(spec["min_size"]):
+            large = [_stretched(math.sqrt(size * top), 1) for top in spec["max_size"][position:][:1]]
+            oblong = [_stretched(size, ratio) for ratio in ratios]
+            yield Box(size, size)
+            yield from large + oblong if spec["order"] == "max_first" else oblong + large
+
+
+def _ratios(spec: Spec) -> list[float]:
+    ratios: list[float] = []
+    for ratio in spec["aspect_ratio"]:
+        if all(abs(ratio - seen) >= 1e-6 for seen in (1, *ratios)):
+            ratios += [ratio, 1 / ratio] if spec["flip"] else [ratio]
+    return ratios
+
+
+def _stretched(size: float, ratio: float) -> Box:
+    return Box(size * math.sqrt(ratio), size / math.sqrt(ratio))
