@@ -1,6 +1,6 @@
 """What the reference answers: for each output element, its exact value and the values that pass."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -37,6 +37,26 @@ class Range:
 
 
 @dataclass(frozen=True)
+class Deferred:
+    """Ranges that are derived only when someone iterates over them, one at a time."""
+
+    derive: Callable[[], Iterator[Range]]
+
+    def __iter__(self) -> Iterator[Range]:
+        return self.derive()
+
+
+def saturated(whole: Array, dtype: np.dtype[Any]) -> Array:
+    """Whole floats as the integer type `dtype`, held to its limits."""
+    limits = np.iinfo(dtype)
+    if limits.bits < 64:
+        return np.asarray(np.minimum(np.maximum(whole, np.float64(limits.min)), limits.max)).astype(dtype)
+    # float64 rounds the upper limit to a number past it.
+    inside = np.asarray(np.maximum(whole, limits.min)).astype(dtype)
+    return np.where(whole >= limits.max, np.array(limits.max, dtype), inside)
+
+
+@dataclass(frozen=True)
 class Accepted:
     """The judgement of one output shape. An element passes if any range holds it."""
 
@@ -44,24 +64,21 @@ class Accepted:
     """Before rounding, in output units (codes when quantized): float64, or integers where it would round."""
     dtype: np.dtype[Any]
     ranges: tuple[Range, ...]
-    ties: tuple[Range, ...] = ()
+    ties: Iterable[Range] = ()
     """The far side of a discontinuity. An element that only these hold passes and counts as a tie."""
     nan_passes: Array | None = None
     """Where NaN passes; None for nowhere."""
     judged: Array | None = None
     """Where the op defines the output; None for everywhere."""
-    unbiased: bool = False
-    """Integer ranges a step or more wide hide truncation, so the mean error is judged too."""
+    unbiased: Array | bool = False
+    """Where the mean error is judged too, as integer ranges a step or more wide hide truncation."""
 
     def nominal(self) -> Array:
         """One correct output: the exact values rounded to the output type."""
         with np.errstate(all="ignore"):
             if self.dtype.kind not in "iu" or self.exact.dtype.kind != "f":
                 return np.asarray(self.exact).astype(self.dtype)
-            limits = np.iinfo(self.dtype)
-            rounded = np.rint(np.nan_to_num(self.exact))
-            inside = np.asarray(np.maximum(rounded, limits.min)).astype(self.dtype)
-            return np.where(rounded >= limits.max, np.array(limits.max, self.dtype), inside)
+            return saturated(np.rint(np.nan_to_num(self.exact)), self.dtype)
 
 
 @dataclass

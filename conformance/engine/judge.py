@@ -93,12 +93,14 @@ def _judge_values(output: Array, accepted: Accepted) -> Judgement:
         if accepted.nan_passes is not None:
             passes = passes | (accepted.nan_passes & (values != values))
         without_ties = np.count_nonzero(passes)
-        for tie in accepted.ties:
+        for tie in () if without_ties == values.size else accepted.ties:
             passes = passes | tie.holds(values)
+            if passes.all():
+                break
         ties = int(np.count_nonzero(passes) - without_ties)
         if not passes.all():
             return _violation(values, accepted, np.asarray(~passes), judged, ties)
-    if accepted.unbiased and judged >= BIAS_SAMPLES and (bias := _bias(values, accepted)):
+    if judged >= BIAS_SAMPLES and np.any(accepted.unbiased) and (bias := _bias(values, accepted)):
         return Judgement("truncation", bias, judged, ties)
     return Judgement(judged=judged, ties=ties)
 
@@ -107,6 +109,7 @@ def _bias(values: Array, accepted: Accepted) -> str:
     # Halves are left out, as either neighbour is right; and errors count from the rounded value,
     # as an input whose outputs all end in .4 gives correct code a mean error of 0.4.
     decided = np.abs(accepted.exact - np.floor(accepted.exact) - 0.5) > 2**-6
+    decided &= accepted.unbiased & accepted.ranges[0].holds(values)
     if accepted.judged is not None:
         decided &= accepted.judged
     if np.count_nonzero(decided) < BIAS_SAMPLES:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from conformance.reference import resize
 from conformance.reference.accepted import Expectation, Precision
+from conformance.reference.resize.filters import OVERSHOOTING_MODES
 from conformance.reference.resize.lengths import targets
 from conformance.schema.case import Case
 from conformance.schema.fields import (
@@ -41,7 +42,6 @@ Rounding = Literal["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]
 Border = Literal["replicate", "exclude", "constant", "undefined"]
 
 MAX_AXIS_LENGTH = 2**20
-OVERSHOOTING_MODES = ("cubic", "lanczos", "mitchell")
 MODES_OF_COORDINATES = {
     "tf_half_pixel_for_nn": ("nearest", "linear", "cubic"),
     "tf_crop_and_resize": ("nearest", "linear", "cubic"),

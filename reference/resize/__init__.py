@@ -1,1 +1,40 @@
 """Resize: exact values and accepted ranges, as docs/ops/resize.md defines them."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, Shape, Spec
+from .alpha import premultiplied, unpremultiplied
+from .conversion import Conversion
+from .coordinates import resized_axes
+from .filtered import filtered
+from .filters import OVERSHOOTING_MODES
+from .lengths import targets
+from .nearest import nearest
+from .roi import extrapolated
+
+
+def expectation(spec: Spec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION) -> Expectation:
+    source = inputs[0]
+    lengths = [source.shape[axis] for axis in spec["axes"]]
+    wanted = targets(lengths, spec["size"], spec["scale"], spec["aspect"], spec.get("length_rounding"))
+    choices: list[Shape] = [(length,) for length in source.shape]
+    for axis, target in zip(spec["axes"], wanted, strict=True):
+        choices[axis] = target.lengths
+    conversion = Conversion.of(spec, precision)
+
+    @np.errstate(all="ignore")
+    def derive(shape: Shape) -> Accepted:
+        axes = resized_axes(spec, source.shape, shape, wanted)
+        if spec["mode"] == "nearest":
+            accepted = nearest(source, axes, spec["rounding"], conversion)
+        elif "alpha" in spec:
+            weighted = filtered(spec, premultiplied(source), axes, conversion)
+            accepted = unpremultiplied(weighted, spec["mode"] in OVERSHOOTING_MODES)
+        else:
+            accepted = filtered(spec, source, axes, conversion)
+        return extrapolated(accepted, axes, spec.get("extrapolation_value", 0)) if spec["roi"] else accepted
+
+    return Expectation(tuple(product(*choices)), derive)

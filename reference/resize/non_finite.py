@@ -1,0 +1,73 @@
+"""NaN, infinities and values near overflow: taken out before filtering, and traced to the outputs after."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..accepted import Accepted, Array, Range
+from .bands import Bands
+from .conversion import Conversion
+from .masks import only_where, with_each_range
+
+
+@dataclass(frozen=True)
+class NonFinite:
+    source: Array
+    ordinary: Array
+    bands: Mapping[int, Bands]
+
+    @classmethod
+    def find(
+        cls, source: Array, bands: Mapping[int, Bands], conversion: Conversion, accumulated: int
+    ) -> "NonFinite | None":
+        # A difference of two taps or an overshoot stays below 4 times the largest, and a sum that is divided
+        # only afterwards below that times the taps. float16 has no room for such a sum.
+        limit = min(
+            float(info.max) / (4 if info.maxexp < 128 else 4 * accumulated) for info in conversion.narrowest
+        )
+        if source.dtype.kind in "iu" and np.iinfo(source.dtype).max < limit:
+            return None
+        if -limit <= float(source.min()) and float(source.max()) <= limit:
+            return None
+        return cls(source, np.abs(source.astype(np.float64)) <= limit, bands)
+
+    @property
+    def removed(self) -> Array:
+        return np.where(self.ordinary, self.source, np.zeros((), self.source.dtype))
+
+    def _spread(self, marks: Array, matrix: Callable[[Bands], Array]) -> Array:
+        for axis, bands in self.bands.items():
+            marks = bands.apply(matrix(bands), marks.astype(matrix(bands).dtype, order="C"), axis)
+        return marks
+
+    def restore(self, accepted: Accepted) -> Accepted:
+        nan, infinite = np.isnan(self.source), np.isinf(self.source)
+        huge = ~(self.ordinary | nan | infinite)
+        reached = self._spread(nan | infinite, lambda bands: bands.readable) > 0
+        judged = self._spread(huge, lambda bands: bands.readable) == 0
+        if accepted.judged is not None:
+            judged &= accepted.judged
+        # Only for display, as these outputs are not judged.
+        exact = accepted.exact + self._spread(np.where(huge, self.source, 0), lambda bands: bands.weights)
+        if accepted.dtype.kind in "iu":
+            return replace(accepted, exact=exact, judged=judged & ~reached)
+
+        infinities = self._spread(infinite, lambda bands: bands.contributing)
+        pull = self._spread(np.where(infinite, np.sign(self.source), 0), lambda bands: bands.signs)
+        exact = np.where(infinities > 0, np.where(np.abs(pull) == infinities, pull * np.inf, np.nan), exact)
+        exact[self._spread(nan, lambda bands: bands.contributing) > 0] = np.nan
+
+        surely_nan = self._spread(nan, lambda bands: bands.certain) > 0
+        surely_infinite = self._spread(infinite, lambda bands: bands.certain) > 0
+        accepted = with_each_range(accepted, lambda held: only_where(~(surely_nan | surely_infinite), held))
+        # A weight that a moved coordinate creates or flips gives an infinity of either sign.
+        touched = self._spread(infinite, lambda bands: bands.touched)
+        either = touched > self._spread(infinite, lambda bands: bands.certain)
+        extremes = (
+            only_where(~surely_nan & (either | (exact == end)), Range(end, end))
+            for end in (np.array(np.inf), np.array(-np.inf))
+        )
+        return replace(
+            accepted, exact=exact, ranges=(*accepted.ranges, *extremes), nan_passes=reached, judged=judged
+        )
