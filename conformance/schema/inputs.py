@@ -81,7 +81,7 @@ def check_fit(path: tuple[str | int, ...], values: list[Any], dtype: str) -> Non
     """Refuses a value that `dtype` would turn into another; rounding a float is no such change."""
     if dtype in FLOATS:
         with np.errstate(over="ignore"):
-            stored = np.array([value if abs(value) < 2**1024 else math.inf for value in values], np.float64)
+            stored = np.array([math.inf if abs(value) >= 2**1024 else value for value in values], np.float64)
             overflows = np.isinf(stored.astype(numpy_dtype(dtype)))
         misfits = [values[index] for index in np.flatnonzero(overflows) if abs(values[index]) != math.inf]
     else:
