@@ -41,7 +41,7 @@ def either(main: Accepted, other: Accepted) -> Accepted:
         main.exact,
         main.dtype,
         main.ranges + other.ranges,
-        main.ties + other.ties,
+        (*main.ties, *other.ties),
         any_of(main.nan_passes, other.nan_passes),
         both(main.judged, other.judged),
     )
@@ -161,7 +161,7 @@ def joined(bands: Sequence[Accepted], shape: Shape) -> Accepted:
         join([band.exact for band in bands]),
         bands[0].dtype,
         join_ranges([band.ranges for band in bands]),
-        join_ranges([band.ties for band in bands]),
+        join_ranges([tuple(band.ties) for band in bands]),
         join_masks([band.nan_passes for band in bands], False),
         join_masks([band.judged for band in bands], True),
     )
