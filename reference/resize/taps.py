@@ -115,6 +115,7 @@ def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Ta
     else:
         # Dividing by the sum hands every tap's error on to the others, in proportion to their weights.
         noise = error * (window + largest * window.sum(axis=-1, keepdims=True))
+        largest = largest + noise
     certain = ((weights * np.sign(weights[0])).min(axis=0) > error) & ~tied
     if sampling.border == "undefined":
         judged &= ~((weights[0] != 0 if located.exact else touched) & ~inside).any(axis=-1)
