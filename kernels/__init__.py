@@ -1,1 +1,20 @@
-"""Our OpenCL C kernels and their host code."""
+"""Our OpenCL kernels. They share no code with the reference: docs/kernels.md describes them."""
+
+from collections.abc import Callable
+
+from . import eltwise, prior_box, resize
+from .devices import Device, DeviceError, list_devices, open_device
+from .plans import NeedsDoubles, Plan, Spec
+
+__all__ = ["Device", "DeviceError", "NeedsDoubles", "Plan", "list_devices", "open_device", "plan"]
+
+PLANNERS: dict[str, Callable[[Device, Spec], Plan]] = {
+    "eltwise": eltwise.plan,
+    "prior_box": prior_box.plan,
+    "resize": resize.plan,
+}
+
+
+def plan(device: Device, spec: Spec) -> Plan:
+    """Builds the kernels and tables for one case. Nothing in a plan depends on the inputs' values."""
+    return PLANNERS[spec["op"]](device, spec)

@@ -1,0 +1,46 @@
+"""A pass that changes a tensor's element type, so that the other kernels need few variants."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .elements import Element
+from .plans import Plan, Tensor
+
+SPECIALISE_ABOVE = 2**17
+"""Past this many elements a kernel is worth a build with its run-time switches made constant."""
+
+
+class Affine(NamedTuple):
+    """x becomes (x - zero) * gain + bias."""
+
+    zero: float = 0
+    gain: float = 1
+    bias: float = 0
+
+
+UNCHANGED = Affine()
+
+
+def convert(
+    plan: Plan,
+    source: Tensor,
+    element: Element,
+    affine: Affine = UNCHANGED,
+    saturate: bool = True,
+    target: Tensor | None = None,
+) -> Tensor:
+    """`source` as `element`, in `target` if one is given. Only integers can wrap instead of saturating."""
+    if target is None and source.element is element and affine == UNCHANGED:
+        return source
+    target = target or plan.tensor(element, source.shape)
+    scaled = int(affine != UNCHANGED)
+    defines = {"LANES": 1}
+    if source.count > SPECIALISE_ABOVE:
+        defines |= {"FROM": source.element.code, "TO": element.code, "SCALED": scaled}
+    plan.launch(
+        "convert", ("convert.cl",), defines, source.count,
+        source.buffer, source.start, source.element.code, target.buffer, target.start, element.code,
+        int(saturate), scaled, plan.table(affine, np.float64 if plan.device.doubles else np.float32),
+    )  # fmt: skip
+    return target

@@ -1,0 +1,1 @@
+kernel void probe(global int *answer, int question) { *answer = question + 1; }

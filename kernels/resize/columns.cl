@@ -1,0 +1,80 @@
+// What the two-axis kernels share: how work is tiled, and how a vector of outputs gets its taps from a row.
+
+// Rows are counted over all planes, and lengths in elements.
+#define SIZES int in_height, int in_length, int out_height, int out_length, int out_rows, int inner
+
+#ifdef OUT
+// Two taps have no negative weight, so only wider filters can leave the range of a byte.
+INLINE VECTOR(OUT) stored(VECTOR(float) x, bool may_overshoot) {
+#if BYTES_OUT
+    if (may_overshoot) x = x > 0.0f ? x : 0.0f, x = x < 255.0f ? x : 255.0f;
+    return ROUNDED(uchar, x);
+#else
+    return x;
+#endif
+}
+
+INLINE VECTOR(float) bounded(VECTOR(float) x, VECTOR(float) low, VECTOR(float) high) {
+    x = x < low ? low : x;
+    return x > high ? high : x;
+}
+#endif
+
+#ifdef READING
+#define GATHERED 0 // Each lane loads its own element.
+#define PERMUTED 1 // Lanes are picked from WINDOWS neighbouring vectors.
+#define UNPACKED 2 // The same for bytes, four to a lane, so a window reaches four times as far.
+#define CHANNELS 3 // The lanes are neighbouring channels of one pixel, and the tables are per pixel.
+
+#if READING == PERMUTED || READING == UNPACKED
+typedef uchar column_index;
+#else
+typedef int column_index;
+#endif
+
+// Columns [begin, end) of rows [first_row, end_row). The last tile also takes what is short of a vector.
+typedef struct { int begin, end, first_row, end_row; } tile;
+
+INLINE tile tile_of(int item, int tiles, int tile_length, int strip_rows, int out_length, int out_rows) {
+    tile own = {item % tiles * tile_length, out_length, item / tiles * strip_rows, 0};
+    if (item % tiles < tiles - 1) own.end = own.begin + tile_length;
+    own.end_row = min(own.first_row + strip_rows, out_rows);
+    return own;
+}
+
+#if READING != CHANNELS
+// Fills taps[0 .. TAPS) for the outputs of vector number `block`.
+INLINE void read_taps(VECTOR(LANE) *taps, global const IN *restrict row, global const int *restrict bases,
+                      global const column_index *restrict indices, int block) {
+    indices += (size_t)block * TAPS * LANES;
+#if READING == GATHERED
+    UNROLL for (int tap = 0; tap < TAPS; tap++) {
+        VECTOR(uint) at = AS(uint, LOAD(indices + tap * LANES));
+        taps[tap] = CONVERT(LANE, GATHER(IN, row, at));
+    }
+#elif READING == PERMUTED
+    row += bases[block];
+    UNROLL for (int tap = 0; tap < TAPS; tap++) {
+        uint16 at = convert_uint16(vload16(tap, indices)), lane = WINDOWS > 1 ? at & 15 : at;
+        UNROLL for (uint window = 0; window < WINDOWS; window++) {
+            VECTOR(LANE) near = CONVERT(LANE, vload16(window, row)), picked = PERMUTE(LANE, near, lane);
+            taps[tap] = window == 0 ? picked : at >= 16 * window ? picked : taps[tap];
+        }
+    }
+#else
+    row += bases[block];
+    UNROLL for (int tap = 0; tap < TAPS; tap++) {
+        uint16 at = convert_uint16(vload16(tap, indices)), lane = WINDOWS > 1 ? at >> 2 & 15 : at >> 2, words;
+        UNROLL for (uint window = 0; window < WINDOWS; window++) {
+            global const uchar *bytes = row + 64 * window;
+            uint16 near = (uint16)(as_uint4(vload16(0, bytes)), as_uint4(vload16(1, bytes)),
+                                   as_uint4(vload16(2, bytes)), as_uint4(vload16(3, bytes)));
+            uint16 picked = PERMUTE(uint, near, lane);
+            words = window == 0 ? picked : at >= 64 * window ? picked : words;
+        }
+        taps[tap] = CONVERT(LANE, as_int16(words >> (at << 3) & 255));
+    }
+#endif
+}
+#endif
+#endif

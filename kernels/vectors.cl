@@ -1,0 +1,89 @@
+// What every kernel shares. One source serves two launch shapes:
+//   LANES 16: few work items, each looping over explicit vectors (CPUs).
+//   LANES 1:  one work item per column, neighbours touching neighbouring memory (GPUs, and scalar kernels).
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+// Element type codes, in the order of elements.py.
+#define FLOAT64 0
+#define FLOAT32 1
+#define FLOAT16 2
+#define BFLOAT16 3
+#define INT8 4
+#define INT16 5
+#define INT32 6
+#define INT64 7
+#define UINT8 8
+#define UINT16 9
+#define UINT32 10
+#define UINT64 11
+#define BOOL 12
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+#if LANES == 16
+#define VECTOR(type) JOIN(type, 16)
+#define LOAD(pointer) vload16(0, pointer)
+#define STORE(value, pointer) vstore16(value, 0, pointer)
+// The hint tells the compiler that the code is vectorised already.
+#define KERNEL kernel __attribute__((vec_type_hint(float16), reqd_work_group_size(1, 1, 1)))
+#else
+#define VECTOR(type) type
+#define LOAD(pointer) (*(pointer))
+#define STORE(value, pointer) (*(pointer) = (value))
+#define KERNEL kernel
+#endif
+
+#define CONVERT(type, value) JOIN(convert_, VECTOR(type))(value)
+#define AS(type, value) JOIN(as_, VECTOR(type))(value)
+
+// Stores the first `count` lanes, or all of them if `count` is LANES or more.
+#define STORE_FIRST(type, value, pointer, count)                                \
+    do {                                                                        \
+        if ((count) >= LANES) {                                                 \
+            STORE(value, pointer);                                              \
+        } else {                                                                \
+            type lanes_[LANES];                                                 \
+            STORE(value, lanes_);                                               \
+            for (int lane_ = 0; lane_ < (count); lane_++) (pointer)[lane_] = lanes_[lane_]; \
+        }                                                                       \
+    } while (0)
+
+// One vector from sixteen subscripts of an array or, under Clang, of another vector.
+#define SUBSCRIPTS(type, from, at)                                                                  \
+    (VECTOR(type))(from[at.s0], from[at.s1], from[at.s2], from[at.s3], from[at.s4], from[at.s5],    \
+                   from[at.s6], from[at.s7], from[at.s8], from[at.s9], from[at.sa], from[at.sb],    \
+                   from[at.sc], from[at.sd], from[at.se], from[at.sf])
+
+// Lane i is from[at[i]]. Both are variables, and `at` is unsigned and as wide as `type`.
+#if LANES == 1
+#define GATHER(type, from, at) from[at]
+#else
+#define GATHER SUBSCRIPTS
+#ifdef __clang__
+// LLVM makes one instruction of this, where Intel's shuffle() takes fifteen.
+#define PERMUTE SUBSCRIPTS
+#else
+#define PERMUTE(type, from, at) shuffle(from, at)
+#endif
+#endif
+
+// x within [low, high]. Unlike clamp() it keeps a NaN.
+#define BOUND(x, low, high) ((x) < (low) ? (low) : (x) > (high) ? (high) : (x))
+
+// Rounds to nearest for |x| < 2^22, leaving the integer in the low bits: adding 1.5 * 2^23 pushes the
+// fraction out. Two instructions, where convert_int_rte() is a library call on some runtimes.
+#define ROUNDED(type, x) CONVERT(type, AS(int, (x) + 12582912.0f))
+
+INLINE VECTOR(float) from_bfloat16(VECTOR(ushort) bits) { return AS(float, CONVERT(uint, bits) << 16); }
+
+INLINE VECTOR(ushort) to_bfloat16(VECTOR(float) x) {
+    VECTOR(uint) bits = AS(uint, x);
+    VECTOR(uint) nearest_even = bits + 0x7fff + (bits >> 16 & 1);
+    return CONVERT(ushort, (x != x ? bits | 0x400000 : nearest_even) >> 16);
+}
