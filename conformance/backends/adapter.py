@@ -42,6 +42,8 @@ class Call:
     """The call in one line, where `run` alone does not say it, as with a model's node."""
     composed: bool = False
     """Built from general tensor ops, because the framework has no such op."""
+    isolated: bool = False
+    """May corrupt the worker's memory, so the next call gets a new worker."""
 
     @property
     def text(self) -> str:
@@ -64,6 +66,8 @@ class Adapter:
     """Its options, each with a line of help; None takes any."""
     declined_by: ClassVar[tuple[str, ...]] = ()
     """Names of the exception classes by which the framework says that it has no such kernel."""
+    refusals: ClassVar[tuple[str, ...]] = ()
+    """Phrases by which it says so, where it raises the same class for its faults."""
     speaks_python: ClassVar[bool] = True
     """False for an external program, which gets the case and no source."""
 

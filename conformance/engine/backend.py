@@ -107,6 +107,8 @@ class Backend:
             if outcome.status != "ok":
                 break
             previous = step_call
+        if any(step_call.isolated for _, step_call in steps):
+            self.close()
         return outcome
 
     def earlier_calls(self, trial: Trial, route: str) -> list[tuple[Trial, Call]]:
@@ -148,6 +150,8 @@ class Backend:
             str(reply.get(key) or "")[:_LONGEST_MESSAGE] for key in ("message", "detail", "call")
         )
         status = reply.get("status")
+        if status == "error" and any(phrase in message for phrase in self.adapter.refusals):
+            status = "unsupported"
         if status == "unsupported" or status == "error":  # noqa: SIM109
             return Outcome(status, message=message.strip() or "no reason given", detail=detail, call=call)
         if status != "ok" or len(tensors) != 1:
