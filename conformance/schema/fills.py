@@ -158,7 +158,10 @@ def _all_pairs(request: Request) -> Array:
     if request.integral:
         low, high = map(int, request.limits)
         return request.counted_from_low(request.pair_index(min(high - low + 1, 256)))
-    return request.pair_index(256).astype(np.float64) - 128
+    if request.bounds is None:
+        return request.pair_index(256).astype(np.float64) - 128
+    unit = request.pair_index(256) / 255
+    return request.bounds[0] * (1 - unit) + request.bounds[1] * unit
 
 
 def _divisor(request: Request) -> Array:

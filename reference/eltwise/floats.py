@@ -61,7 +61,8 @@ def _accumulated(terms: Sequence[Array], roundoffs: float, how: Arithmetic) -> t
     limit = how.format.largest / (1 + relative)
     if magnitude.max() <= limit:
         return error, None
-    return error, _total([np.where(np.isfinite(term), np.abs(term), 0) for term in terms]) <= limit
+    finite = _total([np.where(np.isfinite(term), np.abs(term), 0) for term in terms])
+    return error, (finite <= limit) | np.isnan(magnitude)
 
 
 def _sum(values: Sequence[Array], how: Arithmetic) -> Accepted:

@@ -17,7 +17,7 @@ def _saturated(wrapped: Array, estimate: Array) -> Array:
     """Wrapping moves a value by a multiple of 2^bits, which even a float64 estimate of it shows."""
     limits, whole = np.iinfo(wrapped.dtype), wrapped.dtype.type
     overflowed = np.abs(estimate - wrapped) > 2.0 ** (limits.bits - 1)
-    return np.where(overflowed, np.where(estimate < 0, whole(limits.min), whole(limits.max)), wrapped)
+    return np.where(overflowed, np.where(estimate < wrapped, whole(limits.min), whole(limits.max)), wrapped)
 
 
 def _truncated_quotient(a: Array, b: Array) -> Array:

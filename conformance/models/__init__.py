@@ -1,0 +1,1 @@
+"""Cases from the nodes of real models."""

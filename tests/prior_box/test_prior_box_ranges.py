@@ -1,0 +1,232 @@
+"""The reference against the definition in 50-digit decimals, and against correct float32 code."""
+
+import math
+from decimal import Decimal, localcontext
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from conformance.api import CaseView
+from conformance.engine.trial import Trial
+from conformance.faults.prior_box.plain import PlainPriorBox, X, Y
+from conformance.ops import make_case
+from conformance.reference.accepted import Precision
+from conformance.schema.loader import CORPUS, load_cases
+from conformance.tensors import numpy_dtype
+
+LAYER = {"feature": [3, 5], "image": [90, 170], "min_size": 30}
+
+
+def prior_box(**keys):
+    return make_case({"name": "test", "op": "prior_box", **keys})
+
+
+def defined_boxes(spec, unit):
+    """(width, height, x shift, y shift), from the manual's words."""
+    ratios = []
+    for ratio in map(Decimal, spec["aspect_ratio"]):
+        if min(abs(ratio - other) for other in [1, *ratios]) >= Decimal("1e-6"):
+            ratios.append(ratio)
+            ratios += [1 / ratio] * spec["flip"]
+    for width, height in zip(spec["width"], spec["height"], strict=True):
+        yield Decimal(width), Decimal(height), 0, 0
+    for size, density in zip(spec.get("fixed_size", []), spec.get("density", []), strict=True):
+        shift = Decimal(size // density)
+        for ratio, row, column in product(
+            spec.get("fixed_ratio", [1, *ratios]), range(density), range(density)
+        ):
+            root, start = Decimal(ratio).sqrt(), shift / 2 - size // 2
+            yield size * root, size / root, start + column * shift, start + row * shift
+    sizes = [Decimal(size) * unit for size in spec["min_size"]]
+    for index, size in enumerate(sizes):
+        large = [((size * Decimal(spec["max_size"][index])).sqrt(),) * 2 + (0, 0)] if spec["max_size"] else []
+        yield size, size, 0, 0
+        yield from large if spec["order"] == "max_first" else []
+        if "scale_all_sizes" not in spec or index == len(sizes) - 1:
+            base = sizes[0] if "scale_all_sizes" in spec else size
+            yield from ((base * ratio.sqrt(), base / ratio.sqrt(), 0, 0) for ratio in ratios)
+        yield from large if spec["order"] == "ratios_first" else []
+
+
+def defined_corners(spec):
+    """Each corner with the magnitude that its error is relative to."""
+    image = [Decimal(length) for length in spec["image"]]
+    unit = image[0] if "scale_all_sizes" in spec else 1
+    steps = [Decimal(step) * unit for step in spec["step"] or []] or [
+        image[a] / spec["feature"][a] for a in (0, 1)
+    ]
+    offsets = list(zip(map(Decimal, spec["offset_h"]), map(Decimal, spec["offset_w"]), strict=True))
+    for *cell, box, offset in product(*map(range, spec["feature"]), list(defined_boxes(spec, unit)), offsets):
+        for side, axis in product((-1, 1), (X, Y)):
+            corner = (cell[axis] + offset[axis]) * steps[axis] + box[3 - axis] + side * box[1 - axis] / 2
+            magnitude = (cell[axis] + abs(offset[axis])) * steps[axis] + box[1 - axis] / 2
+            magnitude += (box[0] * box[1]).sqrt() * ("fixed_size" in spec)
+            if spec["normalized_bbox"]:
+                corner, magnitude = corner / image[axis], magnitude / image[axis]
+            else:
+                corner, magnitude = corner - (side > 0), magnitude + 1
+            if "fixed_size" in spec:
+                corner = min(corner, 1) if side > 0 else max(corner, 0)
+            yield min(max(corner, 0), 1) if spec["clip"] else corner, magnitude
+
+
+@st.composite
+def layers(draw):
+    def listed(values, count):
+        return draw(st.lists(values, min_size=count, max_size=count))
+
+    count, pairs, sizes = draw(st.integers(1, 3)), draw(st.integers(1, 2)), st.floats(0.5, 600)
+    ratios = st.lists(st.sampled_from([1, 2, 0.5, 3, 2.0000003]) | st.floats(0.1, 9), max_size=3)
+    keys = {
+        "feature": listed(st.integers(1, 4), 2),
+        "image": listed(st.integers(1, 4000), 2),
+        "step": draw(st.none() | st.lists(st.floats(0.1, 300), min_size=1, max_size=2)),
+        "offset_h": listed(st.floats(-2, 2).map(lambda offset: round(offset, 6)), pairs),
+        "offset_w": listed(st.floats(-2, 2).map(lambda offset: round(offset, 6)), pairs),
+        "aspect_ratio": draw(ratios),
+        "order": draw(st.sampled_from(["max_first", "ratios_first"])),
+        "variance": listed(st.floats(0.01, 2), draw(st.sampled_from([1, 4]))),
+        "dtype": draw(st.sampled_from(["float32", "float32", "float64"])),
+    } | {key: draw(st.booleans()) for key in ("flip", "clip", "normalized_bbox")}
+    kind = draw(st.sampled_from(["min", "min and max", "explicit", "relative", "dense"]))
+    if kind == "explicit":
+        return keys | {"width": listed(sizes, count), "height": listed(sizes, count)}
+    if kind == "dense":
+        dense = {
+            "fixed_size": listed(st.integers(1, 200), count),
+            "density": listed(st.integers(1, 3), count),
+        }
+        return keys | dense | {"fixed_ratio": draw(ratios), "normalized_bbox": True}
+    keys |= {"min_size": listed(sizes, count), "scale_all_sizes": kind != "relative"}
+    return keys | {"max_size": listed(sizes, count * (kind == "min and max"))}
+
+
+class ByReciprocals(PlainPriorBox):
+    """Multiplies where the plain one divides, and takes each root apart."""
+
+    def step(self, axis):
+        automatic = self.real(self.spec["image"][axis]) * (1 / self.real(self.spec["feature"][axis]))
+        return super().step(axis) if self.spec["step"] else automatic
+
+    def box(self, size, ratio=1):
+        return (
+            self.real(size) * np.sqrt(self.real(ratio)),
+            self.real(size) * np.sqrt(1 / self.real(ratio)),
+            0,
+            0,
+        )
+
+    def large_side(self, small, large):
+        return np.sqrt(self.real(small)) * np.sqrt(self.real(large))
+
+    def scale(self, corners):
+        reciprocals = 1 / np.array(self.spec["image"][::-1] * 2, self.real)
+        return corners * reciprocals if self.spec["normalized_bbox"] else super().scale(corners)
+
+
+class CentresByFma(PlainPriorBox):
+    """cell * step + offset * step, rounded once."""
+
+    def centres(self, axis):
+        cells, step = np.arange(self.spec["feature"][axis])[:, None], self.step(axis)
+        return (cells * np.float64(step) + self.offsets(axis) * step).astype(self.real)
+
+
+class NormalizedFirst(PlainPriorBox):
+    """Divides centres and sizes by the image before it adds them."""
+
+    def divisor(self, axis):
+        return self.real(self.spec["image"][axis] if self.spec["normalized_bbox"] else 1)
+
+    def step(self, axis):
+        return super().step(axis) / self.divisor(axis)
+
+    def boxes(self):
+        return np.array(super().boxes(), self.real) / np.array([self.divisor(X), self.divisor(Y)] * 2)
+
+    def scale(self, corners):
+        return corners if self.spec["normalized_bbox"] else super().scale(corners)
+
+
+def assert_correct_code_passes(case):
+    trial = Trial(case)
+    for backend in (PlainPriorBox, ByReciprocals, CentresByFma, NormalizedFirst):
+        judgement = trial.judge(backend().run(CaseView(case.id, trial.spec), []))
+        assert judgement.violation is None, f"{case.id} on {backend.__name__}: {judgement.message}"
+        assert judgement.judged == math.prod(case.output_shape())
+
+
+@settings(max_examples=250, derandomize=True, deadline=None, database=None)
+@given(layers())
+def test_ranges_hold_the_exact_corners_and_little_else(keys):
+    case = prior_box(**keys)
+    accepted = Trial(case).expectation().at()
+    with localcontext(prec=50):
+        corners, magnitudes = np.array(list(defined_corners(case.to_dict())), float).T
+    (span,) = accepted.ranges
+    assert accepted.exact.shape == case.output_shape() == (1, 2, corners.size)
+    assert np.all(np.abs(accepted.exact[0, 0] - corners) <= 2.0**-49 * magnitudes)
+    variances = np.resize(case.variance, corners.size).astype(case.dtype)
+    assert span.holds(np.stack([corners.astype(case.dtype), variances])).all()
+    assert np.array_equal(span.low[0, 1], span.high[0, 1])
+    # Eight roundoffs each way and one for rounding the end; float64 doubles the eight.
+    widest = 2 * (9 * 2.0**-24 if case.dtype == "float32" else 17 * 2.0**-53) * magnitudes
+    assert np.all(span.high[0, 0].astype(float) - span.low[0, 0] <= widest * 1.001)
+    assert_correct_code_passes(case)
+
+
+def test_correct_code_passes_both_tiers():
+    for case in load_cases([CORPUS / "prior_box"], "full"):
+        assert_correct_code_passes(case)
+
+
+@pytest.mark.parametrize(
+    ("detector", "boxes"), [("ssd300", 8732), ("ssd512", 24564), ("mobilenet-ssd", 1917)]
+)
+def test_published_box_counts(detector, boxes):
+    cases = load_cases([CORPUS / "prior_box" / "detectors.yaml"])
+    layers = [case for case in cases if case.name == detector and case.id.endswith("/published")]
+    assert sum(Trial(layer).expectation().at().exact.shape[2] for layer in layers) == 4 * boxes
+
+
+@pytest.mark.parametrize("intermediate", ["float16", "bfloat16"])
+def test_a_declared_type_may_hold_the_output_but_not_move_it(intermediate):
+    trial, moved = Trial(prior_box(**LAYER)), Trial(prior_box(**LAYER, offset=0.55))
+    held, held_and_moved = (
+        each.expectation().at().nominal().astype(numpy_dtype(intermediate)).astype(np.float32)
+        for each in (trial, moved)
+    )
+    precision = Precision(intermediate=intermediate)
+    assert trial.judge(held).violation == "values"
+    assert trial.judge(held, precision).violation is None
+    assert trial.judge(held_and_moved, precision).violation == "values"
+
+
+DENSE = {"min_size": [], "fixed_size": 32, "density": 2}
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"min_size": []}, "needs one of"),
+        ({"width": 3, "height": 3}, "needs one of"),
+        ({"min_size": [], "width": [3, 4], "height": 3}, "as many entries as width"),
+        ({"max_size": [40, 50]}, "one entry for each min_size"),
+        ({"offset_h": [0.1, 0.2]}, "as many entries as offset_h"),
+        ({"offset": 0.1, "offset_w": 0.2}, "not both"),
+        ({"variance": [0.1, 0.2]}, "one value or four"),
+        ({"dtype": "int32", "output_dtype": "float32"}, "float type"),
+        ({"inputs": [{"shape": [1]}]}, "takes none"),
+        ({**DENSE, "density": []}, "one entry for each fixed_size"),
+        ({**DENSE, "normalized_bbox": False}, "always normalized"),
+        ({**DENSE, "scale_all_sizes": False}, "needs min_size"),
+        ({**DENSE, "density": 10**8}, "the limit is"),
+        ({"feature": [10**6, 10**6]}, "the limit is"),
+    ],
+)
+def test_a_case_with_no_meaning_is_refused(keys, message):
+    with pytest.raises(ValueError, match=message):
+        prior_box(**LAYER | keys)
