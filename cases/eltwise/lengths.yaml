@@ -115,7 +115,7 @@ cases:
         wraps: {operation: sum, dtype: uint8, range: [200, 200]}
         negative-remainder: {operation: mod, inputs: [{range: [-7, -7]}, {range: [3, 3]}]}
       shape: [[1], [17], [65]]
-  - name: large
+  - name: large-operands
     op: eltwise
     note: a 16-bit index, a launch limit or a thread split that loses elements
     matrix:

@@ -78,7 +78,7 @@ cases:
         twelve: {min_size: [30, 70], max_size: [55, 99], aspect_ratio: [2, 3]}
       clip: [false, true]
   - <<: *boxes
-    name: large
+    name: large-map
     note: centres that drift by repeated addition; a 16-bit index; coordinates held in half precision
     matrix:
       sizes:
