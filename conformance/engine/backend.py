@@ -1,6 +1,7 @@
 """A running backend: its adapter in this process, and its worker, restarted whenever it is lost."""
 
 import importlib.util
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 
 from conformance.api import Unsupported
 from conformance.backends.adapter import Call, NotInstalled
-from conformance.engine.targets import DeclaredPrecision, Target
+from conformance.engine.targets import Target
 from conformance.engine.trial import Trial
 from conformance.errors import UserError
 from conformance.reference.accepted import FULL_PRECISION
@@ -21,7 +22,8 @@ from conformance.tensors import Array
 from conformance.workers.process import Worker, WorkerLost
 from conformance.workers.wire import PROTOCOL, Message
 
-DEFAULT_TIMEOUT = 60.0
+_BASE_SECONDS = 30.0
+_SECONDS_PER_ELEMENT = 2e-6
 _START_SECONDS = 120.0
 _LONGEST_MESSAGE = 2000
 # Workers take turns, so threads that spin while idle would only slow whichever is next.
@@ -54,11 +56,9 @@ class Outcome:
 
 
 class Backend:
-    """Creating one launches its worker and `ready` waits for it, so several can start side by side."""
+    """`launch` starts its worker and `ready` waits for it, so several can start side by side."""
 
-    def __init__(
-        self, target: Target, timeout: float = DEFAULT_TIMEOUT, memory_limit: int | None = None
-    ) -> None:
+    def __init__(self, target: Target, timeout: float | None = None, memory_limit: int | None = None) -> None:
         self.target, self.adapter = target, target.adapter()
         self.name = target.name or target.builtin or target.backend
         self.timeout = target.timeout or timeout
@@ -67,22 +67,38 @@ class Backend:
         self.precision = FULL_PRECISION
         self.supports = target.supports
         self._greeted = False
-        self._worker: Worker | None = self._launch()
+        self._worker: Worker | None = None
+        try:
+            self._command = self.adapter.command()
+            if not self.adapter.python and not all(map(importlib.util.find_spec, self.adapter.modules)):
+                raise NotInstalled("not installed")
+        except NotInstalled as reason:
+            raise self._absent(str(reason)) from reason
+
+    @property
+    def names_itself(self) -> bool:
+        return not self.target.name and (":" in self.target.backend or self.target.builtin == "program")
+
+    def launch(self) -> None:
+        self._worker = self._worker or self._launch()
 
     def ready(self) -> None:
         """Raises `Unavailable`."""
+        if self._greeted:
+            return
+        self.launch()
         self.about = self.adapter.about = self._greeting()
-        if not self.target.name and ":" in self.target.backend or self.target.builtin == "program":
-            self.name = self.target.name or str(self.about.get("name") or self.name)
-        self.supports = self.supports or self.about.get("supports") or []
+        if self.names_itself:
+            self.name = str(self.about.get("name") or self.name)
+        stated = {key: self.about[key] for key in ("precision", "supports") if self.about.get(key)}
         try:
-            declared = self.target.precision or DeclaredPrecision.model_validate(
-                self.about.get("precision") or {}
-            )
+            own = Target.model_validate({"backend": self.target.backend, **stated})
         except ValidationError as error:
-            problems = "; ".join(problem for _, problem in explain(error, DeclaredPrecision))
-            raise Unavailable(self.name, f"its declared precision is invalid: {problems}", False) from error
-        self.precision = declared.for_reference()
+            problems = "; ".join(problem for _, problem in explain(error, Target))
+            raise Unavailable(self.name, f"what it declares is invalid: {problems}", False) from error
+        self.supports = self.supports or own.supports
+        if declared := self.target.precision or own.precision:
+            self.precision = declared.for_reference()
 
     @property
     def version(self) -> str:
@@ -138,7 +154,7 @@ class Backend:
             request["timing"] = timing
         try:
             worker = self._live_worker()
-            worker.allow(self.timeout)
+            worker.allow(self.timeout or _usual_seconds(trial))
             worker.send(request, tensors)
             return self._outcome(worker, *worker.receive())
         except WorkerLost as lost:
@@ -166,7 +182,7 @@ class Backend:
     def _live_worker(self) -> Worker:
         if self._worker is None or not self._greeted:
             try:
-                self._worker = self._worker or self._launch()
+                self.launch()
                 self._greeting()
             except Unavailable as error:
                 raise WorkerLost("crash", f"the worker did not start again: {error.reason}") from error
@@ -176,10 +192,7 @@ class Backend:
     def _launch(self) -> Worker:
         adapter, self._greeted = self.adapter, False
         try:
-            command = adapter.command()
-            if not adapter.python and not all(map(importlib.util.find_spec, adapter.modules)):
-                raise NotInstalled("not installed")
-            worker = Worker(command, {**_ENVIRONMENT, **adapter.environment()}, self.memory_limit)
+            worker = Worker(self._command, {**_ENVIRONMENT, **adapter.environment()}, self.memory_limit)
             worker.allow(_START_SECONDS)
             if adapter.speaks_python:
                 worker.send(
@@ -189,8 +202,6 @@ class Backend:
                         "declined_by": adapter.declined_by,
                     }
                 )
-        except NotInstalled as reason:
-            raise self._absent(str(reason)) from reason
         except OSError as error:
             raise Unavailable(self.name, f"{error.filename}: {error.strerror}", False) from error
         except WorkerLost as lost:
@@ -200,7 +211,9 @@ class Backend:
     def _greeting(self) -> Message:
         assert self._worker is not None
         try:
-            self._worker.allow(max(_START_SECONDS if self.target.builtin else 30, self.timeout))
+            self._worker.allow(
+                max(_START_SECONDS if self.target.builtin else _BASE_SECONDS, self.timeout or 0)
+            )
             hello, _ = self._worker.receive()
         except WorkerLost as lost:
             self._worker = None
@@ -229,8 +242,13 @@ class Backend:
         self._worker = None
 
 
+def _usual_seconds(trial: Trial) -> float:
+    elements = sum(tensor.size for tensor in trial.inputs) + math.prod(trial.case.output_shape())
+    return _BASE_SECONDS + round(_SECONDS_PER_ELEMENT * elements)
+
+
 @contextmanager
-def open_backend(target: str | Target, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Backend]:
+def open_backend(target: str | Target, timeout: float | None = None) -> Iterator[Backend]:
     backend = Backend(Target.parse(target) if isinstance(target, str) else target, timeout)
     try:
         backend.ready()

@@ -2,6 +2,10 @@
 
 import csv
 import pkgutil
+import re
+import shlex
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -12,6 +16,7 @@ from pydantic import Field, ValidationError
 import conformance.backends
 from conformance.backends._plugin import PluginAdapter
 from conformance.backends.adapter import Adapter
+from conformance.engine.selectors import Selector
 from conformance.errors import UserError
 from conformance.reference.accepted import Precision
 from conformance.schema.fields import AnyCase, Integer, Many, Model, Positive, Text
@@ -19,6 +24,7 @@ from conformance.schema.problems import explain
 from conformance.schema.spelling import suggestion
 
 ENTRY_POINT_GROUP = "conformance.backends"
+_SECRET = re.compile("token|secret|password|passwd|credential|key$", re.IGNORECASE)
 
 
 class DeclaredPrecision(Model):
@@ -41,7 +47,7 @@ class Target(Model):
     timeout: Positive | None = None
     """Seconds allowed per case, in place of the run's."""
     precision: DeclaredPrecision | None = None
-    supports: Many[dict[str, Any]] = Field(default_factory=list)
+    supports: Many[Selector] = Field(default_factory=list)
     """Selectors of the cases that it claims; declining one of them fails the run."""
     known: Many[Path] = Field(default_factory=list)
     """Its known-divergence files."""
@@ -67,6 +73,28 @@ class Target(Model):
             raise UserError(
                 *(f"--backend {text}: {problem}" for _, problem in explain(error, cls))
             ) from error
+
+    def argument(self) -> str:
+        """The text that `parse` reads back. Results get published, so options named like secrets are masked."""
+        pairs = {key: "***" if _SECRET.search(key) else value for key, value in self.options.items()}
+        pairs |= self.precision.model_dump(exclude_defaults=True) if self.precision else {}
+        pairs |= {"python": self.python} if self.python else {}
+        parts = [f"{self.name}={self.backend}" if self.name else self.backend]
+        parts += [
+            f"{key}={shlex.join(map(str, value)) if isinstance(value, list) else value}"
+            for key, value in pairs.items()
+        ]
+        return ",".join(re.sub(r"([,\\])", r"\\\1", part) for part in parts)
+
+    def relocated(self, move: Callable[[Path], Path]) -> "Target":
+        """With each of its files and folders moved. A bare program name is left to be found on PATH."""
+        module, _, name = self.backend.rpartition(":")
+        changes: dict[str, Any] = {"known": [move(path) for path in self.known]}
+        if module.endswith(".py"):
+            changes["backend"] = f"{move(Path(module))}:{name}"
+        if self.python and ("/" in self.python or move(Path(self.python)).is_dir()):
+            changes["python"] = str(move(Path(self.python)))
+        return self.model_copy(update=changes)
 
     @property
     def builtin(self) -> str | None:
@@ -100,6 +128,7 @@ class Target(Model):
         return registered[self.backend]
 
 
+@cache
 def builtin_names() -> list[str]:
     modules = [module.name for module in pkgutil.iter_modules(conformance.backends.__path__)]
     return [name.replace("_", "-") for name in modules if not name.startswith("_") and name != "adapter"]

@@ -62,6 +62,13 @@ def load_cases(paths: Iterable[Path] = (), tier: str = "default") -> list[Case]:
     return cases
 
 
+def count_cases(files: Iterable[Path], tier: str) -> int:
+    """About how many cases the files hold, without validating any."""
+    loader = Loader(tier)
+    matrices = [matrix for file in files for _, matrix in loader.read(file)[1]]
+    return sum(matrix.size for matrix in matrices if not loader.beyond_tier(matrix.fixed))
+
+
 def corpus_hash(cases: Iterable[Case]) -> str:
     """Changes with what the cases ask, not with their order, notes or place on disk."""
     digests = []
@@ -89,13 +96,20 @@ class Loader:
         if self.problems:
             raise UserError(*dict.fromkeys(self.problems))
 
-    def load(self, path: Path) -> list[Case]:
+    def beyond_tier(self, keys: Mapping[str, Any]) -> bool:
+        return self.tier != "full" and str(keys.get("tier")).strip().lower() == "full"
+
+    def read(self, path: Path) -> tuple[Document, list[tuple[int, Matrix]]]:
+        """The file, and its well-formed entries with their positions."""
         try:
             document = read_yaml(path, self.problems)
         except UserError as error:
             self.problems += error.problems
-            return []
-        matrices = list(self._matrices(document))
+            return Document(path, None, None), []
+        return document, list(self._matrices(document))
+
+    def load(self, path: Path) -> list[Case]:
+        document, matrices = self.read(path)
         if len(self.origins) + sum(matrix.size for _, matrix in matrices) > MAX_CASES:
             self.problems.append(
                 document.problem((), f"more than the limit of {MAX_CASES:,} cases in one run")
@@ -144,11 +158,11 @@ class _Entry:
         cases, effective, skipped = [], set[str](), False
         idle: dict[str, tuple[Combination, str]] = {}
         combinations: Iterable[Combination] = matrix
-        if self._beyond_tier(matrix.fixed) and not matrix.varies("tier"):
+        if self.loader.beyond_tier(matrix.fixed) and not matrix.varies("tier"):
             # Its first case shows most mistakes, at no cost to the default tier.
             combinations = islice(matrix, 1)
         for number, combination in enumerate(combinations):
-            unwanted = self._beyond_tier(combination.keys) or not self._wanted(combination)
+            unwanted = self.loader.beyond_tier(combination.keys) or not self._wanted(combination)
             skipped |= unwanted
             if (unwanted and number) or not (case := self._validated(combination)):
                 if self.invalid > _MOST_INVALID:
@@ -165,9 +179,6 @@ class _Entry:
             if not cases:
                 self.loader.problems.append(f"{self.origin}: exclude leaves no case")
         return cases
-
-    def _beyond_tier(self, keys: Mapping[str, Any]) -> bool:
-        return self.loader.tier != "full" and str(keys.get("tier")).strip().lower() == "full"
 
     def _wanted(self, combination: Combination) -> bool:
         wanted = self.loader.wanted

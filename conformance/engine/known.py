@@ -1,0 +1,115 @@
+"""Known divergences: faults that stay violations in every report but do not fail the run."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import InvalidVersion
+from pydantic import AfterValidator, Field, model_validator
+
+from conformance.engine.backend import Backend
+from conformance.engine.selectors import Selector, facts, matches, matches_text, selects
+from conformance.engine.symptoms import Failure, Symptom
+from conformance.errors import UserError
+from conformance.schema.fields import Contradiction, Many, Model, Text
+from conformance.schema.problems import read_model
+
+BUILT_IN = Path(__file__).parents[1] / "known"
+
+
+def _specifiers(text: str) -> SpecifierSet:
+    # A bare version means that version.
+    return SpecifierSet(f"==={text}" if text[:1].isalnum() else text)
+
+
+def _checked_versions(text: str) -> str:
+    _specifiers(text)
+    return text
+
+
+class Divergence(Model):
+    id: Text
+    cause: Annotated[Text, Field(min_length=1)]
+    versions: Annotated[Text, AfterValidator(_checked_versions)] = ""
+    """Such as `>=2.13,<2.14`; every version unless set."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """Conditions on the backend's options; null stands for one that is not set."""
+    routes: Many[Text] = Field(default_factory=list)
+    cases: Annotated[Many[Text], Field(min_length=1)]
+    """Ids of cases that show it. The entry is flagged as stale for one that no longer does."""
+    where: Many[Selector] = Field(default_factory=list)
+    """Further cases that may show it."""
+    symptom: Annotated[Many[Symptom], Field(min_length=1)]
+    cpu_dependent: bool = False
+    """It shows on some CPUs only, or not on every run, so its absence is never flagged."""
+
+    @cached_property
+    def listed(self) -> frozenset[str]:
+        return frozenset(self.cases)
+
+    def applies_to(self, version: str, options: Mapping[str, Any]) -> bool:
+        try:
+            in_range = not self.versions or _specifiers(self.versions).contains(version, prereleases=True)
+        except InvalidVersion:
+            in_range = False
+        return in_range and all(matches(wanted, options.get(key)) for key, wanted in self.options.items())
+
+    def explains(self, failure: Failure, case_facts: Mapping[str, Any]) -> bool:
+        return (
+            (not self.routes or any(matches_text(route, failure.route) for route in self.routes))
+            and (failure.trial.case.id in self.listed or any(selects(one, case_facts) for one in self.where))
+            and any(symptom.shows_in(failure) for symptom in self.symptom)
+        )
+
+
+class KnownFile(Model):
+    format: Literal[1] = 1
+    divergences: Many[Divergence] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _check_ids(self) -> Self:
+        seen = set()
+        for index, divergence in enumerate(self.divergences):
+            if divergence.id in seen:
+                raise Contradiction(("divergences", index, "id"), f"duplicate id {divergence.id}")
+            seen.add(divergence.id)
+        return self
+
+
+def read_known(paths: Iterable[Path]) -> list[Divergence]:
+    divergences: list[Divergence] = []
+    problems: list[str] = []
+    for path in paths:
+        try:
+            divergences += read_model(path, KnownFile, verbatim=["options"])[0].divergences
+        except UserError as error:
+            problems += error.problems
+    if problems:
+        raise UserError(*problems)
+    return divergences
+
+
+class Known:
+    """The entries that apply to one started backend."""
+
+    def __init__(self, backend: Backend) -> None:
+        target = backend.target
+        built_in = BUILT_IN / f"{target.builtin}.yaml"
+        entries = read_known([built_in] * built_in.is_file() + target.known)
+        self.entries = [entry for entry in entries if entry.applies_to(backend.version, target.options)]
+        self._general = [entry for entry in self.entries if entry.where]
+        self._by_case: dict[str, list[Divergence]] = {}
+        for entry in self.entries:
+            for case_id in entry.listed:
+                self._by_case.setdefault(case_id, []).append(entry)
+
+    def explaining(self, failure: Failure) -> Divergence | None:
+        candidates = [*self._by_case.get(failure.trial.case.id, ()), *self._general]
+        case_facts = facts(failure.trial.case) if candidates else {}
+        return next((entry for entry in candidates if entry.explains(failure, case_facts)), None)
+
+    def promised(self, case_id: str) -> list[Divergence]:
+        """The entries that must show in this case."""
+        return [entry for entry in self._by_case.get(case_id, ()) if not entry.cpu_dependent]

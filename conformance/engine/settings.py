@@ -1,0 +1,127 @@
+"""What a run is asked to do: the config file, with the command line on top."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError, field_validator
+
+from conformance.engine.selectors import matches_text
+from conformance.engine.targets import Target
+from conformance.errors import UserError
+from conformance.ops import OPS
+from conformance.schema.case import Tier, Tolerance
+from conformance.schema.fields import Many, Model, Positive, Text
+from conformance.schema.loader import CORPUS
+from conformance.schema.problems import explain, read_model
+from conformance.schema.spelling import suggestion
+
+CONFIG_NAME = "conformance.yaml"
+BUILT_IN_CASES = "builtin"
+
+
+def _target(value: Any) -> Any:
+    try:
+        return Target.parse(value) if isinstance(value, str) else value
+    except UserError as error:
+        raise ValueError(str(error)) from error
+
+
+class Config(Model):
+    """The config file. Its paths are relative to it."""
+
+    format: Literal[1] = 1
+    backends: Many[Annotated[Target, BeforeValidator(_target)]] = Field(default_factory=list)
+    """Every installed one, unless set."""
+    cases: Many[Path] = Field(default_factory=list)
+    """Case files and folders. `builtin` is the built-in corpus, which also runs if there are none."""
+    tier: Tier = "default"
+    out: Path = Path("reports/latest")
+    timeout: Positive | None = None
+    """Seconds allowed per call; unless set, 30 and 2 more per million elements."""
+    memory: Positive | None = None
+    """GiB allowed per worker; half of the machine's, unless set."""
+    tolerance: Tolerance | None = None
+
+
+class Settings(Config):
+    ops: list[str] = Field(default_factory=list)
+    patterns: list[Text] = Field(default_factory=list)
+    shard: tuple[int, int] | None = None
+    resume: bool = False
+
+    @field_validator("ops")
+    @classmethod
+    def _known_ops(cls, ops: list[str]) -> list[str]:
+        ops = [op.lower().replace("-", "_") for op in ops]
+        for op in ops:
+            if op not in OPS:
+                raise ValueError(f"unknown op {op}; {suggestion(op, OPS)}")
+        return ops
+
+    @field_validator("shard", mode="before")
+    @classmethod
+    def _split_shard(cls, shard: Any) -> Any:
+        if not isinstance(shard, str):
+            return shard
+        index, _, count = shard.partition("/")
+        if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+            raise ValueError("write it as i/n, with i from 1 to n")
+        return int(index), int(count)
+
+    @field_validator("tolerance", mode="before")
+    @classmethod
+    def _split_tolerance(cls, text: Any) -> Any:
+        if not isinstance(text, str):
+            return text
+        pairs = [part.partition("=") for part in text.split(",")]
+        if not all(equals for _, equals, _ in pairs):
+            raise ValueError("write it as atol=1e-5,rtol=1e-3,ulp=2, with any of the three")
+        return {key.strip(): value for key, _, value in pairs}
+
+    @property
+    def case_paths(self) -> list[Path]:
+        return [CORPUS if str(path) == BUILT_IN_CASES else path for path in self.cases]
+
+    def wants(self, case_id: str, op: str) -> bool:
+        """A pattern picks a whole id, or the ids that continue it after a `/`."""
+        if self.ops and op in OPS and op not in self.ops:
+            return False
+        return not self.patterns or any(
+            matches_text(pattern, case_id) or matches_text(f"{pattern}/*", case_id)
+            for pattern in self.patterns
+        )
+
+    def in_shard(self, case_id: str) -> bool:
+        if self.shard is None:
+            return True
+        index, count = self.shard
+        return int.from_bytes(hashlib.sha256(case_id.encode()).digest()[-8:]) % count == index - 1
+
+
+def read_config(path: Path) -> Config:
+    config, _ = read_model(path, Config, verbatim=["options"])
+    folder = path.parent
+    config.cases = [case if str(case) == BUILT_IN_CASES else folder / case for case in config.cases]
+    if "out" in config.model_fields_set:
+        config.out = folder / config.out
+    config.backends = [target.relocated(lambda relative: folder / relative) for target in config.backends]
+    return config
+
+
+def resolve_settings(config_path: Path | None = None, backends: Sequence[str] = (), **given: Any) -> Settings:
+    """Reads the named config file, else the working directory's if there is one, and applies what is given."""
+    if config_path is None and Path(CONFIG_NAME).is_file():
+        config_path = Path(CONFIG_NAME)
+    config = read_config(config_path) if config_path else Config()
+    if backends:
+        # A backend that the config file sets up is picked by its name there.
+        configured = {target.name or target.backend: target for target in config.backends}
+        given["backends"] = [configured.get(text) or Target.parse(text) for text in dict.fromkeys(backends)]
+    try:
+        return Settings.model_validate(
+            dict(config) | {key: value for key, value in given.items() if value not in (None, [], ())}
+        )
+    except ValidationError as error:
+        raise UserError(*(problem for _, problem in explain(error, Settings))) from error

@@ -1,0 +1,62 @@
+"""The pytest plugin: `pytest -p conformance.plugin`, or `pytest_plugins` in a conftest.py.
+
+It has no entry point, so installing this package changes nobody's other pytest runs.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from conformance.engine.settings import Settings, resolve_settings
+from conformance.plugin.collecting import Collector
+from conformance.plugin.plan import PLAN, Plan, as_usage_error
+from conformance.plugin.recording import Recorder
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("conformance").addoption
+    add("--backend", action="append", default=[], help="a backend to judge; every installed one by default")
+    add("--cases", action="append", default=[], help="a further case file or folder; `builtin` is our corpus")
+    add("--op", action="append", default=[], help="only this op")
+    add("--case", action="append", default=[], help="only this case id or name; * is a wildcard")
+    add("--tier", help="default or full")
+    add("--out", help="the folder for results.jsonl and index.html")
+    add("--shard", help="i/n: one of n parts of the run")
+    add("--resume", action="store_true", help="finish the interrupted run in --out")
+    add("--tolerance", help="atol=..,rtol=..,ulp=.. in place of the derived ranges")
+    add("--case-timeout", help="seconds allowed per call")
+    add("--conformance-config", type=Path, help="the config file; ./conformance.yaml by default")
+    parser.addini("conformance_cases", "folders whose YAML files are case files", type="paths", default=[])
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    worker_input = getattr(config, "workerinput", None)
+    with as_usage_error():
+        if worker_input is not None:
+            config.stash[PLAN] = Plan.unpack(worker_input["conformance"], config)
+        elif PLAN not in config.stash:
+            config.stash[PLAN] = Plan.of(_settings(config), stand_alone=False)
+    config.pluginmanager.register(Collector(config))
+    if worker_input is None:
+        config.pluginmanager.register(Recorder(config))
+        if config.getoption("dist", "no") != "no" or config.getoption("numprocesses", 0):
+            from conformance.plugin.distributing import Distributor
+
+            config.pluginmanager.register(Distributor(config))
+
+
+def _settings(config: pytest.Config) -> Settings:
+    option = config.option
+    return resolve_settings(
+        option.conformance_config,
+        option.backend,
+        cases=option.cases,
+        ops=option.op,
+        patterns=option.case,
+        tier=option.tier,
+        out=option.out,
+        shard=option.shard,
+        resume=option.resume,
+        tolerance=option.tolerance,
+        timeout=option.case_timeout,
+    )

@@ -1,0 +1,169 @@
+"""The half of the plugin that runs wherever tests run: collects the items and judges them."""
+
+import gc
+import json
+import time
+from collections.abc import Generator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from conformance.engine import environment
+from conformance.engine.fleet import Fleet
+from conformance.plugin.items import CaseFile, CaseItem
+from conformance.plugin.plan import PLAN, as_usage_error
+from conformance.results.records import FORMAT, Header
+from conformance.results.writing import now, to_line
+from conformance.schema.case import Case
+from conformance.schema.loader import SUFFIXES, corpus_hash
+
+HEADER = pytest.StashKey[Header]()
+
+
+class Collector:
+    def __init__(self, config: pytest.Config) -> None:
+        self.config, self.plan = config, config.stash[PLAN]
+        self.loader = self.plan.loader()
+        self.loaded: dict[Path, list[Case]] = {}
+        self._header_sent = False
+
+    @cached_property
+    def fleet(self) -> Fleet:
+        with as_usage_error():
+            fleet = Fleet(self.plan.settings)
+        self.config.add_cleanup(fleet.close)
+        # With a selection, some backends may turn out to have no items.
+        if not any(self.config.getoption(option, None) for option in ("keyword", "lf", "collectonly")):
+            fleet.launch()
+        return fleet
+
+    @cached_property
+    def backend_names(self) -> list[str]:
+        with as_usage_error():
+            return self.fleet.names()
+
+    def _load(self, path: Path) -> list[tuple[Case, list[str]]]:
+        if path not in self.loaded:
+            self.loaded[path] = self.loader.load(path)
+        if self.loader.problems:
+            return []
+        in_shard = self.plan.settings.in_shard
+        return [(case, self.backend_names) for case in self.loaded[path] if in_shard(case.id)]
+
+    def _case_file(self, parent: pytest.Collector, path: Path, **node: Any) -> CaseFile:
+        file = CaseFile.from_parent(parent, path=path, load=self._load, fleet=self.fleet, **node)
+        # Raised from inside `collect`, a backend's problem would be repeated for every file.
+        self._load(path)
+        return file
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
+        if file_path.suffix.lower() not in SUFFIXES:
+            return None
+        if any(file_path.samefile(planned) for planned in self.plan.files.values()):
+            return None
+        folders = self.config.getini("conformance_cases")
+        if parent.session.isinitpath(file_path) or any(map(file_path.is_relative_to, folders)):
+            return CaseFile.from_parent(parent, path=file_path, load=self._load, fleet=self.fleet)
+        return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        if not isinstance(collector, pytest.Session) or not self.plan.files:
+            return None
+        found = [] if self.plan.stand_alone else list(collector.collect())
+        found += [
+            self._case_file(collector, path, nodeid=node_id) for node_id, path in self.plan.files.items()
+        ]
+        return pytest.CollectReport(collector.nodeid, "passed", None, found)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection(self) -> Generator[None, object, object]:
+        # Collection makes many objects and frees none, so looking for garbage among them is wasted.
+        gc.disable()
+        try:
+            return (yield)
+        finally:
+            gc.freeze()
+            gc.enable()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        items = [item for item in session.items if isinstance(item, CaseItem)]
+        with as_usage_error():
+            self.loader.finish()
+            if not items or self.config.getoption("collectonly"):
+                return
+            cases = list({item.case.id: item.case for item in items}.values())
+            self.fleet.start({item.backend for item in items}, cases)
+        started = {backend.name for backend in self.fleet.backends}
+        self.config.stash[HEADER] = self._header(sum(item.backend in started for item in items))
+        session.items[:] = [
+            item
+            for item in session.items
+            if not isinstance(item, CaseItem)
+            or (item.backend in started and (item.case.id, item.backend) not in self.plan.done)
+        ]
+        if hasattr(self.config, "workeroutput") and not session.items:
+            self.config.workeroutput["conformance_header"] = json.dumps(self.config.stash[HEADER])
+
+    def _header(self, items: int) -> Header:
+        settings = self.plan.settings
+        cases = [case for in_file in self.loaded.values() for case in in_file]
+        return Header(
+            format=FORMAT,
+            started=now(),
+            tier=settings.tier,
+            paths=[],
+            corpus=corpus_hash(cases),
+            cases=len(cases),
+            items=items,
+            shard=list(settings.shard) if settings.shard else None,
+            tolerance=settings.tolerance.model_dump() if settings.tolerance else None,
+            machine=environment.machine(),
+            libraries=environment.libraries(),
+            backends={backend.name: environment.backend_info(backend) for backend in self.fleet.backends},
+            left_out=self.fleet.left_out,
+        )
+
+    def _attach(self, report: pytest.TestReport, item: CaseItem) -> None:
+        """Results travel on the report, as text: that reaches the controller from any worker, and quickly."""
+        if item.results:
+            report.conformance_results = "".join(map(to_line, item.results))  # type: ignore[attr-defined]
+            item.results = []
+            if not self._header_sent:
+                report.conformance_header = json.dumps(self.config.stash[HEADER])  # type: ignore[attr-defined]
+                self._header_sent = True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CaseItem):
+            self._attach(report, item)
+        return report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
+        """With no fixtures or other plugins to serve, an item needs one report, not three phases."""
+        if not self.plan.stand_alone or not isinstance(item, CaseItem):
+            return None
+        start = time.perf_counter()
+        status, text = item.judge()
+        place, log = (item.parent.nodeid, 0, item.name), self.config.hook.pytest_runtest_logreport
+        report = pytest.TestReport(
+            item.nodeid, place, {}, "passed", None, "call", (), time.perf_counter() - start
+        )
+        if status == "failed":
+            report.outcome, report.longrepr = "failed", text
+        elif status != "passed":
+            report.outcome, report.longrepr = "skipped", (place[0], 0, text)
+            if status == "known":
+                report.wasxfail = text
+        self._attach(report, item)
+        log(report=report)
+        if self.config.getoption("xmlpath"):
+            log(report=pytest.TestReport(item.nodeid, place, {}, "passed", None, "teardown"))
+        return True

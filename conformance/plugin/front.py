@@ -1,0 +1,128 @@
+"""`conformance run`: the pytest run, cut off from the working directory's own pytest set-up."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import psutil
+import pytest
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from conformance.engine.settings import Settings
+from conformance.errors import UserError
+from conformance.plugin.plan import PLAN, Plan
+from conformance.plugin.recording import WRITER, Recorder
+from conformance.results.wording import summary
+from conformance.results.writing import RunWriter
+from conformance.schema.loader import count_cases
+
+INTERRUPTED = 130
+
+_UNUSED_PLUGINS = (
+    "cacheprovider", "capture", "debugging", "doctest", "faulthandler", "legacypath", "logging", "pastebin",
+    "stepwise", "subtests", "terminal", "threadexception", "tmpdir", "unittest", "unraisableexception", "warnings",
+)  # fmt: skip
+# A worker loads the cases and starts every framework, which takes seconds and a gigabyte or two.
+_CASES_PER_WORKER = 2000
+_BYTES_PER_WORKER = 2 * 2**30
+
+
+class _Front:
+    """Gives the run its plan, and shows progress in place of pytest's terminal output."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.config: pytest.Config | None = None
+        self.trouble: list[str] = []
+        columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        self.progress = Progress(
+            *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+        )
+        self.task = self.progress.add_task("starting", total=None)
+
+    @property
+    def writer(self) -> RunWriter | None:
+        return self.config.stash.get(WRITER, None) if self.config else None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        self.config, config.stash[PLAN] = config, self.plan
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when not in ("call", "teardown"):
+            self.trouble.append(str(report.longrepr))
+        if not self.progress.disable and (writer := self.writer) and writer.header:
+            state = f"{len(writer.tally.new)} new findings" if writer.tally.new else "judging"
+            self.progress.update(
+                self.task, description=state, completed=writer.tally.items, total=writer.header["items"]
+            )
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.trouble.append(report.longreprtext)
+
+    def pytest_internalerror(self, excrepr: Any) -> bool:
+        self.trouble.append(str(excrepr))
+        return True
+
+
+def _usual_workers(plan: Plan) -> int:
+    if plan.settings.patterns:
+        return 0
+    cases = count_cases(plan.files.values(), plan.settings.tier) // (plan.settings.shard or (1, 1))[1]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # A vendor's device may serve one process only, so a run spreads unasked only over built-in backends.
+    shareable = all(target.builtin not in (None, "program") for target in plan.settings.backends)
+    workers = min(cores, cases // _CASES_PER_WORKER, psutil.virtual_memory().available // _BYTES_PER_WORKER)
+    return workers if workers > 1 and shareable else 0
+
+
+def run(
+    settings: Settings, workers: str | None = None, gateways: Sequence[str] = (), extra: Sequence[str] = ()
+) -> int:
+    """Returns the exit status. `extra` are further arguments for pytest."""
+    plan = Plan.of(settings, stand_alone=True)
+    arguments = [f"--config-file={os.devnull}", "--rootdir=.", "--noconftest", "--assert=plain", *extra]
+    arguments += [
+        "--disable-plugin-autoload",
+        "-pconformance.plugin",
+        *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
+    ]
+    if workers is None and not gateways:
+        workers = "0" if any(argument.startswith("-k") for argument in extra) else str(_usual_workers(plan))
+    if gateways:
+        arguments += ["-pxdist.plugin", "--dist=load", *(f"--tx={gateway}" for gateway in gateways)]
+    elif workers != "0":
+        arguments += ["-pxdist.plugin", f"--numprocesses={workers}"]
+    for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(variable, None)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    front = _Front(plan)
+    with front.progress:
+        status = pytest.main(arguments, plugins=[front])
+    return _conclude(front, status)
+
+
+def _conclude(front: _Front, status: int) -> int:
+    writer = front.writer
+    if writer and writer.header:
+        print("\n".join(summary(writer, findings=True)))
+    recorders = (
+        [plugin for plugin in front.config.pluginmanager.get_plugins() if isinstance(plugin, Recorder)]
+        if front.config
+        else []
+    )
+    if problems := front.trouble + [problem for recorder in recorders for problem in recorder.problems]:
+        raise UserError(*dict.fromkeys(problems))
+    if status == pytest.ExitCode.NO_TESTS_COLLECTED:
+        raise UserError("nothing to judge: no case is selected; see --tier, --op, --case and -k")
+    if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
+        return 2
+    if writer and writer.complete:
+        return writer.tally.exit_status
+    stopped_at_failure = writer and writer.tally.new and front.config and front.config.getoption("maxfail")
+    return 1 if stopped_at_failure else INTERRUPTED

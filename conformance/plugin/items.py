@@ -1,0 +1,76 @@
+"""One pytest item per case and backend."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import pytest
+
+from conformance.engine.fleet import Fleet
+from conformance.results.records import Result, fails_run, went_wrong
+from conformance.results.wording import describe
+from conformance.schema.case import Case
+
+Status = Literal["passed", "failed", "known", "skipped"]
+
+
+class CaseFile(pytest.File):
+    def __init__(
+        self, *, load: Callable[[Path], list[tuple[Case, list[str]]]], fleet: Fleet, **node: Any
+    ) -> None:
+        """`load` gives the file's cases, each with the backends to run it on."""
+        super().__init__(**node)
+        self.load, self.fleet = load, fleet
+
+    def collect(self) -> Iterator["CaseItem"]:
+        for case, backends in self.load(self.path):
+            for backend in backends:
+                yield CaseItem.from_parent(self, name=f"{case.id}[{backend}]", case=case, backend=backend)
+
+
+class CaseItem(pytest.Item):
+    parent: CaseFile
+
+    def __init__(self, *, case: Case, backend: str, **node: Any) -> None:
+        super().__init__(**node)
+        self.case, self.backend = case, backend
+        self.results: list[Result] = []
+        if case.tags:
+            self.extra_keyword_matches.update(case.tags)
+
+    def judge(self) -> tuple[Status, str]:
+        """Runs the item, and returns its status in pytest's terms with the text to show."""
+        self.results = self.parent.fleet.run(self.case, self.backend)
+        return _status(self.results)
+
+    def runtest(self) -> None:
+        status, text = self.judge()
+        if status == "failed":
+            pytest.fail(text, pytrace=False)
+        if status == "known":
+            pytest.xfail(text)
+        if status == "skipped":
+            pytest.skip(text)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, pytest.fail.Exception):
+            return excinfo.value.msg
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+def case_of(node_id: str) -> str:
+    """The part of a node id that a case's items share."""
+    return node_id.rpartition("[")[0] or node_id
+
+
+def _status(results: Sequence[Result]) -> tuple[Status, str]:
+    if new := [result for result in results if fails_run(result)]:
+        return "failed", "\n\n".join(map(describe, new))
+    if known := [result["divergence"] for result in results if went_wrong(result)]:
+        return "known", f"known divergence: {', '.join(dict.fromkeys(known))}"
+    if any(result["verdict"] == "pass" for result in results):
+        return "passed", ""
+    return "skipped", f"unsupported: {results[0]['message']}"

@@ -1,0 +1,95 @@
+"""What every process of a pytest run must agree on, and how it travels to a worker on another machine."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from conformance.engine.settings import Settings
+from conformance.errors import UserError
+from conformance.schema.loader import CORPUS, Loader, case_files
+
+
+@contextmanager
+def as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise pytest.UsageError(*error.problems) from None
+
+
+@dataclass
+class Plan:
+    settings: Settings
+    files: dict[str, Path]
+    """The case files asked for by the settings, by node id."""
+    stand_alone: bool
+    """True under `conformance run`, where pytest collects nothing of its own."""
+    done: set[tuple[str, str]] = field(default_factory=set)
+    """The case and backend of each item that a resumed run already has."""
+
+    @classmethod
+    def of(cls, settings: Settings, stand_alone: bool) -> "Plan":
+        files = case_files(settings.case_paths) if stand_alone or settings.cases else []
+        return cls(settings, {_node_id(file): file for file in files}, stand_alone)
+
+    def loader(self) -> Loader:
+        settings = self.settings
+        return Loader(settings.tier, settings.wants if settings.ops or settings.patterns else None)
+
+    def pack(self, with_files: bool) -> dict[str, Any]:
+        return {
+            "settings": self.settings.model_dump_json(exclude_defaults=True),
+            "files": {node_id: str(path) for node_id, path in self.files.items()},
+            "stand_alone": self.stand_alone,
+            "done": list(self.done),
+            "folder": str(Path.cwd()),
+            "contents": {os.path.abspath(path): path.read_bytes() for path in self._needed_files()}  # noqa: PTH100
+            if with_files
+            else {},
+        }
+
+    def _needed_files(self) -> set[Path]:
+        loader = self.loader()
+        cases = [case for file in self.files.values() for case in loader.load(file)]
+        loader.finish()
+        needed = {Path(tensor.file) for case in cases for tensor in case.inputs if tensor.file}
+
+        def note(path: Path) -> Path:
+            needed.add(path)
+            return path
+
+        for target in self.settings.backends:
+            target.model_copy(update={"python": None}).relocated(note)
+        return {path for path in (*needed, *self.files.values()) if path.is_file()}
+
+    @classmethod
+    def unpack(cls, packed: dict[str, Any], config: pytest.Config) -> "Plan":
+        settings = Settings.model_validate_json(packed["settings"])
+        files = {node_id: Path(path) for node_id, path in packed["files"].items()}
+        if packed["contents"]:
+            scratch = tempfile.TemporaryDirectory(prefix="conformance-")
+            config.add_cleanup(scratch.cleanup)
+
+            def copy_of(path: Path | str) -> Path:
+                original = os.path.normpath(Path(packed["folder"], path))
+                return Path(scratch.name + original) if original in packed["contents"] else Path(path)
+
+            for path, content in packed["contents"].items():
+                copy_of(path).parent.mkdir(parents=True, exist_ok=True)
+                copy_of(path).write_bytes(content)
+            files = {node_id: copy_of(path) for node_id, path in files.items()}
+            settings.backends = [target.relocated(copy_of) for target in settings.backends]
+        return cls(settings, files, packed["stand_alone"], set(packed["done"]))
+
+
+def _node_id(file: Path) -> str:
+    return (Path("cases", file.relative_to(CORPUS)) if file.is_relative_to(CORPUS) else file).as_posix()
+
+
+PLAN = pytest.StashKey[Plan]()

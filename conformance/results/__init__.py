@@ -1,0 +1,1 @@
+"""results.jsonl: its records, writing it safely, reading it back and counting it."""

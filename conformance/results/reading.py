@@ -1,0 +1,72 @@
+"""Reads a results file, whole or cut short, one line at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from conformance.errors import UserError
+from conformance.results.records import FORMAT, Footer, Header, Result
+
+RESULTS_NAME = "results.jsonl"
+
+_HEADER = TypeAdapter(Header)
+_LINE: TypeAdapter[Result | Footer] = TypeAdapter(
+    Annotated[Result | Footer, Field(union_mode="left_to_right")]
+)
+_FORMAT = TypeAdapter(dict[str, object])
+
+
+class Run:
+    """A stored run. `footer` is known once `results` has been read to its end."""
+
+    def __init__(self, path: Path) -> None:
+        """`path` is a results file or the folder that holds one."""
+        self.path = path / RESULTS_NAME if path.is_dir() else path
+        self.footer: Footer | None = None
+        _, line = next(self._lines(), (1, b""))
+        try:
+            version = _FORMAT.validate_json(line).get("format")
+            if isinstance(version, int) and version > FORMAT:
+                raise UserError(
+                    f"{self.path}:1: written in format {version}; this version reads up to {FORMAT}"
+                )
+            self.header = _HEADER.validate_json(line)
+        except ValidationError as error:
+            raise UserError(f"{self.path}:1: not the header of a results file ({_problem(error)})") from error
+
+    @property
+    def complete(self) -> bool:
+        return self.footer is not None and self.footer["complete"]
+
+    def results(self) -> Iterator[Result]:
+        lines = self._lines()
+        next(lines)
+        for number, line in lines:
+            try:
+                record = _LINE.validate_json(line)
+            except ValidationError as error:
+                if not line.endswith(b"\n"):
+                    return  # The run died while writing its last line.
+                raise UserError(f"{self.path}:{number}: not a result ({_problem(error)})") from error
+            if "verdict" not in record:
+                self.footer = record
+            elif record["backend"] in self.header["backends"]:
+                yield record
+            else:
+                raise UserError(f"{self.path}:{number}: the header lists no backend {record['backend']}")
+
+    def _lines(self) -> Iterator[tuple[int, bytes]]:
+        try:
+            with self.path.open("rb") as file:
+                for number, line in enumerate(file, 1):
+                    if not line.isspace():
+                        yield number, line.removeprefix(b"\xef\xbb\xbf")
+        except OSError as error:
+            raise UserError(f"{self.path}: {error.strerror}") from error
+
+
+def _problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return ": ".join([*map(str, first["loc"][-1:]), first["msg"]])

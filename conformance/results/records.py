@@ -1,0 +1,131 @@
+"""The lines of results.jsonl, as docs/results.md describes them. A key may be added, never changed."""
+
+import math
+from typing import Any, Literal, NotRequired
+
+# pydantic validates only this TypedDict before Python 3.12.
+from typing_extensions import TypedDict
+
+FORMAT = 1
+
+Verdict = Literal["pass", "fail", "unsupported", "error", "crash", "timeout"]
+VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "unsupported", "error", "crash", "timeout")
+
+Number = float | str
+"""JSON has no NaN or infinity, so those are the strings `nan`, `inf` and `-inf`."""
+
+
+class BackendInfo(TypedDict):
+    argument: str
+    """What to give `--backend` to run it again."""
+    version: str
+    device: str
+    precision: NotRequired[dict[str, Any]]
+    """What it declared; its passes are within that."""
+    lets_through: NotRequired[list[str]]
+    """The planted faults that would pass at that precision."""
+
+
+class Header(TypedDict):
+    format: int
+    started: str
+    tier: str
+    paths: list[str]
+    """The case files and folders asked for; empty for the built-in corpus."""
+    corpus: str
+    """A hash of the cases loaded, before `-k` and sharding."""
+    cases: int
+    items: int
+    """The pairs of case and backend that the run set out to do."""
+    shard: list[int] | None
+    tolerance: dict[str, float] | None
+    machine: dict[str, Any]
+    libraries: dict[str, str]
+    backends: dict[str, BackendInfo]
+    left_out: dict[str, str]
+    """Backends that are not installed, each with how to get it."""
+
+
+class Worst(TypedDict):
+    index: list[int]
+    actual: Number
+    expected: Number
+    low: Number
+    high: Number
+
+
+class Result(TypedDict):
+    case: str
+    name: str
+    op: str
+    backend: str
+    route: str
+    """Empty when the backend has no call for the case."""
+    verdict: Verdict
+    mode: str
+    convention: str
+    dtype: str
+    """With `quantized ` in front where it is."""
+    layout: str
+    call: NotRequired[str]
+    composed: NotRequired[bool]
+    judged: NotRequired[int]
+    ties: NotRequired[int]
+    declared_precision: NotRequired[bool]
+    tolerance: NotRequired[dict[str, float]]
+    """A user's, which replaced the derived range."""
+    altered_inputs: NotRequired[bool]
+    sweep: NotRequired[dict[str, int]]
+    """How many members got each verdict. The other keys describe the first that went wrong."""
+    message: NotRequired[str]
+    """What was seen, for every verdict but `pass`."""
+    diagnosis: NotRequired[str]
+    """Why it went wrong, then what was seen."""
+    cause: NotRequired[str]
+    """The why alone, free of this case's numbers: failures that share it are one finding."""
+    category: NotRequired[str]
+    """Of a `fail`: `imprecise`, `other convention` or `wrong`."""
+    detail: NotRequired[str]
+    violation: NotRequired[str]
+    out: NotRequired[int]
+    max_error: NotRequired[Number]
+    worst: NotRequired[list[Worst]]
+    entry: NotRequired[dict[str, Any]]
+    """The case that went wrong, as a case file would hold it."""
+    reproducer: NotRequired[str]
+    """A stand-alone script; on the first results of each finding."""
+    pictures: NotRequired[dict[str, Any]]
+    """What the report draws; on the first results of each finding."""
+    known: NotRequired[bool]
+    divergence: NotRequired[str]
+    stale: NotRequired[list[str]]
+    """Known divergences that list this case, which no longer shows them."""
+    claimed: NotRequired[bool]
+    """Unsupported, though the backend's support profile claims it."""
+    not_run: NotRequired[bool]
+    """The backend was given up on; the verdict is the one that all its attempts got."""
+
+
+class Footer(TypedDict):
+    finished: str
+    seconds: float
+    complete: bool
+
+
+def went_wrong(result: Result) -> bool:
+    return result["verdict"] not in ("pass", "unsupported") or result.get("claimed", False)
+
+
+def fails_run(result: Result) -> bool:
+    return went_wrong(result) and not result.get("known", False)
+
+
+def plain(value: Any) -> Any:
+    """The same data with nothing that strict JSON refuses."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value

@@ -1,0 +1,101 @@
+"""Results as plain text, for the terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from conformance.results.records import Header, Result
+from conformance.results.tally import Tally
+from conformance.results.writing import RunWriter
+
+_COLUMNS = ("pass", "ties", "known", "fail", "error", "crash", "timeout", "unsupported")
+_FINDINGS_SHOWN = 8
+
+
+def printable(text: str) -> str:
+    """A backend's text cannot move the cursor or recolour the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def describe(result: Result) -> str:
+    """One result that went wrong."""
+    route = f" ({result['route']}{', composed' * result.get('composed', False)})" if result["route"] else ""
+    lines = [f"{result['verdict']}: {result['case']} on {result['backend']}{route}"]
+    sweep = ", ".join(f"{count:,} {verdict}" for verdict, count in result.get("sweep", {}).items())
+    cause = result.get("cause", "") if result["verdict"] == "fail" or result.get("claimed") else ""
+    tolerance = ", ".join(f"{key} {value:g}" for key, value in result.get("tolerance", {}).items())
+    parts = {
+        "call": result.get("call", ""),
+        "cause": cause,
+        "seen": result.get("message", ""),
+        "sweep": sweep,
+        "limit": tolerance and f"the user's tolerance: {tolerance}",
+        "log": result.get("detail", "").rstrip(),
+    }
+    lines += [
+        f"  {label + ':':7}{textwrap.indent(text, ' ' * 9).lstrip()}" for label, text in parts.items() if text
+    ]
+    return printable("\n".join(lines))
+
+
+def summary(writer: RunWriter, findings: bool) -> Iterator[str]:
+    assert writer.header is not None
+    header, tally = writer.header, writer.tally
+    if findings:
+        yield from _findings(tally)
+    yield from map(printable, _table(header, tally))
+    yield from map(printable, _remarks(header, tally))
+    new = sum(finding.count for finding in tally.new.values())
+    if not writer.complete:
+        yield f"INCOMPLETE: {tally.items:,} of {header['items']:,} items ran; add --resume to finish the run."
+    if new:
+        yield f"FAILED: {_counted(new, 'new violation')} from {_counted(len(tally.new), 'cause')}."
+    elif not tally.judged_any:
+        yield "NOTHING JUDGED: every case was declined."
+    elif writer.complete:
+        known = sum(counts["known"] for counts in tally.counts.values())
+        yield f"PASSED: nothing new went wrong; {_counted(known, 'known violation')}."
+    yield f"Report: {writer.path.with_name('index.html')}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _findings(tally: Tally) -> Iterator[str]:
+    ranked = sorted(tally.new.values(), key=lambda finding: -finding.count)
+    for finding in ranked[:_FINDINGS_SHOWN]:
+        yield describe(finding.first)
+        yield f"  and {finding.count - 1:,} more with this cause\n" if finding.count > 1 else ""
+    if len(ranked) > _FINDINGS_SHOWN:
+        yield f"The report has {_counted(len(ranked) - _FINDINGS_SHOWN, 'more cause')}.\n"
+
+
+def _table(header: Header, tally: Tally) -> Iterator[str]:
+    rows = [["backend", "version", *_COLUMNS]]
+    for name, info in header["backends"].items():
+        rows.append([name, info["version"][:20], *(f"{tally.counts[name][column]:,}" for column in _COLUMNS)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = enumerate(zip(row, widths, strict=True))
+        yield "  ".join(
+            cell.ljust(width) if place < 2 else cell.rjust(width) for place, (cell, width) in cells
+        )
+    yield ""
+
+
+def _remarks(header: Header, tally: Tally) -> Iterator[str]:
+    for name, info in header["backends"].items():
+        counts = tally.counts[name]
+        if "precision" in info:
+            declared = ", ".join(f"{key} {value}" for key, value in info["precision"].items() if value)
+            yield f"{name}: passes are within declared precision ({declared})."
+        if counts["tolerance"]:
+            yield f"{name}: a user's tolerance replaced the derived range in {_counted(counts['tolerance'], 'result')}."
+        if counts["altered_inputs"]:
+            yield f"{name}: wrote to its inputs in {_counted(counts['altered_inputs'], 'result')}."
+    if composed := [name for name in header["backends"] if tally.counts[name]["composed"]]:
+        yield f"Composed from tensor ops, for want of a native op: some results of {', '.join(composed)}."
+    for (name, entry), case in tally.stale.items():
+        yield f"{name}: stale known divergence {entry}: {case} no longer shows it."
+    for name, reason in header["left_out"].items():
+        yield f"Left out {name}: {reason}"
