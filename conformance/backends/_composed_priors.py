@@ -100,3 +100,16 @@ def _ratios(spec: Spec) -> list[float]:
 
 def _stretched(size: float, ratio: float) -> Box:
     return Box(size * math.sqrt(ratio), size / math.sqrt(ratio))
+
+
+def working_dtype(spec: Spec) -> str:
+    return "float64" if spec["dtype"] == "float64" else "float32"
+
+
+def feeding(given: Constants, tensor: str) -> str:
+    """Source that names each constant as in the formula; `tensor` is source with `{}` for a list."""
+    lists = {name: value for name, value in vars(given).items() if name != "bounds"}
+    lists |= zip(("low", "high"), given.bounds or (), strict=False)
+    return "\n".join(
+        f"{name} = {tensor.format(str(value).replace('inf', 'np.inf'))}" for name, value in lists.items()
+    )

@@ -1,0 +1,98 @@
+"""Eltwise as an expression in a framework whose ops are functions of tensors."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+from conformance.api import Spec, Unsupported
+from conformance.tensors import FLOATS, INTEGERS
+
+KEYS = ("operation", "coeff", "channels", "overflow", "nan", "activation", "clamp")
+"""The eltwise keys that `Dialect` understands."""
+
+_PREDICATES = ("equal", "not_equal", "less", "greater", "logical")
+
+
+class Expression(NamedTuple):
+    route: str
+    source: str
+    composed: bool = False
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Each string is source, with `{}` where an operand goes."""
+
+    binary: Callable[[Spec], str | None]
+    """The framework's own call for a case's operation on two tensors."""
+    activations: Mapping[str, str]
+    cast: str
+    """Also takes the name of a type."""
+    absolute: str
+    round: str
+
+    def converted(self, spec: Spec, names: Sequence[str]) -> list[str]:
+        return [
+            self.cast.format(name, spec["dtype"]) if "dtype" in tensor else name
+            for name, tensor in zip(names, spec["inputs"], strict=True)
+        ]
+
+    def expression(self, spec: Spec, operands: Sequence[str]) -> Expression:
+        """The operation alone. Whatever the framework has no one call for is composed of its other ops."""
+        require_broadcast(spec)
+        if spec["overflow"] == "saturate":
+            raise Unsupported("has no saturating integer arithmetic")
+        if weights(spec):
+            return Expression("eager", self._weighted_sum(spec, operands), True)
+        if call := self.binary(spec):
+            return Expression("eager", reduce(call.format, operands), len(operands) > 2)
+        return Expression("eager", self._composition(spec, operands), True)
+
+    def finished(self, spec: Spec, expression: Expression) -> Expression:
+        """With the activation and the conversion to `output_dtype`."""
+        source = expression.source
+        if "activation" in spec:
+            source = self.activations[spec["activation"]].format(source, *_numbers(spec, "clamp"))
+        if "output_dtype" in spec:
+            gives_floats = spec["dtype"] in FLOATS and not spec["operation"].startswith(_PREDICATES)
+            if gives_floats and spec["output_dtype"] in INTEGERS:
+                raise Unsupported("its cast to an integer truncates")
+            source = self.cast.format(source, spec["output_dtype"])
+        return Expression(expression.route, source, expression.composed or source != expression.source)
+
+    def _weighted_sum(self, spec: Spec, operands: Sequence[str]) -> str:
+        if spec["dtype"] not in FLOATS:
+            raise Unsupported("has no weighted sum of integers")
+        return " + ".join(f"{float(weight)} * {x}" for weight, x in zip(spec["coeff"], operands, strict=True))
+
+    def _composition(self, spec: Spec, operands: Sequence[str]) -> str:
+        a, b, *_ = operands
+        of_floats = {
+            "mean": f"({' + '.join(operands)}) / {len(operands)}",
+            "abs_diff": self.absolute.format(f"{a} - {b}"),
+            "squared_diff": f"({a} - {b}) ** 2",
+            "round_div": self.round.format(f"{a} / {b}"),
+        }
+        if spec["dtype"] not in FLOATS or spec["operation"] not in of_floats:
+            nan = " that ignores NaN" * (spec["nan"] == "ignore")
+            raise Unsupported(f"has no {spec['operation']}{nan} for these operands")
+        return of_floats[spec["operation"]]
+
+
+def weights(spec: Spec) -> list[float]:
+    """`coeff`, or nothing where it changes nothing."""
+    return [] if set(spec["coeff"] or ()) <= {1} else list(spec["coeff"])
+
+
+def require_broadcast(spec: Spec) -> None:
+    """Declines channel modes, unless every input has the same channels and so the mode does nothing."""
+    shapes = [tensor["shape"] for tensor in spec["inputs"]]
+    rank = max(map(len, shapes))
+    if spec["channels"] != "same" and len({([1] * rank + shape)[1 - rank] for shape in shapes}) > 1:
+        raise Unsupported("lines channels up by broadcasting only")
+
+
+def _numbers(spec: Spec, key: str) -> list[str]:
+    kind = float if spec["dtype"] in FLOATS else int
+    return [repr(kind(number)) for number in spec.get(key, ())]

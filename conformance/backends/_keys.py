@@ -1,0 +1,18 @@
+"""Declines what an adapter was not written for, so that a new key is never silently ignored."""
+
+from collections.abc import Collection
+
+from conformance.api import Spec, Unsupported
+
+_OF_EVERY_OP = frozenset(
+    ("name", "op", "dtype", "layout", "inputs", "output_dtype", "output_quant", "before")
+)
+_OF_AN_INPUT = frozenset(("shape", "quant", "dtype", "constant"))
+
+
+def require_known(spec: Spec, keys: Collection[str]) -> None:
+    """`keys` are those of the op that the adapter takes into account."""
+    unknown = spec.keys() - _OF_EVERY_OP - set(keys)
+    unknown |= {key for tensor in spec["inputs"] for key in tensor} - _OF_AN_INPUT
+    if unknown:
+        raise Unsupported(f"has nothing for {', '.join(sorted(unknown))}")

@@ -1,0 +1,29 @@
+"""LiteRT's interpreter on one-node models, with its default delegate (XNNPACK) and without."""
+
+from collections.abc import Iterable, Sequence
+
+from conformance.api import Spec
+from conformance.backends.adapter import Adapter, Call
+from conformance.backends.litert import eltwise, resize, sources
+from conformance.tensors import Array
+
+
+class LiteRT(Adapter):
+    install = "pip install 'vision-op-conformance[litert]'"
+    modules = ("ai_edge_litert",)
+    refusals = ()
+
+    def prelude(self) -> str:
+        return sources.PRELUDE
+
+    def probe(self) -> str:
+        return sources.PROBE
+
+    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return resize.calls(spec)
+
+    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return eltwise.calls(spec, inputs)
+
+
+ADAPTER = LiteRT

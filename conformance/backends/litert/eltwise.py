@@ -1,0 +1,100 @@
+"""Eltwise by LiteRT's binary ops and ADD_N."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from conformance.api import Spec, Unsupported
+from conformance.backends._eager import KEYS, require_broadcast, weights
+from conformance.backends._one_type import require_one_type
+from conformance.backends.adapter import Call
+from conformance.backends.litert.node import RESOLVERS, Node, declared, tensor
+from conformance.tensors import Array
+
+
+class Op(NamedTuple):
+    name: str
+    types: str
+    """A q in front stands for quantized."""
+    options: str = ""
+    """The ops that have any fuse an activation."""
+
+
+_QUANTIZED = "quint8 qint8 qint16"
+_ORDERED = "float32 float16 int32 int64 quint8 qint8"
+_EXTREME = f"float32 float16 uint8 int8 int16 int32 int64 {_QUANTIZED}"
+OPS = {
+    "sum": Op("ADD", f"float32 float16 int16 int32 int64 {_QUANTIZED}", "AddOptionsT"),
+    "sub": Op("SUB", f"float32 float16 int32 int64 {_QUANTIZED}", "SubOptionsT"),
+    "prod": Op("MUL", f"float32 float16 int16 int32 int64 uint32 {_QUANTIZED}", "MulOptionsT"),
+    "div": Op("DIV", f"float32 float16 int32 {_QUANTIZED}", "DivOptionsT"),
+    "min": Op("MINIMUM", _EXTREME),
+    "max": Op("MAXIMUM", _EXTREME),
+    "pow": Op("POW", "float32 int32"),
+    "mod": Op("FLOOR_MOD", "float32 int8 int16 int32 int64"),
+    "floor_div": Op("FLOOR_DIV", "float32 int8 int16 int32"),
+    "squared_diff": Op("SQUARED_DIFFERENCE", "float32 float16 int32 qint8"),
+    "prelu": Op("PRELU", "float32 quint8 qint8"),
+    "equal": Op("EQUAL", f"{_ORDERED} int16 bool"),
+    "not_equal": Op("NOT_EQUAL", f"{_ORDERED} bool"),
+    "less": Op("LESS", f"{_ORDERED} int16"),
+    "less_equal": Op("LESS_EQUAL", _ORDERED),
+    "greater": Op("GREATER", _ORDERED),
+    "greater_equal": Op("GREATER_EQUAL", f"{_ORDERED} int16"),
+    "logical_and": Op("LOGICAL_AND", "bool"),
+    "logical_or": Op("LOGICAL_OR", "bool"),
+    "bitwise_xor": Op("BITWISE_XOR", "int8 uint8 int16 uint16 int32 uint32"),
+    "shift_right": Op("RIGHT_SHIFT", "int8 uint8 int16 uint16 int32 uint32"),
+}
+_ADD_N = Op("ADD_N", "float32 int32")
+
+
+def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
+    require_one_type(spec, KEYS)
+    require_broadcast(spec)
+    operation, tensors = spec["operation"], spec["inputs"]
+    if weights(spec) or spec["overflow"] == "saturate" or spec["nan"] == "ignore":
+        raise Unsupported("has no op that weights its inputs, saturates plain integers or ignores NaN")
+    if operation not in OPS:
+        raise Unsupported(f"has no {operation}")
+    if len(tensors) == 2:
+        node = _node(OPS[operation], spec, inputs)
+        yield from map(node.call, RESOLVERS)
+    elif operation == "sum" and all(array.shape == inputs[0].shape for array in inputs):
+        yield _node(_ADD_N, spec, inputs).call("builtin")
+    else:
+        raise Unsupported("only a sum of one shape takes more than two inputs")
+
+
+def _node(op: Op, spec: Spec, inputs: Sequence[Array]) -> Node:
+    dtype, quants = spec["dtype"], [described.get("quant") for described in spec["inputs"]]
+    if "q" * bool(quants[0]) + dtype not in op.types.split():
+        raise Unsupported(f"{op.name} does not take {'quantized ' * bool(quants[0])}{dtype}")
+    if op.name in ("MINIMUM", "MAXIMUM") and any(quant != spec.get("output_quant") for quant in quants):
+        raise Unsupported(f"{op.name} has one quantization for its inputs and output")
+    shape = np.broadcast_shapes(*(array.shape for array in inputs))
+    if op.name == "PRELU" and shape != inputs[0].shape:
+        raise Unsupported("PRELU broadcasts its slopes only")
+    described, fed, data = [], {}, {}
+    for position, (array, quant) in enumerate(zip(inputs, quants, strict=True)):
+        if "constant" in spec["inputs"][position]:
+            data[f"constant{position}"] = array.tobytes()
+            described.append(tensor(dtype, array.shape, quant, f"constant{position}"))
+        else:
+            fed[position] = f"x{position}"
+            described.append(tensor(dtype, declared(spec, array.shape), quant))
+    compares = "EQUAL" in op.name or op.name in ("LESS", "GREATER")
+    output = tensor("bool" if compares else dtype, declared(spec, shape), spec.get("output_quant"))
+    return Node(op.name, described, output, _options(op, spec), fed, data=data)
+
+
+def _options(op: Op, spec: Spec) -> str:
+    if "activation" not in spec:
+        return f"{op.options}()" if op.options else ""
+    name = "RELU_N1_TO_1" if spec.get("clamp") == [-1, 1] else spec["activation"].upper()
+    if not op.options or name == "CLAMP":
+        raise Unsupported(
+            "ADD, SUB, MUL and DIV fuse relu, relu6 or a clamp to [-1, 1], and nothing else does"
+        )
+    return f"{op.options}(fusedActivationFunction=schema.ActivationFunctionType.{name})"

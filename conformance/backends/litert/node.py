@@ -1,0 +1,58 @@
+"""A one-node model, and the calls that run it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from conformance.api import Spec, Unsupported
+from conformance.backends.adapter import Call
+
+RESOLVERS = {"xnnpack": "BUILTIN", "builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES"}
+"""By route."""
+
+_ZERO_POINTS = {"uint8": range(256), "int8": range(-128, 128), "int16": range(1)}
+
+
+def tensor(dtype: str, shape: Sequence[int], quant: Spec | None = None, constant: str = "") -> str:
+    """Source that describes a tensor of the model; `constant` is source for its values."""
+    arguments = [repr(dtype), str(list(shape))]
+    if quant:
+        if quant["zero_point"] not in _ZERO_POINTS[dtype]:
+            raise Unsupported("a zero point lies within its 8-bit type, and is 0 for int16")
+        arguments.append(f"quant={quant['scale'], quant['zero_point']}")
+    if constant:
+        arguments.append(f"constant={constant}")
+    return f"tensor({', '.join(arguments)})"
+
+
+def declared(spec: Spec, shape: Sequence[int]) -> Sequence[int]:
+    """Steps of a sequence declare every length as 1, so that they share one model and each resizes it."""
+    return [1] * len(shape) if "before" in spec else shape
+
+
+@dataclass(frozen=True)
+class Node:
+    op: str
+    inputs: Sequence[str]
+    output: str
+    options: str
+    fed: Mapping[int, str]
+    """Source for each input that is not constant, by position."""
+    restoring: str = ""
+    data: Mapping[str, bytes] = field(default_factory=dict)
+
+    def call(self, route: str) -> Call:
+        options = f", schema.{self.options}" if self.options else ""
+        arrays = ", ".join(f"{position}: {array}" for position, array in self.fed.items())
+        return Call(
+            route,
+            build=(
+                f"model = one_node_model({self.op!r}, [{', '.join(self.inputs)}], {self.output}{options})\n"
+                f"interpreter = load(model, OpResolverType.{RESOLVERS[route]})"
+            ),
+            feed=f"feed(interpreter, {{{arrays}}})"
+            + "\nrequire_delegate(interpreter)" * (route == "xnnpack"),
+            data=self.data,
+            run="interpreter.invoke()",
+            fetch=f"y = interpreter.get_tensor({len(self.inputs)}){self.restoring}",
+            shown=f"{self.op} {self.options}".strip() + f" with OpResolverType.{RESOLVERS[route]}",
+        )

@@ -1,0 +1,55 @@
+"""What the worker, or a reproducer, runs before any call."""
+
+PRELUDE = """
+import flatbuffers
+from ai_edge_litert import schema_py_generated as schema
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+def tensor(dtype, shape, quant=None, constant=None):
+    described = schema.TensorT(shape=list(shape), type=getattr(schema.TensorType, dtype.upper()))
+    if quant:
+        described.quantization = schema.QuantizationParametersT(scale=[quant[0]], zeroPoint=[quant[1]])
+    return described, constant
+
+def one_node_model(op, inputs, output, options=None):
+    tensors, buffers = [], [schema.BufferT()]
+    for described, constant in (*inputs, output):
+        tensors.append(described)
+        if constant is not None:
+            described.buffer = len(buffers)
+            buffers.append(schema.BufferT(data=np.frombuffer(constant, np.uint8)))
+    node = schema.OperatorT(inputs=list(range(len(inputs))), outputs=[len(inputs)], builtinOptions=options)
+    if options:
+        node.builtinOptionsType = getattr(schema.BuiltinOptions, type(options).__name__.removesuffix("T"))
+    fed = [index for index in node.inputs if not tensors[index].buffer]
+    graph = schema.SubGraphT(tensors=tensors, inputs=fed, outputs=node.outputs, operators=[node])
+    code = getattr(schema.BuiltinOperator, op)
+    operator = schema.OperatorCodeT(deprecatedBuiltinCode=min(code, 127), builtinCode=code)
+    model = schema.ModelT(version=3, operatorCodes=[operator], subgraphs=[graph], buffers=buffers)
+    builder = flatbuffers.Builder()
+    builder.Finish(model.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
+
+def load(model, resolver):
+    interpreter = Interpreter(model_content=model, experimental_op_resolver_type=resolver)
+    interpreter.allocate_tensors()
+    return interpreter
+
+def require_delegate(interpreter):
+    if not any(node["op_name"] == "DELEGATE" for node in interpreter._get_ops_details()):
+        raise Unsupported("the default delegate does not take this node")
+
+def feed(interpreter, arrays):
+    '''Takes arrays by tensor index. One of a new shape resizes the model's input.'''
+    for slot in interpreter.get_input_details():
+        if tuple(slot["shape"]) != arrays[slot["index"]].shape:
+            interpreter.resize_tensor_input(slot["index"], arrays[slot["index"]].shape)
+    interpreter.allocate_tensors()
+    for index, array in arrays.items():
+        interpreter.set_tensor(index, array)
+"""
+
+PROBE = """
+from importlib.metadata import version
+about = {"version": version("ai-edge-litert"), "device": "CPU"}
+"""

@@ -1,0 +1,41 @@
+"""TensorFlow on the CPU."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from conformance.api import Spec
+from conformance.backends.adapter import Adapter, Call
+from conformance.backends.tensorflow import eltwise, prior_box, resize
+from conformance.tensors import Array
+
+_PRELUDE = """
+import tensorflow as tf
+tf.config.set_visible_devices([], "GPU")
+"""
+
+
+class TensorFlow(Adapter):
+    install = "pip install 'vision-op-conformance[tensorflow]'"
+    modules = ("tensorflow",)
+    # Eager execution raises the first for a type that an op has no kernel for.
+    declined_by = ("NotFoundError", "UnimplementedError")
+
+    def environment(self) -> Mapping[str, str]:
+        return {"TF_CPP_MIN_LOG_LEVEL": "3"}
+
+    def prelude(self) -> str:
+        return _PRELUDE
+
+    def probe(self) -> str:
+        return "about = {'version': tf.__version__, 'device': 'CPU'}"
+
+    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return resize.calls(spec)
+
+    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return eltwise.calls(spec)
+
+    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return [prior_box.call(spec)]
+
+
+ADAPTER = TensorFlow

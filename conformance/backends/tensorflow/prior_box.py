@@ -1,0 +1,31 @@
+"""Prior-box, which TensorFlow has no op for, composed of its tensor ops."""
+
+from conformance.api import Spec
+from conformance.backends._composed_priors import KEYS, constants, feeding, working_dtype
+from conformance.backends._keys import require_known
+from conformance.backends.adapter import Call
+
+
+def call(spec: Spec) -> Call:
+    require_known(spec, KEYS)
+    given, dtype, (rows, columns) = constants(spec), working_dtype(spec), spec["feature"]
+    lines = [
+        f"column, row = tf.meshgrid(*(tf.range(n, dtype=tf.{dtype}) for n in ({columns}, {rows})))",
+        "cell = tf.stack([column, row, column, row], -1)[:, :, None]",
+        "corners = ((cell + offset) * step + reach) / extent - inset",
+        *["corners = tf.minimum(tf.maximum(corners, low), high)"] * bool(given.bounds),
+        "y = tf.reshape(tf.stack([corners, tf.broadcast_to(variance, corners.shape)]), (1, 2, -1))",
+        *(
+            f"y = tf.cast(y, tf.{spec[key]})"
+            for key in ("dtype", "output_dtype")
+            if spec.get(key, dtype) != dtype
+        ),
+    ]
+    return Call(
+        "composed",
+        feed=feeding(given, f"tf.constant({{}}, tf.{dtype})"),
+        run="\n".join(lines),
+        fetch="y = y.numpy()",
+        shown="((cell + offset) * step + reach) / extent - inset, in TensorFlow ops",
+        composed=True,
+    )

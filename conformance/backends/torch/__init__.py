@@ -1,0 +1,69 @@
+"""PyTorch, on the CPU or on any device that it can be given."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from conformance.api import Spec
+from conformance.backends.adapter import Adapter, Call
+from conformance.backends.torch import eltwise, prior_box, resize, sources
+from conformance.errors import UserError
+from conformance.tensors import Array
+
+
+class Torch(Adapter):
+    install = "pip install 'vision-op-conformance[torch]'"
+    modules = ("torch",)
+    accepts: ClassVar[Mapping[str, str]] = {
+        "device": "a torch device, such as cuda or xpu:1 (cpu)",
+        "import": "the module that registers the device",
+    }
+    declined_by = ("NotImplementedError",)
+
+    def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
+        super().__init__(options, python)
+        self.device, self.extension = str(options.get("device", "cpu")), str(options.get("import", ""))
+        if not re.fullmatch(r"[A-Za-z_]\w*(:\d+)?", self.device, re.ASCII):
+            raise UserError(f"torch: device {self.device!r} is not a name such as cuda or cuda:1")
+        if self.extension and not all(map(str.isidentifier, self.extension.split("."))):
+            raise UserError(f"torch: import {self.extension!r} is not the name of a module")
+        self.on_cpu = self.device.partition(":")[0] == "cpu"
+
+    def prelude(self) -> str:
+        lines = ["import torch", "import torch.nn.functional as F"]
+        lines += [f"import {self.extension}"] * bool(self.extension)
+        lines.append(
+            "device = torch.device('cpu')" if self.on_cpu else sources.OTHER_DEVICE.format(self.device)
+        )
+        return "\n".join([*lines, sources.CONVERSIONS])
+
+    def probe(self) -> str:
+        return sources.PROBE
+
+    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        calls = super().calls(spec, inputs)
+        return calls if self.on_cpu else map(_kept_on_device, calls)
+
+    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return resize.calls(spec, self.about["lanczos"])
+
+    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return eltwise.calls(spec)
+
+    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return [prior_box.call(spec)]
+
+
+def _kept_on_device(call: Call) -> Call:
+    """Makes the call a second time under watch, so that a benchmark of `run` does not time the watching."""
+    watched = "".join(f"    {line}\n" for line in call.run.splitlines())
+    return replace(
+        call,
+        run=f"{call.run}\nsynchronize()",
+        fetch=f"with watching() as watch:\n{watched}require_device(watch, y)\n{call.fetch}",
+        shown=call.text,
+    )
+
+
+ADAPTER = Torch

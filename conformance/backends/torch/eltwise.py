@@ -1,0 +1,142 @@
+"""Eltwise by torch's binary functions and its quantized ops."""
+
+import math
+from collections.abc import Iterator
+
+from conformance.api import Spec, Unsupported
+from conformance.backends._eager import KEYS, Dialect, Expression, require_broadcast, weights
+from conformance.backends._keys import require_known
+from conformance.backends.adapter import Call
+from conformance.tensors import FLOATS
+
+_COMPARISONS = {
+    "equal": "eq",
+    "not_equal": "ne",
+    "less": "lt",
+    "less_equal": "le",
+    "greater": "gt",
+    "greater_equal": "ge",
+}
+# These take a Python number as their second operand too.
+_ARITHMETIC = {
+    "sum": "add",
+    "sub": "sub",
+    "prod": "mul",
+    "div": "div",
+    "pow": "pow",
+    "mod": "remainder",
+    "fmod": "fmod",
+    "floor_div": "floor_divide",
+    "bitwise_and": "bitwise_and",
+    "bitwise_or": "bitwise_or",
+    "bitwise_xor": "bitwise_xor",
+    "shift_left": "bitwise_left_shift",
+    "shift_right": "bitwise_right_shift",
+    **_COMPARISONS,
+}
+FUNCTIONS = {
+    **_ARITHMETIC,
+    "min": "minimum",
+    "max": "maximum",
+    "logical_and": "logical_and",
+    "logical_or": "logical_or",
+    "logical_xor": "logical_xor",
+}
+_IGNORING_NAN = {"min": "fmin", "max": "fmax"}
+_QUANTIZED = {"sum": "add", "prod": "mul"}
+
+
+def _binary(spec: Spec) -> str | None:
+    operation = spec["operation"]
+    name = (_IGNORING_NAN if spec["nan"] == "ignore" else FUNCTIONS).get(operation)
+    flags = ", rounding_mode='trunc'" if operation == "div" and spec["dtype"] not in FLOATS else ""
+    return f"torch.{name}({{}}, {{}}{flags})" if name else None
+
+
+_DIALECT = Dialect(
+    binary=_binary,
+    activations={"relu": "F.relu({})", "relu6": "F.relu6({})", "clamp": "torch.clamp({}, {}, {})"},
+    cast="({}).to(torch.{})",
+    absolute="torch.abs({})",
+    round="torch.round({})",
+)
+
+
+def calls(spec: Spec) -> Iterator[Call]:
+    require_known(spec, KEYS)
+    require_broadcast(spec)
+    if "quant" in spec["inputs"][0]:
+        yield _quantized(spec)
+        return
+    names = [f"t{position}" for position in range(len(spec["inputs"]))]
+    feed = "\n".join(f"{name} = tensor(x{position})" for position, name in enumerate(names))
+    operands = names if _promotes(spec) else _DIALECT.converted(spec, names)
+    for expression in _expressions(spec, operands):
+        route, source, composed = _DIALECT.finished(spec, expression)
+        yield Call(
+            route,
+            feed=feed + "\nnumber = x1.item()" * (route == "scalar"),
+            run=f"y = {source}",
+            fetch="y = numpy(y)",
+            composed=composed or operands != names,
+        )
+
+
+def _expressions(spec: Spec, operands: list[str]) -> Iterator[Expression]:
+    first, second, *others = spec["inputs"]
+    a, b, *_ = operands
+    coeff = weights(spec)
+    if spec["operation"] == "prelu":
+        yield _prelu(spec, a, b)
+    elif len(coeff) == 2 and coeff[0] == 1 and spec["dtype"] in FLOATS:
+        yield Expression("alpha", f"torch.add({a}, {b}, alpha={coeff[1]})")
+    else:
+        yield _DIALECT.expression(spec, operands)
+    one_number = "constant" in second and math.prod(second["shape"]) == 1 and "dtype" not in second
+    keeps_shape = len(second["shape"]) <= len(first["shape"]) and "dtype" not in first
+    if one_number and keeps_shape and spec["operation"] in _ARITHMETIC and not others and not coeff:
+        yield Expression("scalar", _DIALECT.expression(spec, [a, "number"]).source)
+
+
+def _promotes(spec: Spec) -> bool:
+    """Whether torch's own type promotion computes one of its binary functions in the case's type."""
+    tensors, dtype = spec["inputs"], spec["dtype"]
+    others = [tensor["dtype"] for tensor in tensors if "dtype" in tensor]
+    if len(tensors) != 2 or len(others) != 1 or spec["operation"] not in FUNCTIONS or weights(spec):
+        return False
+    # It gives a tensor of rank 0 less say, and promotes no unsigned type but uint8.
+    if not all(tensor["shape"] for tensor in tensors) or {dtype, *others} & {"uint16", "uint32", "uint64"}:
+        return False
+    if (spec["operation"], others[0]) == ("sub", "bool"):
+        return False
+    return others[0] not in FLOATS or others[0] in {"float64": FLOATS, "float32": FLOATS[2:]}.get(dtype, ())
+
+
+def _prelu(spec: Spec, a: str, b: str) -> Expression:
+    shape, slopes = (tensor["shape"] for tensor in spec["inputs"])
+    per_channel = [length if axis == 1 else 1 for axis, length in enumerate(shape)]
+    if [1] * (len(shape) - len(slopes)) + slopes not in ([1] * len(shape), per_channel):
+        raise Unsupported("prelu takes one slope, or one for each channel")
+    if spec["layout"] == "NHWC" and len(shape) > 2:
+        return Expression("eager", f"F.prelu({a}.movedim(-1, 1), {b}.flatten()).movedim(1, -1)")
+    return Expression("eager", f"F.prelu({a}, {b}.flatten())")
+
+
+def _quantized(spec: Spec) -> Call:
+    operation, tensors = spec["operation"], spec["inputs"]
+    if len(tensors) > 2 or weights(spec) or operation not in _QUANTIZED | _COMPARISONS:
+        raise Unsupported("its quantized ops add, multiply or compare two tensors")
+    if spec["dtype"] == "int16" or "output_dtype" in spec or any("dtype" in tensor for tensor in tensors):
+        raise Unsupported("its quantized ops are all uint8 or all int8")
+    if spec.get("activation", "relu") != "relu":
+        raise Unsupported("its quantized ops fuse relu only")
+    if operation in _COMPARISONS:
+        native = f"torch.{_COMPARISONS[operation]}(t0, t1)"
+    else:
+        name, quant = _QUANTIZED[operation] + "_relu" * ("activation" in spec), spec["output_quant"]
+        native = f"torch.ops.quantized.{name}(t0, t1, {quant['scale']}, {quant['zero_point']})"
+    feed = "\n".join(
+        f"t{position} = quantized(x{position}, {tensor['quant']['scale']}, {tensor['quant']['zero_point']})"
+        for position, tensor in enumerate(tensors)
+    )
+    return Call("quantized", feed=feed, run=f"y = {native}", fetch="y = numpy(y)")
