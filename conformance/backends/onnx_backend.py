@@ -1,0 +1,68 @@
+"""Any module that implements the `onnx.backend` interface."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from conformance.api import Spec
+from conformance.backends._onnx_models import models
+from conformance.backends.adapter import Adapter, Call
+from conformance.errors import UserError
+from conformance.tensors import Array
+
+_PRELUDE = """
+import os, pkgutil
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Many such modules are built on ONNX Runtime.
+import onnx
+
+backend, device = pkgutil.resolve_name({module!r}), {device!r}
+if not backend.supports_device(device):
+    raise Unsupported({module!r} + " does not support the device " + device)
+
+def prepare(serialized):
+    model = onnx.load_from_string(serialized)
+    if hasattr(backend, "is_compatible") and not backend.is_compatible(model, device):
+        raise Unsupported("its is_compatible declines the model")
+    return backend.prepare(model, device)
+"""
+_PROBE = """
+import sys
+version = getattr(sys.modules[{package!r}], "__version__", "")
+about = {{"version": str(version), "device": {module!r} + " on " + device}}
+"""
+
+
+class OnnxBackend(Adapter):
+    install = "pip install onnx, beside the module"
+    modules = ("onnx",)
+    automatic = False
+    accepts = {  # noqa: RUF012
+        "module": "the module, or module:Class, that has `prepare` and `supports_device`",
+        "device": "the device to pass to it (CPU)",
+    }
+    # The last two are what ONNX's own test runner takes for a skip.
+    declined_by = ("NotImplementedError", "BackendIsNotSupposedToImplementIt", "SkipTest")
+
+    def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
+        super().__init__(options, python)
+        self.module, self.device = str(options.get("module", "")), str(options.get("device", "CPU"))
+        if not all(map(str.isidentifier, self.module.replace(":", ".", 1).split("."))):
+            raise UserError("onnx-backend: name a module, as in onnx-backend,module=onnxruntime.backend")
+
+    def prelude(self) -> str:
+        return _PRELUDE.format(module=self.module, device=self.device)
+
+    def probe(self) -> str:
+        return _PROBE.format(module=self.module, package=self.module.replace(":", ".").partition(".")[0])
+
+    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return [
+            model.call(
+                build="prepared = prepare(model)",
+                feed=f"feeds = list({model.feeds_source}.values())",
+                run="y = prepared.run(feeds)[0]",
+            )
+            for model in models(spec, inputs)
+        ]
+
+
+ADAPTER = OnnxBackend
