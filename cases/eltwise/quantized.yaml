@@ -45,7 +45,7 @@ define:
       output_quant: {scale: 0.00017, zero_point: 333}
 
 cases:
-  - name: quantized
+  - name: quantized-arithmetic
     op: eltwise
     note: a zero point or scale taken from the wrong tensor; truncation; wrapping
     matrix:

@@ -63,12 +63,17 @@ def _unit(bits: Array) -> Array:
     return (bits >> np.uint64(11)) * 2.0**-53
 
 
+def _between(low: float, high: float, unit: Array) -> Array:
+    """Not low + (high - low) * unit, whose difference may overflow."""
+    return np.asarray(low * (1 - unit) + high * unit)
+
+
 def _random(request: Request) -> Array:
     if request.integral:
         return request.counted_from_low(request.bits())
     low, high = request.limits
     unit = _unit(request.bits())
-    return low * (1 - unit) + high * unit
+    return _between(low, high, unit)
 
 
 def _ramp(request: Request) -> Array:
@@ -80,7 +85,7 @@ def _ramp(request: Request) -> Array:
         return request.counted_from_low(steps)
     low, high = request.bounds
     unit = steps / max(request.count - 1, 1)
-    return low * (1 - unit) + high * unit
+    return _between(low, high, unit)
 
 
 def _checker(request: Request) -> Array:
@@ -98,7 +103,8 @@ def _flat(request: Request) -> Array:
 
 def _impulse(request: Request) -> Array:
     values = np.zeros(request.shape, request.dtype)
-    values[(..., *(length // 2 for length in request.shape[2:] or request.shape))] = request.limits[1]
+    middle: Any = (..., *(length // 2 for length in request.shape[2:] or request.shape))
+    values[middle] = request.limits[1]
     return values
 
 
@@ -161,7 +167,7 @@ def _all_pairs(request: Request) -> Array:
     if request.bounds is None:
         return request.pair_index(256).astype(np.float64) - 128
     unit = request.pair_index(256) / 255
-    return request.bounds[0] * (1 - unit) + request.bounds[1] * unit
+    return _between(*request.bounds, unit)
 
 
 def _divisor(request: Request) -> Array:
@@ -170,8 +176,8 @@ def _divisor(request: Request) -> Array:
         return np.ones(request.count, bool)
     negative = (request.bits(1) >> np.uint64(63) == 1) & (request.dtype.kind != "u")
     if request.integral:
-        size = (request.bits() % np.uint64(16)).astype(np.int64) + 1
-        return np.where(negative, -size - 1, size)
+        whole = (request.bits() % np.uint64(16)).astype(np.int64) + 1
+        return np.where(negative, -whole - 1, whole)
     size = 0.25 + 3.75 * _unit(request.bits())
     return np.where(negative, -size, size)
 

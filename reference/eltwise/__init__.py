@@ -9,6 +9,9 @@ from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, 
 from ..formats import FLOAT32, FORMATS
 from . import floats, integers, quantized, ranges, shapes
 
+MOST_IN_ONE_PIECE = 2**20
+SLAB_ELEMENTS = 2**15
+
 
 def _activated(accepted: Accepted, spec: Spec) -> Accepted:
     bounds = ranges.activation_bounds(spec)
@@ -52,7 +55,23 @@ def _accepted(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Acce
     else:
         accepted = integers.evaluate(spec, inputs)
     accepted = _activated(accepted, spec)
-    return _converted(accepted, spec, precision) if "output_dtype" in spec else accepted
+    if "output_dtype" not in spec:
+        return accepted
+    accepted = _converted(accepted, spec, precision)
+    if spec["dtype"] not in ("float16", "bfloat16"):
+        return accepted
+    # A half type computed in float32 may go to the output type without being rounded to itself first.
+    operands = list(map(FORMATS[spec["dtype"]].round, inputs))
+    return ranges.either(accepted, _accepted({**spec, "dtype": "float32"}, operands, precision))
+
+
+def _in_slabs(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:
+    """A large output is derived a slab at a time, so that its float64 temporaries stay small."""
+    whole = np.broadcast(*inputs)
+    if whole.size <= MOST_IN_ONE_PIECE:
+        return _accepted(spec, inputs, precision)
+    axis, slabs = shapes.slabs(inputs, whole.shape, whole.size // SLAB_ELEMENTS)
+    return ranges.joined([_accepted(spec, slab, precision) for slab in slabs], whole.shape, axis)
 
 
 def _for_inputs(spec: Spec, positions: Sequence[int]) -> Spec:
@@ -70,10 +89,10 @@ def expectation(spec: Spec, inputs: Sequence[Array], precision: Precision = FULL
     spec = {**spec, "fractional": any(weight % 1 for weight in spec["coeff"] or ())}
     with np.errstate(all="ignore"):
         if spec["channels"] == "same":
-            return Expectation.of(_accepted(spec, inputs, precision))
+            return Expectation.of(_in_slabs(spec, inputs, precision))
         shape = shapes.output_shape([array.shape for array in inputs], spec["channels"])
         bands = [
-            _accepted(_for_inputs(spec, list(band)), list(band.values()), precision)
+            _in_slabs(_for_inputs(spec, list(band)), list(band.values()), precision)
             for band in shapes.channel_bands(inputs, shape)
         ]
-        return Expectation.of(ranges.joined(bands, shape))
+        return Expectation.of(ranges.joined(bands, shape, 1))

@@ -21,6 +21,8 @@ DIVISION_ULPS = 2.5
 POW_ULPS = 16
 # An ulp is at most two roundoffs.
 DIVISION_ROUNDOFFS = 2 * DIVISION_ULPS
+SELECTING = ("min", "max", "mod", "fmod", "prelu")
+"""The operations that may choose between values by comparing them."""
 
 
 @dataclass(frozen=True)
@@ -197,11 +199,23 @@ def _flushed(operand: Array, tiny: float) -> Array:
 
 
 def _flushing_or_not(operation: str, operands: Sequence[Array], how: Arithmetic) -> Accepted:
-    accepted = _evaluate(operation, operands, how)
-    flushed = [_flushed(operand, how.format.tiny) for operand in operands]
+    """Hardware may read a subnormal operand as zero."""
+    accepted, tiny = _evaluate(operation, operands, how), how.format.tiny
+    flushed = [_flushed(operand, tiny) for operand in operands]
     if all(after is before for after, before in zip(flushed, operands, strict=True)):
         return accepted
-    return either(accepted, _evaluate(operation, flushed, how))
+    accepted = either(accepted, _evaluate(operation, flushed, how))
+    if operation not in SELECTING:
+        return accepted
+    # Such hardware compares a subnormal as zero but copies its bits, so one may come out in place of a zero.
+    involved = reduce(np.logical_or, [(operand != 0) & (np.abs(operand) < tiny) for operand in operands])
+    zero_passes = reduce(np.logical_or, [span.holds(np.zeros(())) for span in accepted.ranges])
+    main, copied = accepted.ranges[0], involved & zero_passes
+    largest_subnormal = tiny * (1 - 2 * how.format.roundoff)
+    subnormals = Range(
+        np.where(copied, -largest_subnormal, main.low), np.where(copied, largest_subnormal, main.high)
+    )
+    return replace(accepted, ranges=(*accepted.ranges, subnormals))
 
 
 def evaluate(spec: Spec, inputs: Sequence[Array], own: Format, precision: Precision) -> Accepted:

@@ -135,22 +135,25 @@ def clamped(accepted: Accepted, low: Any, high: Any) -> Accepted:
     return without_nan(mapped(accepted, clamp(accepted.exact), accepted.dtype, on_ends(clamp)))
 
 
-def joined(bands: Sequence[Accepted], shape: Shape) -> Accepted:
-    """Concatenates runs of channels. A run with fewer ranges than another repeats its first."""
+def joined(parts: Sequence[Accepted], shape: Shape, axis: int) -> Accepted:
+    """Concatenates parts of the output. A part with fewer ranges than another repeats its first."""
+    shapes = [(*shape[:axis], part.exact.shape[axis], *shape[axis + 1 :]) for part in parts]
 
-    def join(parts: Sequence[Any]) -> Array:
-        shapes = [(shape[0], band.exact.shape[1], *shape[2:]) for band in bands]
-        return np.concatenate(list(map(np.broadcast_to, parts, shapes)), axis=1)
+    def join(arrays: Sequence[Any]) -> Array:
+        return np.concatenate(list(map(np.broadcast_to, arrays, shapes)), axis)
+
+    def join_range(spans: Sequence[Range]) -> Range:
+        low = join([span.low for span in spans])
+        points = all(span.high is span.low for span in spans)
+        return Range(low, low if points else join([span.high for span in spans]))
 
     def join_ranges(groups: Sequence[tuple[Range, ...]]) -> tuple[Range, ...]:
         count = max(map(len, groups))
         filled = [
-            group + band.ranges[:1] * (count - len(group)) for group, band in zip(groups, bands, strict=True)
+            (*group, *[part.ranges[0]] * (count - len(group)))
+            for group, part in zip(groups, parts, strict=True)
         ]
-        return tuple(
-            Range(join([span.low for span in spans]), join([span.high for span in spans]))
-            for spans in zip(*filled, strict=True)
-        )
+        return tuple(map(join_range, zip(*filled, strict=True)))
 
     def join_masks(masks: Sequence[Array | None], unset: bool) -> Array | None:
         if all(mask is None for mask in masks):
@@ -158,10 +161,10 @@ def joined(bands: Sequence[Accepted], shape: Shape) -> Accepted:
         return join([unset if mask is None else mask for mask in masks])
 
     return Accepted(
-        join([band.exact for band in bands]),
-        bands[0].dtype,
-        join_ranges([band.ranges for band in bands]),
-        join_ranges([tuple(band.ties) for band in bands]),
-        join_masks([band.nan_passes for band in bands], False),
-        join_masks([band.judged for band in bands], True),
+        join([part.exact for part in parts]),
+        parts[0].dtype,
+        join_ranges([part.ranges for part in parts]),
+        join_ranges([part.ties for part in parts]),
+        join_masks([part.nan_passes for part in parts], False),
+        join_masks([part.judged for part in parts], True),
     )

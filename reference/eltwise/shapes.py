@@ -36,3 +36,14 @@ def channel_bands(inputs: Sequence[Array], shape: Shape) -> Iterator[dict[int, A
             position: array[:, start:stop] for position, array in enumerate(arrays) if array.shape[1] >= stop
         }
         start = stop
+
+
+def slabs(inputs: Sequence[Array], shape: Shape, count: int) -> tuple[int, list[list[Array]]]:
+    """Cuts the inputs into about `count` slabs along the outermost axis that is long enough."""
+    axis = next(axis for axis, length in enumerate(shape) if length >= min(count, max(shape)))
+    arrays = [array.reshape(padded(array.shape, len(shape))) for array in inputs]
+    thickness = max(shape[axis] // count, 1)
+    cuts = [
+        (*[slice(None)] * axis, slice(start, start + thickness)) for start in range(0, shape[axis], thickness)
+    ]
+    return axis, [[array if array.shape[axis] == 1 else array[cut] for array in arrays] for cut in cuts]

@@ -12,8 +12,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import mutually_broadcastable_shapes
 
+from conformance.engine.judge import judge
+from conformance.engine.trial import Trial
+from conformance.reference import eltwise
 from conformance.tensors import FLOATS, INTEGERS, numpy_dtype
-from tests.eltwise.making import passes, trial_of
+from tests.eltwise.making import eltwise_case, passes, trial_of
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
@@ -265,3 +268,22 @@ def test_quantized_codes_are_the_nearest(operation, dtype, first, second, output
         code = real / Fraction(output["scale"]) + output["zero_point"]
         ends = [fitted(round(code + Fraction(side, 10)), dtype, "saturate") for side in (-1, 0, 1)]
         assert ends[0] <= span.low[index] <= ends[1] <= span.high[index] <= ends[2]
+
+
+@pytest.mark.parametrize(
+    ("shapes", "keys"),
+    [
+        ([[1, 3, 701, 1], [701]], {"operation": "floor_div"}),
+        ([[2**20 + 3], []], {"operation": "sub", "dtype": "int8", "quant": {"scale": 0.1}}),
+        ([[11, 10, 10, 10, 10, 11], [10, 1, 1]], {"operation": "div", "dtype": "int8"}),
+    ],
+)
+def test_a_large_output_in_slabs_is_the_same_as_in_one_piece(shapes, keys, monkeypatch):
+    case = eltwise_case(inputs=[{"shape": shape} for shape in shapes], fill="special", **keys)
+    in_slabs = Trial(case).expectation()
+    monkeypatch.setattr(eltwise, "MOST_IN_ONE_PIECE", math.inf)
+    whole = Trial(case).expectation()
+    assert np.array_equal(in_slabs.at().exact, whole.at().exact, equal_nan=True)
+    for output in (whole.at().nominal(), whole.at().nominal() - 1):
+        first, second = (judge(output, expectation) for expectation in (in_slabs, whole))
+        assert (first.judged, first.ties, first.out) == (second.judged, second.ties, second.out)

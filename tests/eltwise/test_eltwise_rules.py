@@ -33,6 +33,8 @@ LARGEST = float(np.finfo(np.float32).max)
         ("pow", [3, 2], {}, [9 + 16 * 2.0**-20], [9 + 17 * 2.0**-20]),
         ("mod", [-1e-20, 3], {}, [3], [0, -1e-20]),
         ("mod", [-1, inf], {}, [inf], [-1]),
+        ("mod", [SUBNORMAL, -3], {}, [-3, 0, SUBNORMAL], [2.0**-126, 3]),
+        ("min", [SUBNORMAL, -1], {}, [-1], [0, SUBNORMAL]),
         ("fmod", [-1, inf], {}, [-1], [inf, nan]),
         ("floor_div", [0, -3], {}, [0], [-1]),
         ("floor_div", [1e-30, 1e30], {}, [0], [-1, 1]),
@@ -72,6 +74,11 @@ def test_float32(operation, operands, keys, right, wrong):
 def test_only_the_undefined_element_is_left_out(operation, operands, keys):
     trial = trial_of(operation, [np.float32([value, 2]) for value in operands], **keys)
     assert trial.expectation().at().judged.tolist() == [False, True]
+
+
+def test_a_half_result_may_reach_a_wider_output_unrounded():
+    trial = trial_of("sum", [np.float16([1]), np.float16([2.0**-12])], output_dtype="float32")
+    assert [passes(trial, np.float32([1 + rest])) for rest in (0, 2.0**-12, 2.0**-13)] == [True, True, False]
 
 
 def test_a_quantized_comparison_is_a_tie_only_where_rounding_can_decide_it():

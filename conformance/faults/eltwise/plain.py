@@ -122,7 +122,7 @@ class PlainEltwise:
         if self.quantized:
             return self.dequantize(values, self.spec["inputs"][position]["quant"])
         if self.integral:
-            return values.astype(np.int64 if np.dtype(self.dtype).itemsize <= 2 else object) + 0
+            return values.astype(np.int64 if np.dtype(self.dtype).itemsize <= 2 else object)
         return self.rounded(values)
 
     def dequantize(self, codes: Array, quant: Spec) -> Array:
@@ -186,7 +186,9 @@ class PlainEltwise:
     def whole(self, values: Array) -> Array:
         """To the nearest integer."""
         finite = np.rint(np.nan_to_num(values.astype(np.float64)))
-        return finite.astype(np.int64) if np.abs(finite).max() < 2**62 else np.frompyfunc(int, 1, 1)(finite)
+        if np.abs(finite).max() < 2**62:
+            return np.asarray(finite, np.int64)
+        return np.array([int(value) for value in finite], object)
 
     def bounds(self) -> tuple[float, float] | None:
         if self.spec.get("activation") == "clamp":

@@ -27,7 +27,7 @@ class PlainPriorBox:
         corners = self.clip(self.scale(self.corners(self.boxes())))
         corners = self.arrange(corners).reshape(-1, 4)
         output = np.stack([corners, self.variances(len(corners))]).reshape(1, 2, -1)
-        return self.store(output).astype(numpy_dtype(spec.get("output_dtype", spec["dtype"])))
+        return self.store(output).astype(numpy_dtype(spec.get("output_dtype") or spec["dtype"]))
 
     def read(self, spec: Spec) -> Spec:
         return spec
