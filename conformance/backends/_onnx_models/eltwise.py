@@ -68,7 +68,7 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
         operands = graph.operands(spec, inputs)
         if "quant" not in spec["inputs"][0]:
             operands = [graph.cast(x, spec["dtype"]) for x in operands]
-        y = _finished(graph, spec, _operation(graph, spec, route, operands))
+        y = _converted(graph, spec, activated(graph, spec, _operation(graph, spec, route, operands)))
         stated.append(graph.model(route.op, y, len(shape), route.op == COMPOSED))
     return stated
 
@@ -123,8 +123,7 @@ def _composition(graph: Graph, spec: Spec, operands: list[Value]) -> Value:
     raise Unsupported(f"ONNX has no {spec['operation']}")
 
 
-def _finished(graph: Graph, spec: Spec, y: Value) -> Value:
-    """With the activation, and in the output type."""
+def activated(graph: Graph, spec: Spec, y: Value) -> Value:
     if spec.get("activation") == "relu":
         y = y if y.dtype.startswith("uint") else graph.node("Relu", y)
     elif "activation" in spec:
@@ -134,6 +133,10 @@ def _finished(graph: Graph, spec: Spec, y: Value) -> Value:
             if not all(limits.min <= bound <= limits.max for bound in bounds):
                 raise Unsupported("the bounds of ONNX Clip have the type of its input")
         y = graph.node("Clip", y, *(graph.constant(bound, y.dtype) for bound in bounds))
+    return y
+
+
+def _converted(graph: Graph, spec: Spec, y: Value) -> Value:
     result = spec.get("output_dtype", y.dtype)
     if "output_quant" in spec:
         return graph.quantized(y, spec["output_quant"], spec.get("output_dtype", spec["dtype"]))

@@ -1,0 +1,40 @@
+"""OpenCV's image and array functions: cv2.resize, cv2.add and the like."""
+
+from collections.abc import Iterable, Sequence
+
+from conformance.api import Spec, Unsupported
+from conformance.backends.adapter import Adapter, Call
+from conformance.backends.opencv import eltwise, resize
+from conformance.backends.opencv.limits import PROBE
+from conformance.tensors import Array
+
+INSTALL = "pip install 'vision-op-conformance[opencv]'"
+IMPORT = """
+import os
+os.environ["OPENCV_LOG_LEVEL"] = "SILENT"
+os.environ["OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER"] = "0"
+import cv2
+"""
+
+
+class OpenCv(Adapter):
+    install = INSTALL
+    modules = ("cv2",)
+
+    def prelude(self) -> str:
+        return IMPORT
+
+    def probe(self) -> str:
+        return PROBE
+
+    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return resize.calls(spec, self.about)
+
+    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return [eltwise.call(spec, inputs, self.about)]
+
+    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        raise Unsupported("OpenCV's PriorBox is a DNN layer: see the backend opencv-dnn")
+
+
+ADAPTER = OpenCv

@@ -1,0 +1,77 @@
+"""OpenCV's DNN module: its Resize, PriorBox and Eltwise layers, and its ONNX importer."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from conformance.api import Spec, Unsupported
+from conformance.backends.adapter import Adapter, Call
+from conformance.backends.opencv import IMPORT, INSTALL
+from conformance.backends.opencv.limits import PROBE
+from conformance.backends.opencv_dnn import importer, layers, targets
+from conformance.errors import UserError
+from conformance.tensors import Array
+
+_TARGETS = {"cpu": targets.CPU, "opencl": targets.OPENCL, "cuda": targets.CUDA}
+
+
+class OpenCvDnn(Adapter):
+    install = INSTALL
+    modules = ("cv2",)
+    accepts = {  # noqa: RUF012
+        "target": "cpu (the default), opencl or cuda",
+        "device": "the OpenCL device, as OPENCV_OPENCL_DEVICE names it (:ALL:)",
+    }
+    refusals = importer.REFUSALS
+
+    def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
+        super().__init__(options, python)
+        self.target = str(options.get("target", "cpu")).lower()
+        if self.target not in _TARGETS:
+            raise UserError(f"opencv-dnn: target is one of {', '.join(_TARGETS)}")
+        if "device" in options and self.target != "opencl":
+            raise UserError("opencv-dnn: device needs target=opencl")
+
+    def prelude(self) -> str:
+        settings = targets.OPENCL_SETTINGS.format(device=str(self.options.get("device", ":ALL:")))
+        return settings * (self.target == "opencl") + IMPORT + _TARGETS[self.target]
+
+    def probe(self) -> str:
+        return PROBE + "about['device'] = device"
+
+    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return map(self._on_target, super().calls(spec, inputs))
+
+    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return _either(lambda: layers.resize(spec), lambda: importer.calls(spec, inputs, self.about))
+
+    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return _either(
+            lambda: [layers.eltwise(spec, inputs)], lambda: importer.calls(spec, inputs, self.about)
+        )
+
+    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        # The OpenCL kernel for `clip` writes past its buffer.
+        return [replace(layers.prior_box(spec), isolated=self.target == "opencl" and spec["clip"])]
+
+    def _on_target(self, call: Call) -> Call:
+        if self.target == "cpu":
+            return call
+        feed = "launched.clear()\n" * (self.target == "opencl") + call.feed
+        return replace(call, feed=feed, fetch=f"require_target(net)\n{call.fetch}")
+
+
+def _either(*sources: Callable[[], list[Call]]) -> list[Call]:
+    """The calls of every source that has any."""
+    calls, reasons = [], []
+    for source in sources:
+        try:
+            calls += source()
+        except Unsupported as reason:
+            reasons.append(str(reason))
+    if not calls:
+        raise Unsupported("; ".join(dict.fromkeys(reasons)))
+    return calls
+
+
+ADAPTER = OpenCvDnn
