@@ -5,22 +5,25 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..accepted import Array
 from .coordinates import Axis
 from .taps import EdgeShares, Sampling, axis_taps
 
-# Narrower blocks spend their time in Python, wider ones in multiplying zeros.
-BLOCK_COLUMNS = 24
-ONE_BLOCK_CELLS = 2**14
+# Narrower blocks spend their time between products, wider ones in multiplying zeros.
+BLOCK_COLUMNS = 12
+ONE_BLOCK_CELLS = 2**12
+# Gathering the inputs that are read pays when it leaves no more than this share.
+SPARSE_SHARE = 0.7
 LONGEST_CACHED = 512
 
 
 class Bands:
-    """Row x of each matrix holds the taps of output x, from column `starts[x // block]` of the input.
+    """Each matrix has the shape (blocks, outputs in a block, columns); block i starts at input `starts[i]`.
 
     Matrices named for gaps apply to the differences between neighbouring inputs, and have one column less.
-    With a constant border, the input is expected padded by one element at each end.
+    The input is expected padded by one element at each end for a constant border, then cut down to `used`.
     """
 
     def __init__(self, axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> None:
@@ -30,17 +33,28 @@ class Bands:
         length = axis.length + 2 * padding
         self._index = np.clip(self.taps.index + padding, 0, length - 1)
         self._error_type = np.float32 if sampling.unit > 2.0**-32 else np.float64
+        self._first, self._last = (np.clip(end + padding, 0, length - 1) for end in self.taps.readable)
+        self.used: Array | None = None
         if length * self.output_length <= ONE_BLOCK_CELLS:
-            self.block, self.columns, self.starts = self.output_length, length, [0]
+            self.block, self.columns, self.starts = self.output_length, length, np.zeros(1, np.intp)
         else:
+            opened, closed = (np.bincount(end, minlength=length + 1) for end in (self._first, self._last + 1))
+            read = np.cumsum(opened - closed)
+            if np.count_nonzero(read) <= SPARSE_SHARE * length:
+                self.used = np.flatnonzero(read)
+                length = len(self.used)
+                self._index, self._first, self._last = (
+                    np.searchsorted(self.used, index).clip(max=length - 1)
+                    for index in (self._index, self._first, self._last)
+                )
             step = abs(int(self._index[-1, 0] - self._index[0, 0])) / self.output_length
             self.block = max(4, min(round(BLOCK_COLUMNS / max(step, 0.01)), 32))
             firsts = np.arange(0, self.output_length, self.block)
             low = np.minimum.reduceat(self._index[:, 0], firsts)
             self.columns = int((np.maximum.reduceat(self._index[:, -1], firsts) - low).max()) + 1
-            self.starts = np.minimum(low, length - self.columns).tolist()
+            self.starts = np.minimum(low, length - self.columns)
         rows = np.arange(self.output_length)
-        origins = rows * self.columns - np.array(self.starts)[rows // self.block]
+        origins = rows * self.columns - self.starts[rows // self.block]
         self._cells = (self._index + origins[:, None]).ravel()
         self.weights = self._dense(self.taps.weights, np.float64)
         self.largest = self._dense(self.taps.largest)
@@ -50,14 +64,15 @@ class Bands:
         self.all_judged = bool(self.taps.judged.all())
 
     def _dense(self, values: Array, dtype: Any = None) -> Array:
-        sums = np.bincount(self._cells, values.ravel(), self.output_length * self.columns)
-        return sums.reshape(self.output_length, self.columns).astype(dtype or self._error_type, copy=False)
+        shape = (len(self.starts), self.block, self.columns)
+        sums = np.bincount(self._cells, values.ravel(), math.prod(shape))
+        return sums.reshape(shape).astype(dtype or self._error_type, copy=False)
 
     def _dense_gaps(self, values: Array) -> Array:
         # Two taps that read the same edge element have no gap between them.
         real = np.zeros(values.shape, bool)
         real[:, :-1] = self._index[:, 1:] > self._index[:, :-1]
-        return self._dense(values * real)[:, :-1].copy()
+        return self._dense(values * real)[..., :-1].copy()
 
     @cached_property
     def gain(self) -> Array:
@@ -86,32 +101,43 @@ class Bands:
     def signs(self) -> Array:
         return self._dense(np.sign(self.taps.weights))
 
-    @cached_property
-    def readable(self) -> Array:
-        return self._dense(self.taps.readable)
+    def may_read(self, marks: Array, axis: int) -> Array:
+        """Which outputs along `axis` may read a marked input."""
+        counts = np.cumsum(marks, axis, np.int32)
+        return np.asarray(
+            (counts.take(self._last, axis) > counts.take(self._first, axis)) | marks.take(self._first, axis)
+        )
+
+    def _blocks(self, rows: slice) -> slice:
+        return slice(rows.start // self.block, -(-rows.stop // self.block))
 
     def source(self, rows: slice) -> slice:
         """The inputs that the outputs `rows` read; `rows` starts on a block."""
-        starts = self.starts[rows.start // self.block : -(-rows.stop // self.block)]
-        return slice(min(starts), max(starts) + self.columns)
+        # Starts only rise, or only fall.
+        first, last = sorted(self.starts[self._blocks(rows)][[0, -1]].tolist())
+        return slice(first, last + self.columns)
 
     def apply(self, matrix: Array, values: Array, axis: int, rows: slice | None = None) -> Array:
-        """The outputs `rows` (all by default) along `axis`, from `values` cut to their source."""
-        shape, columns = values.shape, matrix.shape[1]
+        """The outputs `rows` along `axis`, from `values` cut to their source; or all, from all values."""
+        shape, columns = values.shape, matrix.shape[-1]
         before, after = math.prod(shape[:axis]), math.prod(shape[axis + 1 :])
-        stack = values.reshape((before, shape[axis]) if after == 1 else (before, shape[axis], after))
-        if len(self.starts) == 1 and columns == shape[axis]:
-            result = stack @ matrix.T if after == 1 else matrix @ stack
-            return result.reshape((*shape[:axis], self.output_length, *shape[axis + 1 :]))
-        origin = self.source(rows).start if rows else 0
-        rows = rows or slice(0, self.output_length)
-        result = np.empty((before, rows.stop - rows.start, *stack.shape[2:]), values.dtype)
-        for first in range(rows.start, rows.stop, self.block):
-            start = self.starts[first // self.block] - origin
-            block, source = matrix[first : first + self.block], stack[:, start : start + columns]
-            target = result[:, first - rows.start : first - rows.start + self.block]
-            np.matmul(*((source, block.T) if after == 1 else (block, source)), out=target)
-        return result.reshape((*shape[:axis], result.shape[1], *shape[axis + 1 :]))
+        stack = values.reshape(before, shape[axis], after)
+        wanted = rows or slice(0, self.output_length)
+        matrix = matrix[self._blocks(wanted)]
+        if len(matrix) == 1 and columns == shape[axis]:
+            result = stack[..., 0] @ matrix[0].T if after == 1 else matrix[0] @ stack
+        else:
+            starts = self.starts[self._blocks(wanted)]
+            starts = starts - starts.min() if rows else starts
+            result = np.empty((before, len(matrix), self.block, after), values.dtype)
+            if after == 1:
+                windows = sliding_window_view(stack[..., 0], columns, 1).swapaxes(0, 1)[starts]
+                np.matmul(windows, matrix.swapaxes(1, 2).copy(), out=result[..., 0].swapaxes(0, 1))
+            else:
+                for block, start in enumerate(starts.tolist()):
+                    np.matmul(matrix[block], stack[:, start : start + columns], out=result[:, block])
+        result = result.reshape((*shape[:axis], len(matrix) * self.block, *shape[axis + 1 :]))
+        return result[(*[slice(None)] * axis, slice(wanted.stop - wanted.start))]
 
 
 _cached_bands = lru_cache(maxsize=512)(Bands)

@@ -22,6 +22,8 @@ def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Co
     bands = {number: axis_bands(axis, sampling) for number, axis in axes.items()}
     if sampling.border == "constant":
         source = _padded(source, axes, spec["border_value"])
+    for number, band in bands.items():
+        source = source if band.used is None else source.take(band.used, number)
     source = comparable(source)
     counts = [band.count for band in bands.values()]
     accumulated = math.prod(counts) if sampling.mode in ("area", "adaptive") else sum(counts)

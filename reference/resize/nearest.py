@@ -84,6 +84,8 @@ def _converted(values: Array, conversion: Conversion) -> tuple[Array, Range]:
         info = ml_dtypes.finfo(named_dtype(narrow))
         held = values.astype(named_dtype(narrow)).astype(np.float64)
         error = np.abs(held - exact) + (np.abs(exact) < float(info.smallest_normal)) * np.abs(exact)
+        # float64 itself rounds the ends of a 64-bit range.
+        error = error + 2.0**-51 * np.abs(exact)
         if conversion.rescales:
             # The real value, its quotient by the output scale, and that plus the zero point round too.
             error = error + 2 * float(info.eps) * (np.abs(exact) + abs(conversion.input_zero))

@@ -41,11 +41,16 @@ class NonFinite:
             marks = bands.apply(matrix(bands), marks.astype(matrix(bands).dtype, order="C"), axis)
         return marks
 
+    def _may_read(self, marks: Array) -> Array:
+        for axis, bands in self.bands.items():
+            marks = bands.may_read(marks, axis)
+        return marks
+
     def restore(self, accepted: Accepted) -> Accepted:
         nan, infinite = np.isnan(self.source), np.isinf(self.source)
         huge = ~(self.ordinary | nan | infinite)
-        reached = self._spread(nan | infinite, lambda bands: bands.readable) > 0
-        judged = self._spread(huge, lambda bands: bands.readable) == 0
+        reached = self._may_read(nan | infinite)
+        judged = ~self._may_read(huge)
         if accepted.judged is not None:
             judged &= accepted.judged
         # Only for display, as these outputs are not judged.
@@ -56,7 +61,6 @@ class NonFinite:
         infinities = self._spread(infinite, lambda bands: bands.contributing)
         pull = self._spread(np.where(infinite, np.sign(self.source), 0), lambda bands: bands.signs)
         exact = np.where(infinities > 0, np.where(np.abs(pull) == infinities, pull * np.inf, np.nan), exact)
-        exact[self._spread(nan, lambda bands: bands.contributing) > 0] = np.nan
 
         surely_nan = self._spread(nan, lambda bands: bands.certain) > 0
         surely_infinite = self._spread(infinite, lambda bands: bands.certain) > 0
@@ -64,10 +68,11 @@ class NonFinite:
         # A weight that a moved coordinate creates or flips gives an infinity of either sign.
         touched = self._spread(infinite, lambda bands: bands.touched)
         either = touched > self._spread(infinite, lambda bands: bands.certain)
-        extremes = (
+        extremes = [
             only_where(~surely_nan & (either | (exact == end)), Range(end, end))
             for end in (np.array(np.inf), np.array(-np.inf))
-        )
+        ]
+        exact[self._spread(nan, lambda bands: bands.contributing) > 0] = np.nan
         return replace(
             accepted, exact=exact, ranges=(*accepted.ranges, *extremes), nan_passes=reached, judged=judged
         )

@@ -131,10 +131,11 @@ def _resample_tile(source: Array, tile: Tile, plan: Plan) -> Resampled:
 def _integer_error(error: Array, gain: Array, unevenness: Array, conversion: Conversion) -> Array:
     """The error, in steps, before the output's own rounding.
 
-    Integer code rounds between passes, by half a step under each weight, and has half a step more for its
-    weights. Equal taps leave it nothing to round.
+    Integer code rounds between passes, by half a step under each weight (a whole one if it truncates), and
+    has half a step more for its weights. Equal taps leave it nothing to round.
     """
+    between_passes = gain / 2 if conversion.precision.output_rounding == "nearest" else gain
     if conversion.precision.weight_bits:
         # The declared weights are in `error` already, and need not sum to 1.
-        return np.asarray(np.maximum(error, 0.5) + gain / 2)
-    return np.asarray(np.maximum(error, (unevenness > 0) * (0.5 + gain / 2)))
+        return np.asarray(np.maximum(error, 0.5) + between_passes)
+    return np.asarray(np.maximum(error, (unevenness > 0) * (0.5 + between_passes)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..accepted import Array
-from .coordinates import UNIT, Axis, allowance, is_power_of_two, line, positions, split, tie_reach
+from .coordinates import UNIT, Axis, Positions, allowance, is_power_of_two, line, positions, split, tie_reach
 from .filters import Filter, named_filter
 
 SMALLEST_JUDGED_SUM = 2.0**-10
@@ -17,6 +17,7 @@ SMALLEST_JUDGED_SUM = 2.0**-10
 LERP_SHARE = 1 / 6
 
 EdgeShares = tuple[float, float]
+Span = tuple[Array, Array]
 
 
 class Sampling(NamedTuple):
@@ -48,8 +49,8 @@ class Taps(NamedTuple):
     """Whether a moved coordinate can give the tap a weight."""
     certain: Array
     """Whether the tap keeps a weight of the same sign wherever the coordinate moves."""
-    readable: Array
-    """Whether correct code may read the tap, if only to multiply it by 0."""
+    readable: Span
+    """For each output, the first and last tap that correct code may read, if only to multiply it by 0."""
     judged: Array
     """For each output."""
     other_edges: tuple[EdgeShares, ...] = ()
@@ -74,9 +75,7 @@ def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Ta
     # Fixed-point code cuts the coordinate's fraction to the weights' bits.
     cut = 2.0**-sampling.weight_bits if sampling.weight_bits else 0
     move = (located.allowance + cut)[:, None]
-    # Code that tabulates spans pads them with up to one tap of weight 0.
-    padding = int(sampling.antialias or bool(kernel.edge_shares))
-    most = math.floor(support + padding + move.max())
+    most = math.floor(support * (1 + 4 * UNIT) + move.max())
     steps = np.arange(-most, most + 2)
     index, offset = located.whole[:, None] + steps, steps - located.fraction[:, None]
     inside = (index >= 0) & (index < axis.length)
@@ -113,17 +112,30 @@ def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Ta
     if sampling.mode == "linear" and stretch == 1:
         largest = largest + LERP_SHARE * touched
     else:
-        # Dividing by the sum hands every tap's error on to the others, in proportion to their weights.
-        noise = error * (window + largest * window.sum(axis=-1, keepdims=True))
+        # Dividing by a sum other than 1 hands every tap's error on to the others, by their weights.
+        divided = np.abs(total[0] - 1) > 2.0**-30
+        noise = error * (window + divided * largest * window.sum(axis=-1, keepdims=True))
         largest = largest + noise
     certain = ((weights * np.sign(weights[0])).min(axis=0) > error) & ~tied
     if sampling.border == "undefined":
         judged &= ~((weights[0] != 0 if located.exact else touched) & ~inside).any(axis=-1)
-    # Some code clamps the coordinate before it picks the taps.
-    clamped = np.clip(located.whole + located.fraction, 0, axis.length - 1)[:, None]
-    readable = np.minimum(np.abs(offset), np.abs(index - clamped)) <= support + padding + move
+    readable = _filter_span(axis, located, max(kernel.radius, 1) * float(stretch), move[:, 0], sampling)
     others = _other_edges(kernel, offset, tied & kept)
     return Taps(index, weights[0], largest, flow, noise, touched, certain, readable, judged, others)
+
+
+def _filter_span(axis: Axis, located: Positions, support: float, move: Array, sampling: Sampling) -> Span:
+    coordinates = located.whole + located.fraction
+    # Only linear and cubic are written out with a fixed number of taps; tables for the rest have one spare.
+    spare = int(sampling.antialias or sampling.mode not in ("linear", "cubic"))
+    first, last = np.ceil(coordinates - support - move), np.floor(coordinates + support + move)
+    return _span(axis, first - spare, last + spare, 2 * math.ceil(support) + 2 * spare)
+
+
+def _span(axis: Axis, first: Array, last: Array, count: int) -> Span:
+    """Code that reads `count` taps for every output pads with weights of 0, and keeps them inside the input."""
+    padded = np.minimum(first, axis.length - count), np.maximum(last, np.maximum(first, 0) + count - 1)
+    return padded[0].astype(np.int64), padded[1].astype(np.int64)
 
 
 def _shares(kernel: Filter, distance: Array, offset: Array, tied: Array, edges: EdgeShares | None) -> Array:
@@ -164,8 +176,9 @@ def _area_taps(axis: Axis, sampling: Sampling) -> Taps:
     error = shifts * kept * (sampling.unit / UNIT) / total
     noise = error + weights * error.sum(axis=-1, keepdims=True)
     touched = noise + weights > 0
+    readable = _span(axis, whole[:-1] - margin, whole[1:] + margin, math.ceil(width) + 2)
     return Taps(
-        index, weights, weights + noise, 0 * weights, noise, touched, weights > error, touched, judged
+        index, weights, weights + noise, 0 * weights, noise, touched, weights > error, readable, judged
     )
 
 
@@ -175,7 +188,8 @@ def _adaptive_taps(axis: Axis) -> Taps:
     index = first + np.arange((stop - first).max())
     used = index < stop
     weights = used / (stop - first)
-    return Taps(index, weights, weights, 0 * weights, None, used, used, used, used[:, 0])
+    readable = _span(axis, first[:, 0], stop[:, 0], axis.length // axis.output_length + 2)
+    return Taps(index, weights, weights, 0 * weights, None, used, used, readable, used[:, 0])
 
 
 def _with_fixed_point(taps: Taps, bits: int) -> Taps:

@@ -2,4 +2,4 @@
 
 from conformance.faults.resize import arithmetic, attributes, memory, sampling
 
-FAULTS = [*attributes.FAULTS, *sampling.FAULTS, *arithmetic.FAULTS, *memory.FAULTS]
+FAULTS = [*attributes.FAULTS, *sampling.plant.faults, *arithmetic.plant.faults, *memory.plant.faults]

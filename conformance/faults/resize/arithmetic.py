@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from conformance.api import Spec
+from conformance.faults.planting import Planter
 from conformance.faults.resize.plain import Axis, PlainResize
-from conformance.faults.resize.planting import Planted
 from conformance.tensors import Array, numpy_dtype
 
-FAULTS = fault = Planted()
+plant = Planter("resize")
 
 
-@fault("precision")
+@plant("precision")
 class EightBitWeights(PlainResize):
     """Rounds weights to 8 fractional bits, as a texture unit does."""
 
@@ -20,7 +20,7 @@ class EightBitWeights(PlainResize):
         return np.asarray(np.rint(super().normalised(weights) * 256) / 256)
 
 
-@fault("precision")
+@plant("precision")
 class FifteenBitWeights(PlainResize):
     """Uses its Q15 weight table for floats too."""
 
@@ -28,7 +28,7 @@ class FifteenBitWeights(PlainResize):
         return np.asarray(np.rint(super().normalised(weights) * 2**15) / 2**15)
 
 
-@fault("precision")
+@plant("precision")
 class FiveBitWeightsForBytes(PlainResize):
     """Has 32 phases in its 8-bit linear kernel."""
 
@@ -37,7 +37,7 @@ class FiveBitWeightsForBytes(PlainResize):
         return np.rint(weights * 32) / 32 if self.dtype == np.uint8 and weights.shape[1] == 2 else weights
 
 
-@fault("precision")
+@plant("precision")
 class CubicFromTable(PlainResize):
     """Looks cubic weights up in a table of 1024 phases."""
 
@@ -45,7 +45,7 @@ class CubicFromTable(PlainResize):
         return super().kernel(np.rint(d * 1024) / 1024 if self.mode == "cubic" else d)
 
 
-@fault("precision")
+@plant("precision")
 class ShortPi(PlainResize):
     """Writes pi as 3.14 in its Lanczos kernel."""
 
@@ -53,7 +53,7 @@ class ShortPi(PlainResize):
         return super().kernel(d * self.real(3.14 / np.pi) if self.mode == "lanczos" else d)
 
 
-@fault("precision")
+@plant("precision")
 class HalfIntermediate(PlainResize):
     """Keeps the first pass's result in float16."""
 
@@ -61,7 +61,7 @@ class HalfIntermediate(PlainResize):
         return super().between_passes(values).astype(np.float16).astype(self.real)
 
 
-@fault("precision")
+@plant("precision")
 class CoordinatesInElementType(PlainResize):
     """Computes coordinates in float16 for float16 tensors."""
 
@@ -70,7 +70,7 @@ class CoordinatesInElementType(PlainResize):
         return c.astype(np.float16).astype(self.real) if self.dtype == np.float16 else c
 
 
-@fault("precision")
+@plant("precision")
 class HalfThroughBfloat(PlainResize):
     """Passes float16 tensors through bfloat16."""
 
@@ -83,7 +83,7 @@ class HalfThroughBfloat(PlainResize):
         )
 
 
-@fault("precision")
+@plant("precision")
 class DoubleWithFloatWeights(PlainResize):
     """Keeps float32 weights for float64 tensors."""
 
@@ -91,7 +91,7 @@ class DoubleWithFloatWeights(PlainResize):
         return super().normalised(weights).astype(np.float32)
 
 
-@fault("precision")
+@plant("precision")
 class NearestThroughFloat32(PlainResize):
     """Copies int32 elements by way of float32."""
 
@@ -99,7 +99,7 @@ class NearestThroughFloat32(PlainResize):
         return super().copy(values.astype(np.float32) if values.dtype == np.int32 else values, axes)
 
 
-@fault("precision")
+@plant("precision")
 class NearestThroughFloat64(PlainResize):
     """Copies int64 elements by way of float64."""
 
@@ -107,7 +107,7 @@ class NearestThroughFloat64(PlainResize):
         return super().copy(values.astype(np.float64) if values.dtype == np.int64 else values, axes)
 
 
-@fault("precision")
+@plant("precision")
 class SmallWeightsDropped(PlainResize):
     """Skips taps that weigh less than 0.001."""
 
@@ -115,7 +115,7 @@ class SmallWeightsDropped(PlainResize):
         return super().normalised(np.where(np.abs(weights) < 1e-3, 0, weights))
 
 
-@fault("precision")
+@plant("precision")
 class EpsilonInDivisor(PlainResize):
     """Adds 1e-5 to the sum of weights before dividing by it."""
 
@@ -123,7 +123,7 @@ class EpsilonInDivisor(PlainResize):
         return np.asarray(weights / (weights.sum(axis=1, keepdims=True) + 1e-5))
 
 
-@fault("special values")
+@plant("special values")
 class NanBecomesZero(PlainResize):
     """Zeroes NaN results."""
 
@@ -132,7 +132,7 @@ class NanBecomesZero(PlainResize):
         return np.where(np.isnan(result), 0, result)
 
 
-@fault("special values")
+@plant("special values")
 class InfinityClamped(PlainResize):
     """Saturates float results to the largest finite value."""
 
@@ -140,7 +140,7 @@ class InfinityClamped(PlainResize):
         return np.asarray(super().filter(values, axes).clip(-3.4e38, 3.4e38))
 
 
-@fault("special values")
+@plant("special values")
 class DenseMatrixSpreadsNan(PlainResize):
     """Multiplies by a dense weight matrix, so one NaN spoils its whole row."""
 
@@ -148,7 +148,7 @@ class DenseMatrixSpreadsNan(PlainResize):
         return np.asarray(super().filter_axis(values, axis) + (values * 0).sum(axis.number, keepdims=True))
 
 
-@fault("rounding")
+@plant("rounding")
 class Truncates(PlainResize):
     """Casts to the integer type without rounding."""
 
@@ -156,7 +156,7 @@ class Truncates(PlainResize):
         return np.asarray(np.trunc(values))
 
 
-@fault("rounding")
+@plant("rounding")
 class TruncatesWithGuard(PlainResize):
     """Truncates after adding 0.01, which keeps flat images flat."""
 
@@ -164,7 +164,7 @@ class TruncatesWithGuard(PlainResize):
         return np.asarray(np.floor(values + 0.01))
 
 
-@fault("rounding")
+@plant("rounding")
 class HalfAddedBeforeCast(PlainResize):
     """Rounds as (int)(x + 0.5), which is wrong below zero."""
 
@@ -172,7 +172,7 @@ class HalfAddedBeforeCast(PlainResize):
         return np.asarray(np.trunc(values + 0.5))
 
 
-@fault("rounding")
+@plant("rounding")
 class FirstPassTruncates(PlainResize):
     """Stores the first pass as integers, without rounding."""
 
@@ -181,7 +181,7 @@ class FirstPassTruncates(PlainResize):
         return np.floor(values + 0.01) if self.dtype == np.uint8 else values
 
 
-@fault("rounding")
+@plant("rounding")
 class OvershootWraps(PlainResize):
     """Casts to 8 bits without saturating."""
 
@@ -191,7 +191,7 @@ class OvershootWraps(PlainResize):
         )
 
 
-@fault("rounding")
+@plant("rounding")
 class FloatOvershootClamped(PlainResize):
     """Holds float results to the input's range."""
 
@@ -200,7 +200,7 @@ class FloatOvershootClamped(PlainResize):
         return result.clip(values.min(), values.max()) if self.mode == "cubic" else result
 
 
-@fault("rounding")
+@plant("rounding")
 class RoundsBeforeFloatOutput(PlainResize):
     """Resizes in the integer input type and converts to float32 afterwards."""
 
@@ -210,7 +210,7 @@ class RoundsBeforeFloatOutput(PlainResize):
         )
 
 
-@fault("quantization")
+@plant("quantization")
 class SignedReadAsUnsigned(PlainResize):
     """Filters int8 codes as if they were uint8."""
 
@@ -222,7 +222,7 @@ class SignedReadAsUnsigned(PlainResize):
         )
 
 
-@fault("quantization")
+@plant("quantization")
 class SymmetricSaturation(PlainResize):
     """Saturates int8 at -127."""
 
@@ -240,7 +240,7 @@ class _MisreadsOutputQuant(PlainResize):
         return spec
 
 
-@fault("quantization")
+@plant("quantization")
 class NearestSkipsRequantizing(_MisreadsOutputQuant):
     """Copies codes in nearest, whatever the output's quantization."""
 
@@ -248,7 +248,7 @@ class NearestSkipsRequantizing(_MisreadsOutputQuant):
         return source if spec["mode"] == "nearest" else target
 
 
-@fault("quantization")
+@plant("quantization")
 class SameSizeSkipsRequantizing(_MisreadsOutputQuant):
     """Copies codes when the size is unchanged."""
 
@@ -256,7 +256,7 @@ class SameSizeSkipsRequantizing(_MisreadsOutputQuant):
         return source if spec["size"] == spec["inputs"][0]["shape"][2:] else target
 
 
-@fault("quantization")
+@plant("quantization")
 class ComparesOnlyScales(_MisreadsOutputQuant):
     """Skips requantizing when the scales match, though the zero points differ."""
 
@@ -264,7 +264,7 @@ class ComparesOnlyScales(_MisreadsOutputQuant):
         return source if source["scale"] == target["scale"] else target
 
 
-@fault("quantization")
+@plant("quantization")
 class InputZeroPointOnOutput(_MisreadsOutputQuant):
     """Adds the input's zero point to the output."""
 
@@ -272,7 +272,7 @@ class InputZeroPointOnOutput(_MisreadsOutputQuant):
         return target | {"zero_point": source["zero_point"]}
 
 
-@fault("quantization")
+@plant("quantization")
 class CoarseMultiplier(_MisreadsOutputQuant):
     """Holds the ratio of the scales in 12 fractional bits."""
 
@@ -280,7 +280,7 @@ class CoarseMultiplier(_MisreadsOutputQuant):
         return target | {"scale": source["scale"] * 4096 / round(source["scale"] / target["scale"] * 4096)}
 
 
-@fault("quantization")
+@plant("quantization")
 class ZeroPointInElementType(_MisreadsOutputQuant):
     """Stores the output's zero point as uint8."""
 
@@ -288,7 +288,7 @@ class ZeroPointInElementType(_MisreadsOutputQuant):
         return target | {"zero_point": target["zero_point"] % 256} if spec["dtype"] == "uint8" else target
 
 
-@fault("quantization")
+@plant("quantization")
 class BorderValueIsReal(PlainResize):
     """Quantizes the border value, which is a code already."""
 

@@ -1,9 +1,26 @@
 """Faults that take one attribute for another, or ignore it."""
 
-from conformance.faults.resize.planting import Planted
+from typing import Any
 
-FAULTS = Planted()
-misreading = FAULTS.misreading
+from conformance.api import Spec
+from conformance.faults.fault import Fault
+from conformance.faults.resize.plain import PlainResize
+
+FAULTS: list[Fault] = []
+
+
+def misreading(kind: str, name: str, description: str, when: Spec, **instead: Any) -> None:
+    """Lists a backend that, given the keys `when`, acts on other values; None unsets a key."""
+
+    class Misreading(PlainResize):
+        def read(self, spec: Spec) -> Spec:
+            if any(spec.get(key) != value for key, value in when.items()):
+                return spec
+            kept = {key: value for key, value in spec.items() if key not in instead}
+            return kept | {key: value for key, value in instead.items() if value is not None}
+
+    FAULTS.append(Fault(name, "resize", kind, description, Misreading))
+
 
 for rule, taken_for, mode in (
     ("half_pixel", "asymmetric", "linear"),

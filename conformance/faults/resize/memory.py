@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.faults.planting import Planter
 from conformance.faults.resize.plain import Axis, PlainResize, Taps
-from conformance.faults.resize.planting import Planted
 from conformance.tensors import Array, layout_shape
 
-FAULTS = fault = Planted()
+plant = Planter("resize")
 
 
-@fault("layout")
+@plant("layout")
 class ReadsPackedAsPlanar(PlainResize):
     """Reinterprets an NHWC buffer as NCHW."""
 
@@ -20,7 +20,7 @@ class ReadsPackedAsPlanar(PlainResize):
         return tensor.reshape(super().load(tensor).shape)
 
 
-@fault("layout")
+@plant("layout")
 class WritesPlanarAsPacked(PlainResize):
     """Returns NCHW data under an NHWC shape."""
 
@@ -28,7 +28,7 @@ class WritesPlanarAsPacked(PlainResize):
         return result.reshape(layout_shape(result.shape, self.spec["layout"]))
 
 
-@fault("layout")
+@plant("layout")
 class SwapsRedAndBlue(PlainResize):
     """Returns packed 8-bit colour as BGR."""
 
@@ -37,7 +37,7 @@ class SwapsRedAndBlue(PlainResize):
         return super().store(result[:, ::-1] if colour else result)
 
 
-@fault("layout")
+@plant("layout")
 class SortsAxesWithoutSizes(PlainResize):
     """Sorts `axes` and leaves the sizes in their order."""
 
@@ -46,7 +46,7 @@ class SortsAxesWithoutSizes(PlainResize):
         return super().axes(shape)
 
 
-@fault("indexing")
+@plant("indexing")
 class FirstImageOnly(PlainResize):
     """Leaves out the batch offset when reading."""
 
@@ -55,7 +55,7 @@ class FirstImageOnly(PlainResize):
         return np.broadcast_to(source[:1], source.shape)
 
 
-@fault("indexing")
+@plant("indexing")
 class BatchAndChannelSwapped(PlainResize):
     """Numbers output planes as channel * batches + batch."""
 
@@ -63,7 +63,7 @@ class BatchAndChannelSwapped(PlainResize):
         return super().store(result.swapaxes(0, 1).reshape(result.shape) if result.ndim > 2 else result)
 
 
-@fault("indexing")
+@plant("indexing")
 class PlaneNumberInOneByte(PlainResize):
     """Keeps the channel number in 8 bits."""
 
@@ -72,7 +72,7 @@ class PlaneNumberInOneByte(PlainResize):
         return source[:, np.arange(source.shape[1]) % 256] if source.ndim > 2 else source
 
 
-@fault("indexing")
+@plant("indexing")
 class DepthIsNearest(PlainResize):
     """Interpolates a volume only within its slices."""
 
@@ -82,7 +82,7 @@ class DepthIsNearest(PlainResize):
         return super().filter_axis(values, axis)
 
 
-@fault("indexing")
+@plant("indexing")
 class RowPitchRoundedUp(PlainResize):
     """Assumes that rows of bytes are padded to a multiple of 4."""
 
@@ -93,7 +93,7 @@ class RowPitchRoundedUp(PlainResize):
         return super().load(tensor)
 
 
-@fault("tails")
+@plant("tails")
 class RowTailUnwritten(PlainResize):
     """Writes whole vectors of 16 only, once a row has one."""
 
@@ -102,7 +102,7 @@ class RowTailUnwritten(PlainResize):
         return super().store(result)
 
 
-@fault("tails")
+@plant("tails")
 class LastVectorSkipped(PlainResize):
     """Loops while x + 64 < width, and has a tail only for a remainder."""
 
@@ -112,7 +112,7 @@ class LastVectorSkipped(PlainResize):
         return super().store(result)
 
 
-@fault("tails")
+@plant("tails")
 class SingleLeftoverRepeats(PlainResize):
     """Unrolls by 32, and copies its neighbour into one leftover output."""
 
@@ -122,7 +122,7 @@ class SingleLeftoverRepeats(PlainResize):
         return super().store(result)
 
 
-@fault("tails")
+@plant("tails")
 class TailDoesNotSaturate(PlainResize):
     """Saturates in the vector body, and only casts in the scalar tail."""
 
@@ -133,7 +133,7 @@ class TailDoesNotSaturate(PlainResize):
         return result
 
 
-@fault("tails")
+@plant("tails")
 class ChannelTailRepeats(PlainResize):
     """Packs channels in eights, and fills the remainder from the last full pack."""
 
@@ -143,7 +143,7 @@ class ChannelTailRepeats(PlainResize):
         return super().store(result)
 
 
-@fault("tails")
+@plant("tails")
 class FourthChannelOpaque(PlainResize):
     """Writes 255 to the fourth channel of packed bytes."""
 
@@ -153,7 +153,7 @@ class FourthChannelOpaque(PlainResize):
         return super().store(result)
 
 
-@fault("size")
+@plant("size")
 class TilesWithoutHalo(PlainResize):
     """Filters tiles of 512 inputs, and clamps taps at each tile's edge."""
 
@@ -165,7 +165,7 @@ class TilesWithoutHalo(PlainResize):
         return index.clip(first, first + 511), weights
 
 
-@fault("size")
+@plant("size")
 class StripRestartsOnWholeRow(PlainResize):
     """Starts each strip of 64 output rows from a whole source row."""
 
@@ -176,7 +176,7 @@ class StripRestartsOnWholeRow(PlainResize):
         return c
 
 
-@fault("size")
+@plant("size")
 class ThreadsDropLastRows(PlainResize):
     """Splits an output of over a million elements among 16 threads, and drops the leftover rows."""
 
@@ -186,7 +186,7 @@ class ThreadsDropLastRows(PlainResize):
         return super().store(result)
 
 
-@fault("size")
+@plant("size")
 class LargeInputTakesNearest(PlainResize):
     """Switches to nearest for inputs of more than 4 million elements."""
 
@@ -207,7 +207,7 @@ class _KeepsTables(PlainResize):
         return self.tables[self.key(axis)]
 
 
-@fault("state")
+@plant("state")
 class TablesKeyedOnOutput(_KeepsTables):
     """Rebuilds its tables only when the output length changes."""
 
@@ -215,7 +215,7 @@ class TablesKeyedOnOutput(_KeepsTables):
         return axis.number, axis.m
 
 
-@fault("state")
+@plant("state")
 class TablesKeyedOnInput(_KeepsTables):
     """Rebuilds its tables only when the input length changes."""
 
@@ -223,7 +223,7 @@ class TablesKeyedOnInput(_KeepsTables):
         return axis.number, axis.n
 
 
-@fault("state")
+@plant("state")
 class TablesKeyedOnLengths(_KeepsTables):
     """Keeps its tables while both lengths stay, though the scale changed."""
 
@@ -231,7 +231,7 @@ class TablesKeyedOnLengths(_KeepsTables):
         return axis.number, axis.n, axis.m
 
 
-@fault("state")
+@plant("state")
 class ScaleFromFirstCall(PlainResize):
     """Derives the scale from the sizes once, on the first call."""
 
@@ -243,7 +243,7 @@ class ScaleFromFirstCall(PlainResize):
         return [replace(axis, scale=first.scale) for axis, first in zip(axes, self.first, strict=True)]
 
 
-@fault("state")
+@plant("state")
 class AccumulatorNotCleared(PlainResize):
     """Adds into an output buffer that is zeroed only when allocated."""
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from conformance.faults.planting import Planter
 from conformance.faults.resize.plain import Axis, PlainResize, Taps
-from conformance.faults.resize.planting import Planted
 from conformance.tensors import Array
 
-FAULTS = fault = Planted()
+plant = Planter("resize")
 
 
-@fault("coordinates")
+@plant("coordinates")
 class SwappedScales(PlainResize):
     """Uses the height's scale for the width, and the width's for the height."""
 
@@ -21,7 +21,7 @@ class SwappedScales(PlainResize):
         return [replace(axis, scale=other.scale) for axis, other in zip(axes, axes[::-1], strict=True)]
 
 
-@fault("coordinates")
+@plant("coordinates")
 class SameLengthCopies(PlainResize):
     """Skips an axis whose length stays, though its scale is not 1."""
 
@@ -30,7 +30,7 @@ class SameLengthCopies(PlainResize):
         return values if skips else super().filter_axis(values, axis)
 
 
-@fault("coordinates")
+@plant("coordinates")
 class SameSizeSkipsBlur(PlainResize):
     """Copies at a scale of 1, which is wrong for a kernel that does not interpolate."""
 
@@ -38,7 +38,7 @@ class SameSizeSkipsBlur(PlainResize):
         return values if axis.scale == 1 and not axis.roi else super().filter_axis(values, axis)
 
 
-@fault("coordinates")
+@plant("coordinates")
 class DoubleLengthShortcut(PlainResize):
     """Takes its 2x path whenever the length doubles, whatever the scale."""
 
@@ -46,7 +46,7 @@ class DoubleLengthShortcut(PlainResize):
         return [replace(axis, scale=2) if axis.m == 2 * axis.n else axis for axis in super().axes(shape)]
 
 
-@fault("coordinates")
+@plant("coordinates")
 class DoublePathIgnoresCorners(PlainResize):
     """Has a 2x path that forgets align_corners."""
 
@@ -54,7 +54,7 @@ class DoublePathIgnoresCorners(PlainResize):
         return self.real(0.5) if axis.scale == 2 else super().step(axis)
 
 
-@fault("coordinates")
+@plant("coordinates")
 class CornersDivideByZero(PlainResize):
     """Divides by m - 1 when the output length is 1."""
 
@@ -63,7 +63,7 @@ class CornersDivideByZero(PlainResize):
         return super().filter_axis(values, axis) * self.real(np.nan if broken else 1)
 
 
-@fault("coordinates")
+@plant("coordinates")
 class CornersUseScale(PlainResize):
     """Aligns corners to the unrounded n * scale, not to the output length."""
 
@@ -73,7 +73,7 @@ class CornersUseScale(PlainResize):
         return super().step(axis)
 
 
-@fault("coordinates")
+@plant("coordinates")
 class AccumulatedCoordinate(PlainResize):
     """Adds the step up along the row in float32, so rounding drifts."""
 
@@ -83,7 +83,7 @@ class AccumulatedCoordinate(PlainResize):
         return np.cumsum(steps)
 
 
-@fault("coordinates")
+@plant("coordinates")
 class SixteenBitStep(PlainResize):
     """Holds the step in 16.16 fixed point."""
 
@@ -91,7 +91,7 @@ class SixteenBitStep(PlainResize):
         return np.rint(super().step(axis) * 65536) / 65536
 
 
-@fault("coordinates")
+@plant("coordinates")
 class NearestEpsilon(PlainResize):
     """Adds 0.001 before picking the index, to be safe."""
 
@@ -99,7 +99,7 @@ class NearestEpsilon(PlainResize):
         return super().pick(c + 1e-3 * (self.spec["rounding"] == "floor"))
 
 
-@fault("coordinates")
+@plant("coordinates")
 class RoiInterleaved(PlainResize):
     """Reads the roi as start, end, start, end."""
 
@@ -109,7 +109,7 @@ class RoiInterleaved(PlainResize):
         return super().axes(shape)
 
 
-@fault("coordinates")
+@plant("coordinates")
 class CropOfOneTakesStart(PlainResize):
     """Samples the start of the roi, not its middle, for an output length of 1."""
 
@@ -119,7 +119,7 @@ class CropOfOneTakesStart(PlainResize):
         return super().coordinates(axis)
 
 
-@fault("rounding")
+@plant("rounding")
 class NearestHalfToEven(PlainResize):
     """Picks the index with rint."""
 
@@ -127,7 +127,7 @@ class NearestHalfToEven(PlainResize):
         return np.rint(c).astype(np.int64) if "prefer" in self.spec["rounding"] else super().pick(c)
 
 
-@fault("rounding")
+@plant("rounding")
 class CeilAddsOne(PlainResize):
     """Computes ceil as floor plus 1, which is wrong on whole coordinates."""
 
@@ -135,7 +135,7 @@ class CeilAddsOne(PlainResize):
         return np.floor(c).astype(np.int64) + 1 if self.spec["rounding"] == "ceil" else super().pick(c)
 
 
-@fault("borders")
+@plant("borders")
 class NegativeCoordinateMirrored(PlainResize):
     """Takes the fraction of a negative coordinate without its sign."""
 
@@ -144,7 +144,7 @@ class NegativeCoordinateMirrored(PlainResize):
         return c if axis.roi else np.abs(c)
 
 
-@fault("borders")
+@plant("borders")
 class CubicClampsCoordinate(PlainResize):
     """Clamps the coordinate at 0 for cubic, as is right for linear."""
 
@@ -153,7 +153,7 @@ class CubicClampsCoordinate(PlainResize):
         return np.maximum(c, 0) if self.mode == "cubic" and not axis.roi else c
 
 
-@fault("borders")
+@plant("borders")
 class EdgeWraps(PlainResize):
     """Reads the start of the row for a tap past its end."""
 
@@ -161,7 +161,7 @@ class EdgeWraps(PlainResize):
         return np.maximum(index, 0) % axis.n
 
 
-@fault("borders")
+@plant("borders")
 class EdgeReflects(PlainResize):
     """Mirrors at the edge, which differs from the second tap outside."""
 
@@ -170,7 +170,7 @@ class EdgeReflects(PlainResize):
         return super().clamp(axis, mirrored)
 
 
-@fault("borders")
+@plant("borders")
 class ClampsToOutputLength(PlainResize):
     """Also clamps source indices by the output length."""
 
@@ -178,7 +178,7 @@ class ClampsToOutputLength(PlainResize):
         return np.minimum(super().clamp(axis, index), axis.m - 1)
 
 
-@fault("borders")
+@plant("borders")
 class ExcludeWithoutRenormalising(PlainResize):
     """Drops outside taps after dividing by the sum."""
 
@@ -189,7 +189,7 @@ class ExcludeWithoutRenormalising(PlainResize):
         return index, self.normalised(weights) * ((index >= 0) & (index < axis.n))
 
 
-@fault("borders")
+@plant("borders")
 class RoiEdgeIsOutside(PlainResize):
     """Fills outputs that lie exactly on the first element."""
 
@@ -197,7 +197,7 @@ class RoiEdgeIsOutside(PlainResize):
         return np.asarray(super().outside(axis) | (self.coordinates(axis) == 0))
 
 
-@fault("borders")
+@plant("borders")
 class RoiFillsOnlyPastPixel(PlainResize):
     """Compares the coordinate with n, not n - 1."""
 
@@ -205,7 +205,7 @@ class RoiFillsOnlyPastPixel(PlainResize):
         return np.asarray(super().outside(axis) & ((c := self.coordinates(axis)) < 0) | (c >= axis.n))
 
 
-@fault("filter")
+@plant("filter")
 class LanczosNotNormalised(PlainResize):
     """Trusts the Lanczos weights to sum to 1."""
 
@@ -214,7 +214,7 @@ class LanczosNotNormalised(PlainResize):
         return weights if trusted else super().normalised(weights)
 
 
-@fault("filter")
+@plant("filter")
 class AntialiasNarrowsUpscale(PlainResize):
     """Scales the kernel when enlarging too."""
 
@@ -222,7 +222,7 @@ class AntialiasNarrowsUpscale(PlainResize):
         return self.real(max(1 / axis.scale, 0.6) if self.spec["antialias"] else 1)
 
 
-@fault("filter")
+@plant("filter")
 class AntialiasByCornerStep(PlainResize):
     """Widens the kernel by the align_corners step, not by 1 / scale."""
 
@@ -230,7 +230,7 @@ class AntialiasByCornerStep(PlainResize):
         return self.real(max(self.step(axis), 1) if self.spec["antialias"] else 1)
 
 
-@fault("filter")
+@plant("filter")
 class AntialiasWholeStretch(PlainResize):
     """Rounds the kernel's widening to a whole number."""
 
@@ -238,7 +238,7 @@ class AntialiasWholeStretch(PlainResize):
         return np.rint(super().stretch(axis))
 
 
-@fault("filter")
+@plant("filter")
 class AreaWholePixels(PlainResize):
     """Gives partly covered pixels their full weight."""
 
@@ -247,7 +247,7 @@ class AreaWholePixels(PlainResize):
         return index, weights > 1e-4
 
 
-@fault("filter")
+@plant("filter")
 class AdaptiveFloorsEnd(PlainResize):
     """Rounds the end of an adaptive window down."""
 
@@ -257,7 +257,7 @@ class AdaptiveFloorsEnd(PlainResize):
         return index, index < np.maximum(stop, index[:, :1] + 1)
 
 
-@fault("filter")
+@plant("filter")
 class GaussianNotCutOff(PlainResize):
     """Runs the Gaussian out to a distance of 2."""
 
@@ -265,7 +265,7 @@ class GaussianNotCutOff(PlainResize):
         return 2 if self.mode == "gaussian" else super().radius()
 
 
-@fault("size")
+@plant("size")
 class SixtyFourTapLimit(PlainResize):
     """Keeps weights in an array of 64."""
 
@@ -273,7 +273,7 @@ class SixtyFourTapLimit(PlainResize):
         return super().normalised(weights * (np.arange(weights.shape[1]) < 64))
 
 
-@fault("size")
+@plant("size")
 class SixteenBitIndex(PlainResize):
     """Stores source indices as uint16."""
 
@@ -281,7 +281,7 @@ class SixteenBitIndex(PlainResize):
         return super().clamp(axis, index) % 65536
 
 
-@fault("size")
+@plant("size")
 class ProductOverflows(PlainResize):
     """Computes the nearest index as x * n / m in int32."""
 
