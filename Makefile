@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench
+.PHONY: run test backends lint bench
 
 run: $(VENV)/.installed
 	$(BIN)/conformance run $(ARGS)
 
 test: $(VENV)/.installed
 	$(BIN)/pytest -n auto $(ARGS)
+
+backends: $(VENV)/.installed
+	scripts/install-backends $(VENV)
 
 # mypy and import-linter cannot follow setup.py's folder mapping, so they read a copy laid out as installed.
 lint:

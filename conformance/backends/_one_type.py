@@ -1,0 +1,13 @@
+"""For frameworks whose ops convert nothing."""
+
+from collections.abc import Collection
+
+from conformance.api import Spec, Unsupported
+from conformance.backends._keys import require_known
+
+
+def require_one_type(spec: Spec, keys: Collection[str]) -> None:
+    """As `require_known`, and declines an input or output whose type is not the case's."""
+    require_known(spec, keys)
+    if "output_dtype" in spec or any("dtype" in tensor for tensor in spec["inputs"]):
+        raise Unsupported("its ops do not convert between types")

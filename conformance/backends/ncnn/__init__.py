@@ -1,0 +1,31 @@
+"""ncnn on the CPU: a net of one layer, in float32."""
+
+from collections.abc import Iterable, Sequence
+
+from conformance.api import Spec, Unsupported
+from conformance.backends.adapter import Adapter, Call
+from conformance.backends.ncnn import layers, net
+from conformance.tensors import Array
+
+
+class Ncnn(Adapter):
+    install = "pip install 'vision-op-conformance[ncnn]', or make backends"
+    modules = ("ncnn",)
+
+    def prelude(self) -> str:
+        return net.PRELUDE
+
+    def probe(self) -> str:
+        return "about = {'version': ncnn.__version__, 'device': 'CPU'}"
+
+    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        if spec["dtype"] != "float32":
+            raise Unsupported("its nets take and return float32")
+        return super().calls(spec, inputs)
+
+    resize = staticmethod(layers.resize)
+    eltwise = staticmethod(layers.eltwise)
+    prior_box = staticmethod(layers.prior_box)
+
+
+ADAPTER = Ncnn

@@ -1,0 +1,63 @@
+"""Eltwise as the binary ops of opset 15. The plugin fuses a chain of them, and an activation."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+import numpy as np
+
+from conformance.api import Spec, Unsupported
+from conformance.backends import _eager
+from conformance.backends._one_type import require_one_type
+from conformance.backends.adapter import Call
+from conformance.backends.openvino.model import Model
+from conformance.tensors import FLOATS, INTEGERS, Array
+
+_OPS = {
+    "sum": "add", "sub": "subtract", "prod": "multiply", "div": "divide", "min": "minimum", "max": "maximum",
+    "pow": "power", "mod": "floor_mod", "fmod": "mod", "squared_diff": "squared_difference", "prelu": "prelu",
+    "shift_left": "bitwise_left_shift", "shift_right": "bitwise_right_shift",
+    **{name: name for name in ("bitwise_and", "bitwise_or", "bitwise_xor")},
+}  # fmt: skip
+_COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
+_LOGICAL = ("logical_and", "logical_or", "logical_xor")
+# `ops.divide` always sets m_pythondiv, which rounds integers down.
+_TRUNCATING_DIVIDE = 'NodeFactory().create("Divide", [{}, {}], {{"m_pythondiv": False}})'
+_ACTIVATIONS = {"relu": "ops.relu({})", "relu6": "ops.clamp({}, 0, 6)", "clamp": "ops.clamp({}, {}, {})"}
+
+
+def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
+    require_one_type(spec, _eager.KEYS)
+    model, shapes = Model(), [x.shape for x in inputs]
+    if spec["operation"] == "prelu":
+        if np.broadcast_shapes(*shapes) != shapes[0]:
+            raise Unsupported("PRelu broadcasts its slope only")
+        # A slope of one axis would be lined up with the channels.
+        shapes[1] = (1,) * (len(shapes[0]) - len(shapes[1])) + shapes[1]
+    operands = [model.case_input(spec, position, x, shapes[position]) for position, x in enumerate(inputs)]
+    _eager.require_broadcast(spec)
+    if _eager.weights(spec):
+        raise Unsupported("has no weighted sum")
+    if spec["overflow"] == "saturate" or spec["nan"] == "ignore":
+        raise Unsupported("has no choice of overflow or NaN rule")
+    route, binary = _binary(spec["operation"], spec["dtype"])
+    node = reduce(binary.format, operands)
+    if "activation" in spec:
+        node = _ACTIVATIONS[spec["activation"]].format(node, *spec.get("clamp", ()))
+    dtype = "bool" if spec["operation"] in _COMPARISONS else spec["dtype"]
+    yield model.call(route, node, dtype, composed=len(operands) > 2 or "activation" in spec)
+
+
+def _binary(operation: str, dtype: str) -> tuple[str, str]:
+    """The route, and source with `{}` for each operand."""
+    names = {name: name for name in _COMPARISONS}
+    if dtype == "bool":
+        names |= {name: name for name in (*_LOGICAL, "bitwise_and", "bitwise_or", "bitwise_xor")}
+    else:
+        names |= _OPS
+    if dtype in INTEGERS:
+        if operation == "div":
+            return "divide", _TRUNCATING_DIVIDE
+        names["floor_div"] = "divide"
+    if operation not in names or (operation == "prelu" and dtype not in FLOATS):
+        raise Unsupported(f"has no {operation} of {dtype}")
+    return names[operation], f"ops.{names[operation]}({{}}, {{}})"

@@ -1,0 +1,69 @@
+"""Writes the source that builds, compiles and runs a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from conformance.api import Spec, Unsupported
+from conformance.backends.adapter import Call
+from conformance.tensors import Array
+
+TYPES = {
+    "float64": "f64", "float32": "f32", "float16": "f16", "bfloat16": "bf16", "bool": "boolean",
+    "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64",
+    "uint8": "u8", "uint16": "u16", "uint32": "u32", "uint64": "u64",
+}  # fmt: skip
+
+
+@dataclass
+class Model:
+    """Its inputs are the nodes `in0`, `in1`, ..."""
+
+    lines: list[str] = field(default_factory=list)
+    feeds: dict[str, str] = field(default_factory=dict)
+    data: dict[str, bytes] = field(default_factory=dict)
+
+    def parameter(self, shape: Sequence[int], dtype: str, tensor: str) -> str:
+        name = f"in{len(self.lines)}"
+        self.lines.append(f"{name} = ops.parameter({list(shape)}, ov.Type.{TYPES[dtype]})")
+        self.feeds[name] = tensor
+        return name
+
+    def case_input(self, spec: Spec, position: int, x: Array, shape: Sequence[int]) -> str:
+        """`before` steps share a model, so there the lengths are left open."""
+        described, dtype = spec["inputs"][position], x.dtype.name
+        if "quant" in described:
+            raise Unsupported("has no quantized tensors: its quantized models round through FakeQuantize")
+        if not described.get("constant"):
+            declared = [-1] * len(shape) if "before" in spec else shape
+            return self.parameter(declared, dtype, _tensor(f"x{position}", dtype, shape, x.shape))
+        name = f"in{len(self.lines)}"
+        self.data[f"bytes{position}"] = x.tobytes()
+        tensor = f"ov.Tensor(array{position}, {list(shape)}, ov.Type.{TYPES[dtype]})"
+        # The constant keeps no copy, so the array needs a name that outlives it.
+        array = f"array{position} = np.frombuffer(bytes{position}, np.uint8).copy()"
+        self.lines.append(f"{array}\n{name} = ops.constant({tensor})")
+        return name
+
+    def call(self, route: str, node: str, dtype: str, composed: bool = False, batched: bool = False) -> Call:
+        # NumPy has no bfloat16, so OpenVINO labels those bits float16.
+        view = ".view(x0.dtype)" * (dtype == "bfloat16")
+        return Call(
+            route,
+            build="\n".join([*self.lines, f"request = request_for({node}, [{', '.join(self.feeds)}])"]),
+            feed=f"request.set_input_tensors(dict(enumerate([{', '.join(self.feeds.values())}])))",
+            run="request.infer(share_outputs=True)",
+            fetch=f"y = request.get_output_tensor().data{view}{'[None]' * batched}.copy()",
+            data=self.data,
+            shown=node,
+            composed=composed,
+        )
+
+
+def _tensor(array: str, dtype: str, shape: Sequence[int], given: Sequence[int]) -> str:
+    if dtype == "bfloat16":
+        return f"ov.Tensor({array}.view(np.uint16), {list(shape)}, ov.Type.bf16)"
+    return (
+        f"ov.Tensor({array})"
+        if tuple(shape) == tuple(given)
+        else f"ov.Tensor({array}.reshape({tuple(shape)}))"
+    )

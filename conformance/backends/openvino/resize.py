@@ -1,0 +1,94 @@
+"""Resize as Interpolate-11, or as AdaptiveAvgPool-8."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from conformance.api import Spec, Unsupported
+from conformance.backends._one_type import require_one_type
+from conformance.backends.adapter import Call
+from conformance.backends.openvino.model import Model
+from conformance.tensors import FLOATS, Array, layout_axes
+
+_KEYS = (
+    "mode", "size", "scale", "axes", "coordinates", "roi", "rounding", "border", "border_value",
+    "cubic_a", "lobes", "antialias", "aspect", "scale_from", "intermediate",
+)  # fmt: skip
+_COORDINATES = ("half_pixel", "pytorch_half_pixel", "asymmetric", "tf_half_pixel_for_nn", "align_corners")
+# The axes that the specification allows these modes, by rank.
+_ONNX_AXES = {2: [[0, 1]], 3: [[0, 1, 2]], 4: [[2, 3], [1, 2]], 5: [[2, 3, 4], [1, 2, 3]]}
+_PILLOW_AXES = {4: [[2, 3], [1, 2]]}
+
+
+def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
+    require_one_type(spec, _KEYS)
+    [x], model = inputs, Model()
+    image = model.case_input(spec, 0, x, x.shape)
+    if spec["aspect"] != "stretch":
+        raise Unsupported("has no aspect policy")
+    if spec["dtype"] == "bool":
+        raise Unsupported("Interpolate takes numbers, not bool")
+    axes = [layout_axes(x.ndim, spec["layout"]).index(axis) for axis in spec["axes"]]
+    kind, dtype, values = (
+        ("sizes", "int64", spec["size"]) if spec["size"] else ("scales", "float32", spec["scale"])
+    )
+    target = f"np.{dtype}({values})"
+    if "before" in spec:
+        target = model.parameter([len(axes)], dtype, f"ov.Tensor({target})")
+
+    if spec["mode"] == "adaptive":
+        if axes != list(range(2, x.ndim)) or x.ndim > 5 or spec["scale"] or spec["dtype"] not in FLOATS:
+            raise Unsupported("AdaptiveAvgPool takes floats, and the sizes of 1 to 3 channels-first axes")
+        yield model.call("AdaptiveAvgPool", f"ops.adaptive_avg_pool({image}, {target})", spec["dtype"])
+        return
+    modes = dict(_modes(spec, x.ndim, sorted(axes))) | dict(_pillow_modes(spec, x.ndim, sorted(axes)))
+    if not modes:
+        keys = ("coordinates", "border", "scale_from", "intermediate")
+        stated = ", ".join(f"{key} {spec[key]}" for key in keys if key in spec)
+        raise Unsupported(f"has no {'antialiased ' * spec['antialias']}{spec['mode']} with {stated}")
+    for mode, attributes in modes.items():
+        keywords = "".join(f", {key}={value!r}" for key, value in attributes.items())
+        node = f"ops.interpolate({image}, {target}, {mode!r}, {kind!r}{keywords}, axes=np.int64({axes}))"
+        yield model.call(mode, node, spec["dtype"])
+
+
+def _modes(spec: Spec, rank: int, axes: list[int]) -> Iterator[tuple[str, Spec]]:
+    """Each `mode` of Interpolate that computes the case, with its attributes."""
+    mode, border, antialias = spec["mode"], spec["border"], spec["antialias"]
+    if spec["coordinates"] not in _COORDINATES or "intermediate" in spec:
+        return
+    if "scale_from" in spec and not _whole(spec):
+        return
+    rule = {"coordinate_transformation_mode": spec["coordinates"]}
+    replicates, excludes = border in ("replicate", "undefined"), border in ("exclude", "undefined")
+    if mode == "nearest":
+        yield "nearest", {**rule, "nearest_mode": spec["rounding"]}
+    if mode == "linear" and replicates and not antialias and axes in _ONNX_AXES.get(rank, ()):
+        yield "linear_onnx", rule
+    # Without antialias, dropping the tap outside is replicating, until both taps are outside.
+    same_borders = not antialias and spec["coordinates"] != "tf_half_pixel_for_nn"
+    if mode == "linear" and (excludes or (replicates and same_borders)):
+        yield "linear", {**rule, "antialias": antialias}
+    if mode == "cubic" and replicates and not antialias:
+        yield "cubic", {**rule, "cube_coeff": float(spec["cubic_a"])}
+
+
+def _pillow_modes(spec: Spec, rank: int, axes: list[int]) -> Iterator[tuple[str, Spec]]:
+    """As in Pillow, the step comes from the lengths, and 8-bit values saturate between the passes."""
+    if not spec["antialias"] or spec["border"] not in ("exclude", "undefined"):
+        return
+    if spec["coordinates"] != "half_pixel" or axes not in _PILLOW_AXES.get(rank, ()):
+        return
+    if "scale_from" not in spec and not _whole(spec):
+        return
+    if spec["mode"] == "linear":
+        yield "bilinear_pillow", {}
+    if spec["mode"] == "cubic" and ("intermediate" in spec) == (spec["dtype"] in ("uint8", "int8")):
+        yield "bicubic_pillow", {"cube_coeff": float(spec["cubic_a"])}
+
+
+def _whole(spec: Spec) -> bool:
+    """Whether the scale and the ratio of the lengths are one number."""
+    lengths = [spec["inputs"][0]["shape"][axis] for axis in spec["axes"]]
+    return not any(
+        n * Fraction(str(scale)) % 1 for n, scale in zip(lengths, spec["scale"] or (), strict=False)
+    )
