@@ -44,6 +44,8 @@ class Header(TypedDict):
     backends: dict[str, BackendInfo]
     left_out: dict[str, str]
     """Backends that are not installed, each with how to get it."""
+    merged: NotRequired[list[str]]
+    """Present on a file joined from several: what was missing or overlapped, a sentence each."""
 
 
 class Worst(TypedDict):
@@ -76,7 +78,7 @@ class Result(TypedDict):
     """A user's, which replaced the derived range."""
     altered_inputs: NotRequired[bool]
     sweep: NotRequired[dict[str, int]]
-    """How many members got each verdict. The other keys describe the first that went wrong."""
+    """How many members got each verdict. `out` and `max_error` are the largest; the rest is of one member."""
     message: NotRequired[str]
     """What was seen, for every verdict but `pass`."""
     diagnosis: NotRequired[str]
