@@ -11,7 +11,7 @@ from conformance.api import Spec, Unsupported
 from conformance.backends._eager import require_broadcast, weights
 from conformance.backends._keys import require_known
 from conformance.backends.adapter import Call
-from conformance.backends.opencv.limits import major_version, require_type
+from conformance.backends.opencv.limits import release, require_type
 from conformance.tensors import FLOATS, Array
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan")
@@ -89,12 +89,13 @@ def _require_types(spec: Spec, function: str, about: Mapping[str, Any]) -> None:
     sources = {tensor.get("dtype", dtype) for tensor in spec["inputs"]}
     for name in {dtype, *sources}:
         require_type(name, about)
-        if name == "float16" and major_version(about) < 5:
+        if name == "float16" and release(about) < (5, 0):
             raise Unsupported("OpenCV 4 has no float16 arithmetic")
     if sources != {dtype} and (function not in _TAKE_DTYPE or "bool" in sources):
         raise Unsupported(f"cv2.{function} does not convert these operands")
     if function in _OVERFLOWING and dtype not in FLOATS:
-        overflow = "saturate" if np.dtype(dtype).itemsize < 4 else "wrap"
+        # The manual still exempts int32 from saturation, which 5.1 no longer does.
+        overflow = "wrap" if dtype == "int32" and release(about) < (5, 1) else "saturate"
         if spec["overflow"] != overflow:
             raise Unsupported(f"its {dtype} arithmetic has overflow: {overflow}")
         if overflow == "wrap" and function not in ("add", "subtract", "absdiff"):

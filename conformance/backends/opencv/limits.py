@@ -23,13 +23,14 @@ about = {
 """
 
 
-def major_version(about: Mapping[str, Any]) -> int:
-    return int(about["version"].partition(".")[0])
+def release(about: Mapping[str, Any]) -> tuple[int, int]:
+    major, minor, *_ = about["version"].split(".")
+    return int(major), int(minor)
 
 
 def most_channels(about: Mapping[str, Any]) -> int:
     """CV_CN_MAX."""
-    return 512 if major_version(about) < 5 else 128
+    return 512 if release(about) < (5, 0) else 128
 
 
 def require_type(dtype: str, about: Mapping[str, Any]) -> None:

@@ -13,6 +13,7 @@ from conformance.errors import UserError
 from conformance.tensors import Array
 
 _TARGETS = {"cpu": targets.CPU, "opencl": targets.OPENCL, "cuda": targets.CUDA}
+_OPENCL_VARIABLES = {"device": "OPENCV_OPENCL_DEVICE", "driver": "OCL_ICD_VENDORS"}
 
 
 class OpenCvDnn(Adapter):
@@ -21,6 +22,7 @@ class OpenCvDnn(Adapter):
     accepts = {  # noqa: RUF012
         "target": "cpu (the default), opencl or cuda",
         "device": "the OpenCL device, as OPENCV_OPENCL_DEVICE names it (:ALL:)",
+        "driver": "an OpenCL driver that is not registered, such as libpocl.so.2",
     }
     refusals = importer.REFUSALS
 
@@ -29,12 +31,15 @@ class OpenCvDnn(Adapter):
         self.target = str(options.get("target", "cpu")).lower()
         if self.target not in _TARGETS:
             raise UserError(f"opencv-dnn: target is one of {', '.join(_TARGETS)}")
-        if "device" in options and self.target != "opencl":
-            raise UserError("opencv-dnn: device needs target=opencl")
+        if options.keys() & _OPENCL_VARIABLES and self.target != "opencl":
+            raise UserError("opencv-dnn: device and driver need target=opencl")
 
     def prelude(self) -> str:
-        settings = targets.OPENCL_SETTINGS.format(device=str(self.options.get("device", ":ALL:")))
-        return settings * (self.target == "opencl") + IMPORT + _TARGETS[self.target]
+        given = {
+            name: str(self.options[key]) for key, name in _OPENCL_VARIABLES.items() if key in self.options
+        }
+        settings = targets.OPENCL_SETTINGS.format(given)
+        return settings * (self.target == "opencl") + IMPORT + _TARGETS[self.target] + importer.PRELUDE
 
     def probe(self) -> str:
         return PROBE + "about['device'] = device"

@@ -6,28 +6,78 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from conformance.api import Spec, Unsupported
 from conformance.backends._onnx_models import models
 from conformance.backends.adapter import Call
-from conformance.backends.opencv.limits import major_version, require_type
+from conformance.backends.opencv.limits import release, require_type
+from conformance.ops.eltwise import PREDICATES
 from conformance.tensors import Array
 
 if TYPE_CHECKING:
     from conformance.backends._onnx_models.graph import Model
 
-REFUSALS: tuple[str, ...] = ()
+# OpenCV 4 raises when it cannot import a model. OpenCV 5 returns an empty net, and only its error handler hears why.
+PRELUDE = """
+def load(model):
+    reasons = []
+    cv2.redirectError(lambda status, function, message, file, line: reasons.append(message))
+    try:
+        net = cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+    except cv2.error:
+        net = None
+    cv2.redirectError(None)
+    if net is None or net.empty():
+        raise Unsupported(": ".join(["the importer refuses the model", *reasons[:1]]))
+    return placed(net)
+"""
+REFUSALS = (
+    "The function/feature is not implemented",
+    "Unsupported format or combination of formats",
+    "::getTypes(",
+)
 
 
 def calls(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list[Call]:
     for dtype in (*(x.dtype.name for x in inputs), spec["dtype"], spec.get("output_dtype", spec["dtype"])):
         require_type(dtype, about)
-    return [replace(loading(model), route=f"ONNX {model.route}") for model in models(spec, inputs, False)]
+    if spec["op"] == "resize" and spec["layout"] == "NHWC" and inputs[0].ndim > 2:
+        return _of_one_channel(spec, inputs[0], about)
+    fetch = _in_version_4(spec, inputs) if release(about) < (5, 0) else ""
+    stated = models(spec, inputs, open_lengths=False)
+    return [replace(loading(model), route=f"ONNX {model.route}", fetch=fetch) for model in stated]
+
+
+def _in_version_4(spec: Spec, inputs: Sequence[Array]) -> str:
+    """Its tensors are float32 with two or more axes. Returns source that reads other results from one."""
+    if {spec["dtype"], spec.get("output_dtype", "float32"), *(x.dtype.name for x in inputs)} != {"float32"}:
+        raise Unsupported("OpenCV 4 computes in float32 only")
+    fed = [x for x, tensor in zip(inputs, spec["inputs"], strict=True) if not tensor.get("constant")]
+    shape = np.broadcast_shapes(*(x.shape for x in inputs))
+    if len(shape) > 1 and any(x.ndim == 1 and x.size > 1 for x in fed):
+        raise Unsupported("OpenCV 4 takes an input with one axis for a column")
+    lines = [f"y = y.reshape({shape})"] if len(shape) < 2 else []
+    if spec.get("operation") in PREDICATES and "output_dtype" not in spec:
+        lines.append("y = y == 1")
+    return "\n".join(lines)
+
+
+def _of_one_channel(spec: Spec, image: Array, about: Mapping[str, Any]) -> list[Call]:
+    """With one channel, both layouts are the same memory."""
+    if image.shape[-1] > 1 or 1 in spec["axes"]:
+        raise Unsupported("the importer's Resize takes channels first")
+    planar = image.reshape(spec["inputs"][0]["shape"])
+    return [
+        replace(call, feed=f"x0 = x0.reshape{planar.shape}\n{call.feed}", fetch="y = np.moveaxis(y, 1, -1)")
+        for call in calls(spec | {"layout": "NCHW"}, [planar], about)
+    ]
 
 
 def loading(model: Model, feed: str = "") -> Call:
     """`feed` is source that sets the net's inputs, where they are not the case's."""
     return model.call(
-        build="net = placed(cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8)))",
+        build="net = load(model)",
         feed=feed or "\n".join(f"net.setInput({blob(name)}, {name!r})" for name in model.fed),
         run="y = net.forward()",
     )

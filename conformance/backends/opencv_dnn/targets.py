@@ -32,7 +32,8 @@ def require_target(net):
 OPENCL_SETTINGS = """
 import os
 os.environ["OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES"] = "1"
-os.environ["OPENCV_OPENCL_DEVICE"] = {device!r}
+os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":ALL:")
+os.environ.update({!r})
 """
 
 # No OpenCV call tells whether a kernel ran: net.dump() and useOpenCL() only repeat what was asked for. So the
