@@ -99,7 +99,8 @@ class Bands:
 
     @cached_property
     def signs(self) -> Array:
-        return self._dense(np.sign(self.taps.weights))
+        """Of each input's whole weight: taps of both signs may read one edge element."""
+        return np.sign(self.weights).astype(self._error_type)
 
     def may_read(self, marks: Array, axis: int) -> Array:
         """Which outputs along `axis` may read a marked input."""

@@ -58,7 +58,7 @@ class NonFinite:
         if accepted.dtype.kind in "iu":
             return replace(accepted, exact=exact, judged=judged & ~reached)
 
-        infinities = self._spread(infinite, lambda bands: bands.contributing)
+        infinities = self._spread(infinite, lambda bands: np.abs(bands.signs))
         pull = self._spread(np.where(infinite, np.sign(self.source), 0), lambda bands: bands.signs)
         exact = np.where(infinities > 0, np.where(np.abs(pull) == infinities, pull * np.inf, np.nan), exact)
 
