@@ -44,8 +44,8 @@ def calls(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list
         require_type(dtype, about)
     if spec["op"] == "resize" and spec["layout"] == "NHWC" and inputs[0].ndim > 2:
         return _of_one_channel(spec, inputs[0], about)
-    fetch = _in_version_4(spec, inputs) if release(about) < (5, 0) else ""
     stated = models(spec, inputs, open_lengths=False)
+    fetch = _in_version_4(spec, inputs) if release(about) < (5, 0) else ""
     return [replace(loading(model), route=f"ONNX {model.route}", fetch=fetch) for model in stated]
 
 
