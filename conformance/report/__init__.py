@@ -1,20 +1,41 @@
-"""The HTML report."""
+"""The HTML report: one self-contained file, built from results alone."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.results.folder import write_whole
+from conformance.errors import UserError
+from conformance.results.folder import write_whole, writing
 from conformance.results.reading import Run
 
+REPORT_NAME = "index.html"
+MARK = '<meta name="generator" content="vision-op-conformance">'
+"""Stands near the top of every page of ours."""
 
-def check_replaceable(folder: Path) -> None:
+
+def check_replaceable(folder: Path, name: str = REPORT_NAME) -> None:
     """Raises `UserError` if the folder's index.html is not a report of ours."""
+    path = folder / name
+    with writing(path):
+        if not path.exists():
+            return
+        with path.open("rb") as file:
+            start = file.read(1024)
+    if start and MARK.encode() not in start:
+        raise UserError(f"{path} is not a conformance report; move it away, or choose another --out")
 
 
 def write_unfinished(folder: Path) -> None:
     """Stands in for the report while a run is under way, and after one that was killed."""
-    write_whole(folder / "index.html", "incomplete")
+    import shlex
+
+    from conformance.report.pages import render
+
+    rebuild = shlex.join(["conformance", "report", str(folder.absolute())])
+    write_whole(folder / REPORT_NAME, render("unfinished.html", rebuild=rebuild))
 
 
 def write_report(runs: Sequence[Run], folder: Path) -> None:
-    write_whole(folder / "index.html", "report")
+    from conformance.report.run_page import run_page
+    from conformance.results.merging import Merged
+
+    write_whole(folder / REPORT_NAME, run_page(Merged(runs)).html)

@@ -1,0 +1,172 @@
+"""Reads results once and keeps what the pages show. Nothing here depends on the order of the results."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from conformance.report.states import NUMBER, State, state_name, state_of
+from conformance.results.records import Result, went_wrong
+from conformance.results.tally import finding_key
+
+KNOWN, COMPOSED = 16, 32
+"""Flags above a state's number in a result's code."""
+
+Feature = tuple[str, str, str, str]
+"""Op, mode, convention and dtype."""
+
+_DECLINED, _CONFORMS, _VIOLATES = 1, 2, 3
+_WORST = ("index", "actual", "expected", "low", "high")
+_yaml_value = json.JSONEncoder(ensure_ascii=False).encode
+_DETAILS = ("call", "message", "detail", "sweep", "tolerance", "altered_inputs")
+
+
+class Violation(NamedTuple):
+    case: str
+    route: str
+    code: int
+    seen: str
+    details: str
+    """JSON text, which takes a fraction of the memory of the result."""
+
+
+@dataclass
+class Finding:
+    example: Result
+    violations: list[Violation] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        """The same in every run that has the finding, so links to it last."""
+        return hashlib.sha256(ascii((finding_key(self.example), self.known)).encode()).hexdigest()[:10]
+
+    @property
+    def backend(self) -> str:
+        return self.example["backend"]
+
+    @property
+    def known(self) -> bool:
+        return self.example.get("known", False)
+
+    @property
+    def cause(self) -> str:
+        return self.example.get("cause") or self.example.get("diagnosis") or self.example["verdict"]
+
+    @property
+    def state(self) -> State:
+        return state_of(self.example)
+
+
+@dataclass
+class Score:
+    """Counts cases, not results: a case conforms if some route passes and none goes wrong."""
+
+    cases: int = 0
+    conforming: int = 0
+    violating: int = 0
+    declined: int = 0
+
+    @property
+    def judged(self) -> int:
+        return self.conforming + self.violating
+
+    @property
+    def not_run(self) -> int:
+        return self.cases - self.judged - self.declined
+
+
+class Digest:
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.cases: dict[str, Feature] = {}
+        self.lanes: defaultdict[tuple[str, str], list[tuple[str, int, str]]] = defaultdict(list)
+        """By backend and route, what did not go wrong: case, code, and the reason if it was declined."""
+        self.codes: defaultdict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+        """By backend and op."""
+        self.stale: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        """By backend and entry: the cases that no longer show it."""
+        self.tolerated: Counter[str] = Counter()
+        self.altering: Counter[str] = Counter()
+        self._outcomes: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        self._findings: dict[tuple[tuple[str, str], bool], Finding] = {}
+        self._texts: dict[str, str] = {}
+        self._features: dict[Feature, Feature] = {}
+        for result in results:
+            self._add(result)
+        self.findings = sorted(
+            self._findings.values(), key=lambda found: (found.known, -len(found.violations), found.id)
+        )
+        for finding in self.findings:
+            finding.violations.sort()
+        self.ops = sorted({feature[0] for feature in self._features})
+
+    def _add(self, result: Result) -> None:
+        shared, backend = self._texts.setdefault, result["backend"]
+        case = shared(result["case"], result["case"])
+        if case not in self.cases:
+            feature = result["op"], result["mode"], result["convention"], result["dtype"]
+            self.cases[case] = self._features.setdefault(feature, feature)
+        code = NUMBER[state_name(result)] | COMPOSED * result.get("composed", False)
+        if went_wrong(result):
+            code |= KNOWN * result.get("known", False)
+            self._add_violation(result, case, code)
+            outcome = _VIOLATES
+        else:
+            reason = result.get("message", "")
+            self.lanes[backend, result["route"]].append((case, code, shared(reason, reason)))
+            outcome = _CONFORMS if result["verdict"] == "pass" else _DECLINED
+        self.codes[backend, result["op"]][code] += 1
+        outcomes = self._outcomes[backend]
+        if outcome > outcomes.get(case, 0):
+            outcomes[case] = outcome
+        for entry in result.get("stale", ()):
+            self.stale[backend, entry].append(case)
+        if "tolerance" in result:
+            self.tolerated[backend] += 1
+        if result.get("altered_inputs"):
+            self.altering[backend] += 1
+
+    def _add_violation(self, result: Result, case: str, code: int) -> None:
+        key = finding_key(result), result.get("known", False)
+        finding = self._findings.get(key) or self._findings.setdefault(key, Finding(result))
+        if _example_rank(result) < _example_rank(finding.example):
+            finding.example = result
+        seen = result.get("message", "")
+        finding.violations.append(Violation(case, result["route"], code, seen, _details(result)))
+
+    @property
+    def items(self) -> int:
+        return sum(map(len, self._outcomes.values()))
+
+    def violations(self, known: bool) -> int:
+        return sum(len(finding.violations) for finding in self.findings if finding.known == known)
+
+    def scores(self, backend: str, depth: int = 1) -> dict[tuple[str, ...], Score]:
+        """By the first `depth` parts of the feature. Every case of the run counts, whoever ran it."""
+        outcomes = self._outcomes[backend]
+        counts = Counter(zip(self.cases.values(), map(outcomes.get, self.cases), strict=True))
+        scores: defaultdict[tuple[str, ...], Score] = defaultdict(Score)
+        for (feature, outcome), count in counts.items():
+            score = scores[feature[:depth]]
+            score.cases += count
+            score.conforming += count * (outcome == _CONFORMS)
+            score.violating += count * (outcome == _VIOLATES)
+            score.declined += count * (outcome == _DECLINED)
+        return dict(sorted(scores.items()))
+
+
+def _details(result: Result) -> str:
+    """Numbers go in as text, because a script would round an integer past 2^53."""
+    details: dict[str, object] = {key: value for key, value in result.items() if key in _DETAILS}
+    if "worst" in result:
+        details["worst"] = [list(map(str, map(element.get, _WORST))) for element in result["worst"]]
+    if "entry" in result:
+        keys = (f"{key}: {_yaml_value(value)}" for key, value in result["entry"].items())
+        details["entry"] = "cases:\n  - " + "\n    ".join(keys)
+    return json.dumps(details)
+
+
+def _example_rank(result: Result) -> tuple[bool, bool, bool, str, str]:
+    lacking = "reproducer" not in result, "pictures" not in result, result.get("not_run", False)
+    return *lacking, result["case"], result["route"]

@@ -1,0 +1,93 @@
+"""The first screen of a report: a row per backend, and the notices that qualify its verdict."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from conformance.report.digest import COMPOSED, KNOWN, Digest, Score
+from conformance.report.pages import counted
+from conformance.report.states import NUMBER, STATES, State
+from conformance.results.records import BackendInfo
+
+
+@dataclass(frozen=True)
+class Notice:
+    title: str
+    text: str
+    items: Sequence[str] = ()
+    serious: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One backend on one op."""
+
+    op: str
+    score: Score
+    new: list[tuple[State, int]]
+    known: int
+    ties: int
+    composed: bool
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    info: BackendInfo
+    cells: list[Cell]
+
+
+def rows(digest: Digest, backends: Mapping[str, BackendInfo]) -> list[Row]:
+    new: Counter[tuple[str, str, int]] = Counter(
+        (finding.backend, digest.cases[violation.case][0], violation.code % KNOWN)
+        for finding in digest.findings
+        if not finding.known
+        for violation in finding.violations
+    )
+
+    def cell(name: str, op: str, score: Score) -> Cell:
+        codes = digest.codes[name, op]
+        return Cell(
+            op,
+            score,
+            [(state, new[name, op, number]) for number, state in enumerate(STATES) if new[name, op, number]],
+            known=sum(count for code, count in codes.items() if code & KNOWN),
+            ties=sum(count for code, count in codes.items() if code % KNOWN == NUMBER["ties"]),
+            composed=any(code & COMPOSED for code in codes),
+        )
+
+    return [
+        Row(name, info, [cell(name, op, score) for (op,), score in digest.scores(name).items()])
+        for name, info in backends.items()
+    ]
+
+
+def backend_notices(digest: Digest, backends: Mapping[str, BackendInfo]) -> Iterator[Notice]:
+    if digest.tolerated:
+        counts = ", ".join(f"{count:,} of {name}" for name, count in sorted(digest.tolerated.items()))
+        text = f"It replaced the derived ranges in these results: {counts}."
+        yield Notice("A user's tolerance was used", text, serious=True)
+    for name, info in backends.items():
+        if "precision" in info:
+            declared = ", ".join(f"{key} {value}" for key, value in info["precision"].items() if value)
+            text = f"Its passes hold for {declared} only."
+            if "lets_through" in info:
+                text += f" That lets {counted(len(info['lets_through']), 'planted fault')} through."
+            yield Notice(f"{name} passes within declared precision", text, info.get("lets_through", ()))
+        if given_up := sum(
+            count
+            for op in digest.ops
+            for code, count in digest.codes[name, op].items()
+            if code % KNOWN == NUMBER["not run"]
+        ):
+            text = f"Every case tried ended alike, so it was not run on {counted(given_up, 'case')}."
+            yield Notice(f"{name} was given up on", text, serious=True)
+        if altering := digest.altering[name]:
+            yield Notice(f"{name} wrote to its inputs", f"It did so in {counted(altering, 'result')}.")
+    if digest.stale:
+        entries = [
+            f"{name}: {entry} no longer shows in {', '.join(sorted(cases))}"
+            for (name, entry), cases in sorted(digest.stale.items())
+        ]
+        title = counted(len(entries), "stale known divergence")
+        yield Notice(title, "Remove these entries, or narrow them.", entries, serious=True)

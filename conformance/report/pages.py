@@ -1,0 +1,80 @@
+"""Jinja2 for every page: HTML is escaped automatically, Markdown by the `md` and `code` filters."""
+
+import math
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup
+
+from conformance.report import MARK
+
+_HERE = Path(__file__).parent
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(part: int, whole: int) -> str:
+    """Rounded down, so that only everything is 100%."""
+    return f"{math.floor(1000 * part / whole) / 10:g}%" if whole else "\N{EN DASH}"
+
+
+def _one_line(text: object) -> str:
+    return "".join(char if char.isprintable() else " " for char in " ".join(str(text).split()))
+
+
+def markdown_text(text: object) -> str:
+    """One line that Markdown shows as it is: no markup, table cell, link, mention or emoji."""
+    line = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]", r"\\\g<0>", _one_line(text))
+    line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    # GitHub links these even when escaped, unless something stands between.
+    return re.sub(r"[@#]|:(?=//|\w+:)|(?<=www)\.", r"\g<0>&#8203;", line).replace("#&#", "\\#&#")
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def markdown_code(text: object) -> str:
+    """A code span for a table cell."""
+    line = re.sub(r"(\\*)\|", r"\1\1\\|", _one_line(text))
+    fence, pad = _fence(line, 1), " " * ("`" in line)
+    return f"{fence}{pad}{line}{pad}{fence}" if line else ""
+
+
+def _asset(*names: str) -> Markup:
+    return Markup("\n".join((_HERE / "assets" / name).read_text(encoding="utf-8") for name in names))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=select_autoescape(("html", "svg")),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals |= {
+        "asset": _asset,
+        "mark": Markup(MARK),
+        "link": lambda **view: "#" + urlencode(view, errors="backslashreplace"),
+    }
+    environment.filters |= {
+        "counted": counted,
+        "percent": percent,
+        "grouped": "{:,}".format,
+        "md": markdown_text,
+        "code": markdown_code,
+    }
+    return environment
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)

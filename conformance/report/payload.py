@@ -1,0 +1,116 @@
+"""The data that the page's scripts read: every result, in columns, compressed."""
+
+import base64
+import gzip
+import json
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from conformance.report.digest import COMPOSED, KNOWN, Digest
+from conformance.report.states import STATES
+from conformance.results.merging import tolerance_text
+from conformance.results.records import Header
+
+# A rerun must not replace the report that it was copied from.
+_RERUN_OUT = "reports/latest/rerun"
+_PROOF_BYTES = 6_000_000
+
+
+def rerun_prefix(header: Header, backend: str) -> str:
+    """The command that reruns one case, up to its `--case`."""
+    paths = [f"./{path}" if path.startswith("-") else path for path in header["paths"]]
+    options = {
+        "backend": header["backends"][backend]["argument"],
+        "tier": header["tier"] * (header["tier"] != "default"),
+        "tolerance": tolerance_text(header),
+        "out": _RERUN_OUT,
+    }
+    return shlex.join(["conformance", "run", *paths, *(f"--{k}={v}" for k, v in options.items() if v)])
+
+
+def payload(digest: Digest, reruns: Mapping[str, str], detailed: int | None = None) -> dict[str, str]:
+    """`index` is read when the page opens, `details` when a finding does.
+
+    `reruns` has a command prefix for each backend, in the order of the columns. `detailed` limits how many
+    violations of a finding keep their full record.
+    """
+    cases = sorted(digest.cases)
+    features = _numbered(sorted(set(digest.cases.values())))
+    reasons = _numbered(sorted({reason for rows in digest.lanes.values() for _, _, reason in rows}))
+    index = {
+        "states": [state._asdict() for state in STATES],
+        "flags": {"known": KNOWN, "composed": COMPOSED},
+        "backends": [{"name": name, "rerun": prefix} for name, prefix in reruns.items()],
+        "features": list(features),
+        "cases": cases,
+        "caseFeatures": [features[digest.cases[case]] for case in cases],
+        "reasons": list(reasons),
+        "lanes": list(_lanes(digest, _numbered(list(reruns)), _numbered(cases), reasons)),
+        "findings": [
+            {
+                "id": finding.id,
+                "backend": finding.backend,
+                "cause": finding.cause,
+                "entry": finding.example.get("divergence", ""),
+                "known": finding.known,
+                "state": STATES.index(finding.state),
+                "count": len(finding.violations),
+                "example": [finding.example["case"], finding.example["route"]],
+            }
+            for finding in digest.findings
+        ],
+    }
+    details = (
+        f'{{"violations":[{",".join(_details(digest, detailed))}],"proofs":[{",".join(_proofs(digest))}]}}'
+    )
+    return {"index": _packed(json.dumps(index, separators=(",", ":"))), "details": _packed(details)}
+
+
+def _numbered(values: list[Any]) -> dict[Any, int]:
+    return {value: number for number, value in enumerate(values)}
+
+
+def _lanes(
+    digest: Digest, backends: dict[str, int], cases: dict[str, int], reasons: dict[str, int]
+) -> Iterator[dict[str, Any]]:
+    """A result's note is the number of its reason or, counted down from -1, of its violation."""
+    lanes: defaultdict[tuple[int, str], list[tuple[int, int, int]]] = defaultdict(list)
+    for (backend, route), rows in digest.lanes.items():
+        lanes[backends[backend], route] = [(cases[case], code, reasons[why]) for case, code, why in rows]
+    note = 0
+    for finding in digest.findings:
+        for violation in finding.violations:
+            note -= 1
+            lane = lanes[backends[finding.backend], violation.route]
+            lane.append((cases[violation.case], violation.code, note))
+    for (number, route), lane in sorted(lanes.items()):
+        places, codes, notes = zip(*sorted(lane), strict=True)
+        steps = [after - before for before, after in pairwise((0, *places))]
+        yield {"backend": number, "route": route, "steps": steps, "codes": codes, "notes": notes}
+
+
+def _details(digest: Digest, detailed: int | None) -> Iterator[str]:
+    for finding in digest.findings:
+        example = finding.example["case"], finding.example["route"]
+        for number, violation in enumerate(finding.violations):
+            whole = detailed is None or number < detailed or violation[:2] == example
+            yield violation.details if whole else json.dumps({"message": violation.seen})
+
+
+def _proofs(digest: Digest) -> Iterator[str]:
+    """Pictures and reproducers, for as many findings as fit; new and large ones come first."""
+    room = _PROOF_BYTES
+    for finding in digest.findings:
+        proof = json.dumps({key: finding.example.get(key) for key in ("reproducer", "pictures")})
+        if len(proof) > room:
+            proof = '{"omitted":true}' if finding.example.keys() & {"reproducer", "pictures"} else "{}"
+        room -= len(proof)
+        yield proof
+
+
+def _packed(text: str) -> str:
+    """Base64 holds nothing that could end the element around it."""
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()

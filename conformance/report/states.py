@@ -1,0 +1,54 @@
+"""What a result looks like in a report: its verdict, refined by category, ties and flags."""
+
+from typing import NamedTuple
+
+from conformance.results.records import Result
+
+
+class State(NamedTuple):
+    name: str
+    symbol: str
+    tone: str
+    """`good`, `near`, `bad`, `dead` or `none`: its colour."""
+    meaning: str
+
+
+# Gravest first.
+STATES = (
+    State("crash", "↯", "dead", "the backend's process died"),
+    State("timeout", "◔", "dead", "no answer in the time allowed"),
+    State("error", "!", "dead", "the call raised an exception"),
+    State("wrong", "✕", "bad", "wrong values, shape or type"),
+    State("other convention", "≠", "near", "right for another convention than the one asked for"),
+    State("imprecise", "±", "near", "the right formula, at too low a precision"),
+    State("claimed", "⊘", "bad", "declined, though the backend's support profile claims it"),
+    State("not run", "?", "none", "no result, or the backend was given up on"),
+    State("within tolerance", "≤", "good", "passes a user's tolerance, in place of the derived range"),
+    State("within declared precision", "≃", "good", "passes at the precision that the backend declared"),
+    State("ties", "≈", "good", "conforming; takes the far side of a tie somewhere"),
+    State("conforming", "✓", "good", "every element is in its derived range"),
+    State("unsupported", "\N{EN DASH}", "none", "declined, with a reason"),
+)
+NUMBER = {state.name: number for number, state in enumerate(STATES)}
+_CATEGORIES = ("imprecise", "other convention")
+
+
+def state_name(result: Result) -> str:
+    verdict = result["verdict"]
+    if verdict == "pass":
+        if "tolerance" in result:
+            return "within tolerance"
+        if result.get("declared_precision"):
+            return "within declared precision"
+        return "ties" if result.get("ties") else "conforming"
+    if verdict == "unsupported":
+        return "claimed" if result.get("claimed") else verdict
+    if result.get("not_run"):
+        return "not run"
+    if verdict == "fail":
+        return result["category"] if result.get("category") in _CATEGORIES else "wrong"
+    return verdict
+
+
+def state_of(result: Result) -> State:
+    return STATES[NUMBER[state_name(result)]]
