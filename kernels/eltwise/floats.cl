@@ -4,9 +4,11 @@
 #if TYPE == FLOAT64
 #define SCALAR double
 #define LANE_INDEX ulong
+#define DIGITS DBL_MANT_DIG
 #else
 #define SCALAR float
 #define LANE_INDEX uint
+#define DIGITS FLT_MANT_DIG
 #endif
 
 typedef SCALAR constant_type;
@@ -45,6 +47,31 @@ INLINE value operand(value x, int input, global const SCALAR *restrict constants
 #endif
 }
 
+// fmod by long division of the significands. PoCL's own takes minutes on a huge quotient, and then errs.
+static SCALAR exact_fmod(SCALAR a, SCALAR b) {
+    if (fabs(a) < fabs(b)) return a;
+    if (!(fabs(a) < INFINITY && fabs(b) > 0)) return NAN;
+    int a_exponent, b_exponent;
+    ulong divisor = (ulong)(frexp(fabs(b), &b_exponent) * (1UL << DIGITS));
+    ulong rest = (ulong)(frexp(fabs(a), &a_exponent) * (1UL << DIGITS)) % divisor;
+    for (int bits = a_exponent - b_exponent; bits > 0; bits -= 64 - DIGITS)
+        rest = (rest << min(bits, 64 - DIGITS)) % divisor;
+    return copysign(ldexp((SCALAR)rest / (1UL << DIGITS), b_exponent), a);
+}
+
+INLINE SCALAR combine_scalars(int operation, SCALAR a, SCALAR b) {
+    if (operation == POW) return pow(a, b);
+    SCALAR rest = exact_fmod(a, b);
+    return operation == MOD && rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+INLINE value by_lane(int operation, value a, value b) {
+    SCALAR left[LANES], right[LANES];
+    STORE(a, left), STORE(b, right);
+    for (int lane = 0; lane < LANES; lane++) left[lane] = combine_scalars(operation, left[lane], right[lane]);
+    return LOAD(left);
+}
+
 INLINE value combine(int operation, bool ignore_nan, value a, value b) {
     switch (operation) {
     case SUM:
@@ -54,16 +81,15 @@ INLINE value combine(int operation, bool ignore_nan, value a, value b) {
     case DIV: return a / b;
     case MIN: return (b < a) | (ignore_nan ? a != a : b != b) ? b : a;
     case MAX: return (b > a) | (ignore_nan ? a != a : b != b) ? b : a;
+#if TYPE != FLOAT64 // PoCL 3.1 gives pow(-3, 1) = -0 in a double16.
     case POW: return pow(a, b);
+#endif
     case FLOOR_DIV: return floor(a / b);
     case ROUND_DIV: return rint(a / b);
     case ABS_DIFF: return fabs(a - b);
     case SQUARED_DIFF: return (a - b) * (a - b);
     case PRELU: return a < 0 ? a * b : a;
-    default: {
-        value rest = fmod(a, b);
-        return operation == FMOD ? rest : (rest != 0) & ((rest < 0) ^ (b < 0)) ? rest + b : rest;
-    }
+    default: return by_lane(operation, a, b);
     }
 }
 
