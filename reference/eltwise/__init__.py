@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, 
 from ..formats import FLOAT32, FORMATS
 from . import floats, integers, quantized, ranges, shapes
 
+HALVES = ("float16", "bfloat16")
 MOST_IN_ONE_PIECE = 2**20
 SLAB_ELEMENTS = 2**15
 
@@ -55,14 +57,20 @@ def _accepted(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Acce
     else:
         accepted = integers.evaluate(spec, inputs)
     accepted = _activated(accepted, spec)
-    if "output_dtype" not in spec:
-        return accepted
-    accepted = _converted(accepted, spec, precision)
-    if spec["dtype"] not in ("float16", "bfloat16"):
-        return accepted
-    # A half type computed in float32 may go to the output type without being rounded to itself first.
-    operands = list(map(FORMATS[spec["dtype"]].round, inputs))
-    return ranges.either(accepted, _accepted({**spec, "dtype": "float32"}, operands, precision))
+    if "output_dtype" in spec:
+        accepted = _converted(accepted, spec, precision)
+    return _or_in_float32(accepted, spec, inputs, precision) if spec["dtype"] in HALVES else accepted
+
+
+def _or_in_float32(accepted: Accepted, spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:
+    """A half type computed in float32 need not be visited on the way from or to another type."""
+    choices = [list(map(FORMATS[spec["dtype"]].round, inputs))] if "output_dtype" in spec else []
+    if any("dtype" in tensor for tensor in spec["inputs"]):
+        choices.append(list(inputs))
+    wider = {**spec, "dtype": "float32"}
+    if accepted.dtype.kind != "b":
+        wider["output_dtype"] = spec.get("output_dtype", spec["dtype"])
+    return reduce(ranges.either, (_accepted(wider, operands, precision) for operands in choices), accepted)
 
 
 def _in_slabs(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:

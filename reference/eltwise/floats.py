@@ -124,9 +124,9 @@ def _div(values: Sequence[Array], how: Arithmetic) -> Accepted:
 def _whole_quotient(whole: np.ufunc, values: Sequence[Array], how: Arithmetic) -> Accepted:
     """Every whole number that the quotient's range reaches; those other than the exact one are ties."""
     dividend = values[0]
-    quotient = _div(values, how)
-    span, tiny = quotient.ranges[0], how.format.tiny
-    low, high = how.format.round(span.low), how.format.round(span.high)
+    # The whole limit with no rounding of its ends: Python's floor division never rounds the quotient itself.
+    quotient = how.within_ulps(dividend / values[1], DIVISION_ULPS + 0.5)
+    low, high, tiny = quotient.ranges[0].low, quotient.ranges[0].high, how.format.tiny
     # No error changes the sign. A negative quotient floors to -1 however small, or to 0 if it underflows.
     negative = np.signbit(quotient.exact) & (dividend != 0)
     low = whole(np.where(negative, np.minimum(low, -tiny), np.maximum(low, 0)))

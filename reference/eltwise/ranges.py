@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..accepted import Accepted, Array, Range, Shape, Spec
+from ..accepted import Accepted, Array, Range, Shape, Spec, saturated
 from ..formats import FLOAT64, Format
 
 
@@ -91,13 +91,6 @@ def _nearest(values: Array, at_halves: int) -> Array:
     return np.asarray(whole + at_halves * (values - whole == at_halves / 2))
 
 
-def _saturated(whole: Array, dtype: np.dtype[Any]) -> Array:
-    limits = np.iinfo(dtype)
-    inside = np.asarray(np.minimum(np.maximum(whole, limits.min), limits.max)).astype(dtype)
-    # The largest 64-bit integers are not floats.
-    return inside if dtype.itemsize < 8 else np.where(whole >= limits.max, dtype.type(limits.max), inside)
-
-
 def to_integer(
     accepted: Accepted, dtype: np.dtype[Any], overflow: str, rounding: str, zero_point: int = 0
 ) -> Accepted:
@@ -116,7 +109,7 @@ def to_integer(
             high = np.where(stop < max(0, zero_point), np.ceil(stop), high)
         if overflow == "wrap":
             fits.append((low >= limits.min) & (high < float(limits.max + 1)))
-        return Range(_saturated(low, dtype), _saturated(high, dtype))
+        return Range(saturated(low, dtype), saturated(high, dtype))
 
     exact = np.minimum(np.maximum(accepted.exact, limits.min), limits.max)
     converted = without_nan(mapped(accepted, exact, dtype, move))
@@ -148,12 +141,11 @@ def joined(parts: Sequence[Accepted], shape: Shape, axis: int) -> Accepted:
         return Range(low, low if points else join([span.high for span in spans]))
 
     def join_ranges(groups: Sequence[tuple[Range, ...]]) -> tuple[Range, ...]:
-        count = max(map(len, groups))
-        filled = [
-            (*group, *[part.ranges[0]] * (count - len(group)))
-            for group, part in zip(groups, parts, strict=True)
-        ]
-        return tuple(map(join_range, zip(*filled, strict=True)))
+        pairs = list(zip(groups, parts, strict=True))
+        return tuple(
+            join_range([group[index] if index < len(group) else part.ranges[0] for group, part in pairs])
+            for index in range(max(map(len, groups)))
+        )
 
     def join_masks(masks: Sequence[Array | None], unset: bool) -> Array | None:
         if all(mask is None for mask in masks):
@@ -164,7 +156,7 @@ def joined(parts: Sequence[Accepted], shape: Shape, axis: int) -> Accepted:
         join([part.exact for part in parts]),
         parts[0].dtype,
         join_ranges([part.ranges for part in parts]),
-        join_ranges([part.ties for part in parts]),
+        join_ranges([tuple(part.ties) for part in parts]),
         join_masks([part.nan_passes for part in parts], False),
         join_masks([part.judged for part in parts], True),
     )

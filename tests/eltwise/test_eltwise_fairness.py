@@ -4,6 +4,7 @@ import math
 from functools import reduce
 from itertools import permutations
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -80,6 +81,16 @@ def test_division_by_a_reciprocal(dtype, fill):
         trial = filled_trial(operation, dtype=dtype, fill=fill)
         for a, b in native_and_widened(trial):
             assert_passes(trial, [whole(a / b), whole(a * np.reciprocal(b))])
+
+
+@each_float
+def test_floor_division_through_the_remainder_where_the_type_runs_out_of_fractions(dtype):
+    reach = 2.0 ** ml_dtypes.finfo(numpy_dtype(dtype)).nmant
+    trial = filled_trial("floor_div", dtype=dtype, inputs=[{"range": [-reach, reach]}, {"fill": "divisor"}])
+    a, b = trial.inputs
+    rest, one = np.fmod(a, b), a.dtype.type(1)
+    quotient = (a - rest) / b - one * ((rest != 0) & ((rest < 0) != (b < 0)))
+    assert_passes(trial, [np.floor(quotient) + one * (quotient - np.floor(quotient) > 0.5)])
 
 
 @each_float

@@ -81,6 +81,11 @@ def test_a_half_result_may_reach_a_wider_output_unrounded():
     assert [passes(trial, np.float32([1 + rest])) for rest in (0, 2.0**-12, 2.0**-13)] == [True, True, False]
 
 
+def test_a_wider_input_may_reach_a_half_operation_unrounded():
+    trial = trial_of("sub", [np.float32([1 + 2.0**-12]), np.float16([1])], dtype="float16")
+    assert [passes(trial, np.float16([rest])) for rest in (0, 2.0**-12, 2.0**-13)] == [True, True, False]
+
+
 def test_a_quantized_comparison_is_a_tie_only_where_rounding_can_decide_it():
     def ties(scales):
         quants = [{"scale": scale} for scale in scales]
