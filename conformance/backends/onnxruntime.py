@@ -10,6 +10,8 @@ from conformance.errors import UserError
 from conformance.tensors import Array
 
 _SUFFIX = "executionprovider"
+# Each session starts and joins its own threads, which takes longer than a smaller model does.
+_THREADED_ELEMENTS = 2**12
 
 _PRELUDE = """
 import os
@@ -18,16 +20,17 @@ import onnxruntime as ort
 
 ort.set_default_logger_severity(4)
 
-def session_options():
+def session_options(threads):
     options = ort.SessionOptions()
+    options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return options
 """
 _ON_CPU = """
-provider, options = "CPUExecutionProvider", session_options()
+provider = "CPUExecutionProvider"
 
-def load(model):
-    return ort.InferenceSession(model, options, [provider])
+def load(model, threads=0):
+    return ort.InferenceSession(model, session_options(threads), [provider])
 """
 # Left alone, ONNX Runtime turns to the CPU when the provider does not load, when it takes only some
 # nodes, when it fails, and to fold constants. Each of those is switched off or checked.
@@ -39,13 +42,13 @@ provider = next((name for name in available if name.lower() == {wanted!r}), None
 if provider is None:
     raise Unsupported("this build has only " + ", ".join(available))
 providers = [(provider, {provider_options!r})]
-trial = ort.InferenceSession(get_example("sigmoid.onnx"), session_options(), providers, enable_fallback=0)
+trial = ort.InferenceSession(get_example("sigmoid.onnx"), session_options(1), providers, enable_fallback=0)
 if provider not in trial.get_providers():
     raise Unsupported(provider + " does not load on this machine")
-options = session_options()
-options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
 
-def load(model):
+def load(model, threads=0):
+    options = session_options(threads)
+    options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
     return ort.InferenceSession(
         model, options, providers, enable_fallback=0, disabled_optimizers=["ConstantFolding"]
     )
@@ -88,7 +91,7 @@ class OnnxRuntime(Adapter):
             raise Unsupported("InferenceSession.run takes no bfloat16 array")
         return [
             model.call(
-                build="session = load(model)",
+                build=f"session = load(model{', threads=1' * (model.elements < _THREADED_ELEMENTS)})",
                 feed=f"feeds = {model.feeds_source}",
                 run="[y] = session.run(None, feeds)",
             )

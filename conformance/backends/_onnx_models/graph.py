@@ -1,8 +1,9 @@
 """Builds an ONNX model node by node, at the oldest opset whose operators take its types."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ class Model:
     parameters: Mapping[str, Array]
     """The inputs that it takes after those."""
     composed: bool
+    elements: float
+    """About as many as its largest tensor has."""
 
     def feeds(self, inputs: Sequence[Array]) -> dict[str, Array]:
         return {name: inputs[int(name[1:])] for name in self.fed} | dict(self.parameters)
@@ -79,7 +82,7 @@ class Graph:
                 self._initializers.append(numpy_helper.from_array(array, name))
             else:
                 self._fed.append(name)
-                self.declare(name, array.dtype.name, array.shape, "before" in spec)
+                self.declare(name, _name_of(array.dtype), array.shape, "before" in spec)
             value = Value(
                 name, _name_of(array.dtype), f"constant({name})" if tensor.get("constant") else name
             )
@@ -139,15 +142,24 @@ class Graph:
             raise Unsupported("an ONNX zero point has the type of its codes")
         return self.constant(quant["scale"], "float32"), self.constant(quant["zero_point"], dtype)
 
-    def model(self, route: str, result: Value, rank: int, composed: bool = False, shown: str = "") -> Model:
-        """`result` is the last node's. Output lengths are left open: the backend has to find them."""
+    def model(
+        self, route: str, result: Value, extent: Sequence[float], composed: bool = False, shown: str = ""
+    ) -> Model:
+        """`result` is the last node's, and `extent` the most that each axis holds on the way to it.
+
+        The output's lengths are left open: the backend has to find them.
+        """
         self._nodes[-1].output[0] = "y"
-        output = _described("y", result.dtype, rank)
+        output = _described("y", result.dtype, len(extent))
         graph = helper.make_graph(self._nodes, "case", self._inputs, [output], self._initializers)
         opset, ir_version = _versions(self.opset)
-        model = helper.make_model(graph, opset_imports=[opset], ir_version=ir_version)
+        serialized = helper.make_model(
+            graph, opset_imports=[opset], ir_version=ir_version
+        ).SerializeToString()
         shown = shown or f"{result.shown}, opset {self.opset}"
-        return Model(route, model.SerializeToString(), shown, tuple(self._fed), self._parameters, composed)
+        return Model(
+            route, serialized, shown, tuple(self._fed), self._parameters, composed, math.prod(extent)
+        )
 
 
 @cache
@@ -160,6 +172,7 @@ def _element_type(dtype: str) -> int:
     return int(helper.np_dtype_to_tensor_dtype(numpy_dtype(dtype)))
 
 
+@lru_cache(maxsize=1024)
 def _described(name: str, dtype: str, shape: tuple[int, ...] | int) -> onnx.ValueInfoProto:
     """`shape` is a rank where the lengths are open."""
     lengths = [f"{name}_{axis}" for axis in range(shape)] if isinstance(shape, int) else shape

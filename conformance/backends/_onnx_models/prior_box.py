@@ -1,5 +1,6 @@
 """Prior-box composed of ONNX's general operators."""
 
+import math
 from collections.abc import Sequence
 
 from conformance.api import Spec
@@ -38,5 +39,6 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
     variances = graph.node("Expand", graph.constant(priors.variance, real), shape)
     y = reshaped(graph.node("Concat", corners, variances, axis=0), 1, 2, -1)
     y = graph.cast(graph.cast(y, spec["dtype"]), spec.get("output_dtype", spec["dtype"]))
+    count = math.prod(spec["feature"]) * len(priors.reach)
     shown = f"((cell + offset) * step + reach) / extent as ONNX operators, opset {graph.opset}"
-    return [graph.model("composed", y, 3, composed=True, shown=shown)]
+    return [graph.model("composed", y, (1, 2, 4 * count), composed=True, shown=shown)]

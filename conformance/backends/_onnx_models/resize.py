@@ -53,7 +53,7 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
         except Unsupported as reason:
             declined.append(reason)
         else:
-            stated.append(graph.model(route, y, len(resize.shape)))
+            stated.append(graph.model(route, y, resize.extent))
     if not stated:
         raise declined[0] if declined else Unsupported("no one version of ONNX Resize has all of these keys")
     return stated
@@ -80,6 +80,10 @@ class _Resize:
         # With two taps, dropping the outer one is the same as repeating the edge.
         self.excludes = spec["border"] == "exclude" and (spec["mode"] == "cubic" or spec["antialias"])
         self.scales = spec["scale"] or self._exact_scales()
+        wanted = spec["size"] or [
+            self.shape[axis] * s for axis, s in zip(self.axes, spec["scale"], strict=True)
+        ]
+        self.extent = list(map(max, self.shape, self._on_every_axis(wanted, self.shape)))
 
     def _exact_scales(self) -> list[float] | None:
         """`size` as scales, where float32 holds them exactly."""

@@ -91,7 +91,8 @@ def _require_types(spec: Spec, function: str, about: Mapping[str, Any]) -> None:
         require_type(name, about)
         if name == "float16" and release(about) < (5, 0):
             raise Unsupported("OpenCV 4 has no float16 arithmetic")
-    if sources != {dtype} and (function not in _TAKE_DTYPE or "bool" in sources):
+    widens = "bool" not in sources and all(np.can_cast(source, dtype) for source in sources)
+    if sources != {dtype} and not (function in _TAKE_DTYPE and widens):
         raise Unsupported(f"cv2.{function} does not convert these operands")
     if function in _OVERFLOWING and dtype not in FLOATS:
         # The manual still exempts int32 from saturation, which 5.1 no longer does.

@@ -93,7 +93,7 @@ def eltwise(spec: Spec, inputs: Sequence[Array]) -> Call:
     graph = Graph()
     y = graph.unchecked_node("Eltwise", graph.operands(spec, inputs), "float32", parameters)
     y = activated(graph, spec, y)
-    return loading(graph.model("layer", y, inputs[0].ndim, shown=f"layer {y.shown}"))
+    return loading(graph.model("layer", y, inputs[0].shape, shown=f"layer {y.shown}"))
 
 
 def _require_eltwise_shapes(spec: Spec, shapes: list[tuple[int, ...]]) -> None:
@@ -131,7 +131,7 @@ def prior_box(spec: Spec) -> Call:
         f"net.setInput(np.zeros({shape}, np.float32), {name!r})" for name, shape in shapes.items()
     )
     shown = f"layer {y.shown} with feature {spec['feature']}, image {spec['image']}"
-    return loading(graph.model("layer", y, 3, shown=shown), feed)
+    return loading(graph.model("layer", y, (2, *spec["feature"]), shown=shown), feed)
 
 
 def _one_or_each(name: str, along_h: list[float], along_w: list[float]) -> dict[str, Any]:

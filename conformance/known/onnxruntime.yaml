@@ -1,0 +1,74 @@
+format: 1
+divergences:
+  - id: same-shape-is-copied
+    cause: >-
+      Resize returns its input whenever the output has the same shape, although a fractional scale or a roi
+      moves the samples.
+    options: &cpu {provider: [null, cpu, CPUExecutionProvider]}
+    cases: [scale-keeps-length, "crop/linear/inner/size:6x9"]
+    where:
+      - {resized: same, scale: {not: null}}
+      - {resized: same, coordinates: tf_crop_and_resize}
+    symptom: {actual: operand}
+
+  - id: integer-linear-truncates
+    cause: Linear Resize of integers drops the fraction instead of rounding, so even a flat 255 can become 254.
+    options: *cpu
+    cases: [mean-error/linear/uint8/nchw, mean-error/linear/int8/nhwc]
+    where: {mode: linear, antialias: false, dtype: [uint8, int8, int32], quantized: false}
+    symptom: {precision: {output_rounding: toward_zero}}
+
+  - id: integer-cubic-raises
+    cause: Cubic Resize is registered for integers, but its channels-first code asks for a float output.
+    options: *cpu
+    cases: [eight-bit/cubic/up/nchw]
+    where: {mode: cubic, antialias: false, dtype: [uint8, int8, int32]}
+    symptom: {verdict: error, message: "MutableData() [with T = float]*Tensor type mismatch"}
+
+  - id: eight-bit-cubic-saturates-between-passes
+    cause: >-
+      The separable filter, which serves antialias and channels-last cubic, stores its first pass in 8 bits as
+      Pillow does. ONNX has no such step.
+    options: *cpu
+    cases: [eight-bit/cubic-antialias/up/nchw, eight-bit/cubic/up/nhwc]
+    where: {mode: cubic, dtype: uint8, quantized: false}
+    symptom: {behaves_as: {intermediate: clamped}}
+
+  - id: int8-filtered-as-uint8
+    cause: The separable filter clamps int8 to [0, 255] after each pass, so negative values become 0 and overshoots wrap.
+    options: *cpu
+    cases: [mean-error/linear-antialias/int8/nchw, mean-error/cubic/int8/nhwc]
+    where:
+      - {mode: [linear, cubic], antialias: true, dtype: int8, quantized: false}
+      - {mode: cubic, layout: NHWC, dtype: int8, quantized: false}
+    symptom: {max_error: 400}
+
+  - id: smallest-quotient-crashes
+    cause: Integer Div and Mod hand the least integer and -1 to the CPU's divide instruction, which traps.
+    options: *cpu
+    cases: [quotient-does-not-fit]
+    symptom: {verdict: crash, message: SIGFPE}
+
+  - id: zero-divisor-raises
+    cause: One integer divisor of 0 fails the whole call, so the defined elements are lost too.
+    options: *cpu
+    cases: [divide-by-zero]
+    symptom: {verdict: error, message: Integer division by zero}
+
+  - id: integer-pow-through-double
+    cause: Integer Pow is computed in float64 and cast back, so it loses bits past 2^53 and does not wrap.
+    options: *cpu
+    cases: [exact-power/int64, integer-power-and-shift/pow/int32/nchw]
+    where: {operation: pow, dtype: [int32, int64]}
+    symptom:
+      - {expected: huge, max_relative_error: 1.0e-15}
+      - {actual: limit}
+
+  - id: float16-not-rounded-before-cast
+    cause: >-
+      The CPU provider computes float16 in float32, and drops the rounding to float16 when a Cast to float32
+      follows.
+    options: *cpu
+    cases: [other-output/sum/float16-to-float32]
+    where: {op: eltwise, dtype: float16, output_dtype: [float32, float64]}
+    symptom: {behaves_as: {dtype: float32}}
