@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from typing import cast
 
-from conformance.diagnosis import Diagnoser
+from conformance.diagnosis import Diagnoser, known_category
 from conformance.engine.backend import Backend
 from conformance.engine.known import Divergence
 from conformance.engine.symptoms import Failure
+from conformance.report.pictures import pictures
 from conformance.results.records import Result, Worst, plain
 from conformance.results.tally import finding_key
 
@@ -24,7 +25,7 @@ def without_numbers(message: str) -> str:
 class Evidence:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
-        self.diagnoser = Diagnoser(backend)
+        self.diagnoser = Diagnoser(backend if backend.adapter.live else None)
         self._seen: Counter[tuple[str, str]] = Counter()
 
     def add(self, result: Result, failure: Failure, divergence: Divergence | None) -> None:
@@ -35,9 +36,12 @@ class Evidence:
             if failure.outcome.detail:
                 result["detail"] = failure.outcome.detail
         else:
-            diagnosis = self.diagnoser.diagnose(failure, known=divergence is not None)
             result["violation"], result["message"] = str(judgement.violation), judgement.message
-            result["cause"], result["category"] = diagnosis.cause, diagnosis.category
+            if divergence:
+                result["category"] = known_category(failure, divergence)
+            else:
+                diagnosis = self.diagnoser.diagnose(failure)
+                result["cause"], result["category"] = diagnosis.cause, diagnosis.category
             if judgement.out:
                 result["out"], result["max_error"] = judgement.out, plain(judgement.max_error)
                 result["worst"] = cast(list[Worst], plain(judgement.worst))
@@ -55,4 +59,4 @@ class Evidence:
             self._illustrate(result, failure)
 
     def _illustrate(self, result: Result, failure: Failure) -> None:
-        pass
+        result["pictures"] = pictures(failure, self.backend.precision)

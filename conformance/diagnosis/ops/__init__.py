@@ -1,0 +1,1 @@
+"""What diagnosis knows of each op: a module named after it, which defines `KNOWLEDGE`."""

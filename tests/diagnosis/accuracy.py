@@ -1,0 +1,53 @@
+"""Scores diagnosis on the planted faults. `python -m tests.diagnosis.accuracy N` prints it for N failures each."""
+
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from conformance.diagnosis import Diagnoser
+from conformance.diagnosis.diagnoser import SOME_SIZES, UNCONFIRMED, UNEXPLAINED
+from conformance.engine.backend import Outcome
+from conformance.engine.selectors import matches_text
+from conformance.engine.symptoms import Failure
+from conformance.faults.power import catches
+from conformance.schema.loader import load_cases
+from tests.diagnosis.planted import FAULTS, InProcess
+
+
+def expected_causes():
+    causes = defaultdict(list)
+    for op, table in YAML(typ="safe").load(Path(__file__).with_name("expected-causes.yaml")).items():
+        for cause, names in table.items():
+            for name in names:
+                causes[f"{op}/{name}"].append(cause)
+    return dict(causes)
+
+
+def grade(cause, right):
+    if cause.startswith(UNEXPLAINED):
+        return "unexplained"
+    if cause.endswith(UNCONFIRMED):
+        return "unconfirmed"
+    return "right" if any(matches_text(text, cause.removesuffix(SOME_SIZES)) for text in right) else "wrong"
+
+
+def graded(parts=1):
+    """For each of `parts` slices of the corpus and each fault that it catches: the first failure's grade."""
+    expected, cases = expected_causes(), load_cases()
+    for part in range(parts):
+        chosen = [case for case in cases if case.input_seed % parts == part]
+        found = catches([fault for name, fault in FAULTS.items() if name in expected], chosen)
+        for fault, catch in found.items():
+            if catch:
+                name = f"{fault.op}/{fault.name}"
+                failure = Failure(catch.trial, "run", Outcome("ok", catch.output), catch.judgement)
+                cause = Diagnoser(InProcess(fault.make)).diagnose(failure).cause
+                yield grade(cause, expected[name]), name, cause, catch.trial.case.id
+
+
+if __name__ == "__main__":
+    rows = sorted(graded(int(sys.argv[1])))
+    print(*(" | ".join(row) for row in rows if row[0] != "right"), sep="\n")
+    print(Counter(row[0] for row in rows), "unlabelled:", sorted(FAULTS.keys() - expected_causes().keys()))

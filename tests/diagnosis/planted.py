@@ -1,0 +1,40 @@
+"""Planted faults as backends in this process, and their failures."""
+
+from conformance.api import Unsupported
+from conformance.backends.adapter import Call
+from conformance.engine.backend import Outcome
+from conformance.engine.examiner import attempts
+from conformance.engine.trial import Trial
+from conformance.faults import all_faults
+from conformance.faults.power import run_in_process
+from conformance.ops import make_case
+from conformance.reference.accepted import FULL_PRECISION
+
+FAULTS = {f"{fault.op}/{fault.name}": fault for fault in all_faults()}
+
+
+class InProcess:
+    """A worker for each of two hundred faults would take minutes."""
+
+    precision = FULL_PRECISION
+
+    def __init__(self, make):
+        self.make, self.runs = make, 0
+
+    def calls(self, trial):
+        return [Call("run")]
+
+    def execute(self, trial, call):
+        self.runs += 1
+        try:
+            return Outcome("ok", run_in_process(self.make, trial))
+        except Unsupported as reason:
+            return Outcome("unsupported", message=str(reason))
+        except Exception as error:
+            return Outcome("error", message=f"{type(error).__name__}: {error}")
+
+
+def failure_of(backend, **keys):
+    [attempt] = attempts(backend, Trial(make_case({"name": "case", **keys})))
+    assert attempt.failure, "the case does not show the fault"
+    return attempt.failure
