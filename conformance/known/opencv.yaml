@@ -9,12 +9,18 @@ divergences:
     where: {resized: both}
     symptom: {max_relative_error: 2}
 
-  - id: area-spreads-nan
-    cause: When it enlarges, INTER_AREA multiplies a neighbour outside the cell by 0, so a NaN or infinity spreads.
+  - id: area-takes-four-channels
+    cause: At a ratio that is not whole, INTER_AREA fails an assertion on more than four channels.
     routes: INTER_AREA
-    cases: [not-finite/area/up]
-    where: {resized: up}
-    symptom: {actual: nan}
+    cases: ["shape-grid/area/shape:1x8x9x9/size:1x2/float32/nhwc"]
+    where: {layout: NHWC, shape: {at: {1: {min: 5}}}}
+    symptom: {verdict: error, message: "func != 0 && cn <= 4"}
+
+  - id: same-shape-is-copied
+    cause: cv2.resize returns its input whenever the output has the same size, although fx or fy moves the samples.
+    cases: ["scale-grid/linear/shape:1x2x5x7/scale:1.05x1.05/scale_from:none/nchw"]
+    where: {resized: same, scale: {not: null}}
+    symptom: {actual: operand}
 
   - id: float64-has-float32-weights
     cause: The weights, and the coordinates that give them, are float32 even for a float64 image.
@@ -29,3 +35,19 @@ divergences:
     cases: [min-nan-either-side]
     where: {dtype: "float*"}
     symptom: {expected: nan, actual: operand}
+
+  - id: uint64-sum-wraps
+    cause: cv2.add wraps on uint64, where it saturates on every other type, as cv2.subtract does on this one.
+    versions: ">=5"
+    routes: cv2.add
+    cases: [saturate/sum/uint64/special]
+    where: {dtype: uint64}
+    symptom: {behaves_as: {overflow: wrap}}
+
+  - id: uint64-through-float64
+    cause: Products, quotients and weighted sums of uint64 are computed in float64, and lose the bits past 2^53.
+    versions: ">=5"
+    routes: [cv2.multiply, cv2.divide, cv2.addWeighted]
+    cases: [integer-division/round_div/uint64/nchw]
+    where: {dtype: uint64}
+    symptom: {operands: huge, max_relative_error: 1.0e-15}

@@ -1,0 +1,232 @@
+format: 1
+divergences:
+  # The layers, in every version.
+  - id: both-flags-differ-from-cuda
+    cause: >-
+      With align_corners and half_pixel_centers both set, the CPU's Resize layer disagrees with the CUDA one:
+      bilinear ignores align_corners, and nearest floors instead of rounding.
+    options: {target: [null, cpu]}
+    routes: layer *
+    cases: [geometry/linear-both-flags/down/nchw, geometry/nearest-both-flags/off-by-one/nhwc]
+    where: {coordinates: "align_corners_half_pixel*"}
+    symptom:
+      - {behaves_as: {coordinates: half_pixel, mode: linear}}
+      - {behaves_as: {rounding: floor, mode: nearest}}
+
+  - id: offsets-allocate-too-many-boxes
+    cause: With n offsets, PriorBox makes room for 2 * (n - 1) copies of each box and writes n. The rest is uninitialised.
+    routes: layer
+    cases: [three-offsets]
+    where: {offset_h: {count: {min: 3}}}
+    symptom: {violation: shape}
+
+  - id: automatic-step-is-kept
+    cause: PriorBox stores the step that it derives on the first forward, so a reused net is wrong on other shapes.
+    routes: layer
+    cases: [reused-layer/other-image/automatic]
+    where: {op: prior_box, before: true, step: null}
+    symptom: {max_share_out: 0.5, actual: finite}
+
+  - id: min-and-max-drop-nan
+    cause: Min and max compare and select, so a NaN survives in one operand only.
+    cases: [min-nan-either-side]
+    where: {operation: [min, max], dtype: "float*"}
+    symptom: {expected: nan, actual: operand}
+
+  - id: channel-modes-need-four-axes
+    cause: >-
+      Below rank 4 the Eltwise layer takes every input for one channel of the output's length, so it reads
+      past a narrower input and out of step in a wider one.
+    routes: layer
+    cases: [channel-modes-combined/rank-2/relu]
+    where: {channels: {not: same}, rank: {max: 3}, broadcast: true}
+    symptom: {max_share_out: 1}
+    cpu_dependent: true
+
+  # The ONNX importer, in every version.
+  - id: same-shape-is-copied
+    cause: Resize returns its input whenever the output has the same shape, although a fractional scale moves the samples.
+    routes: ONNX *
+    cases: [scale-keeps-length]
+    where: {resized: same, scale: {not: null}}
+    symptom: {actual: operand}
+
+  - id: only-height-and-width-are-resized
+    cause: Resize reads the lengths of axes 2 and 3 and ignores the others, without an error.
+    routes: ONNX *
+    cases: [axes/nearest/channels/nchw]
+    where: [{axes: {any: {not: [2, 3]}}}]
+    symptom: {violation: shape}
+
+  # OpenCV 5's importer.
+  - id: scales-need-four-entries
+    cause: >-
+      The importer accepts scales for named axes or for another rank than 4, then builds a layer that fails
+      its own assertions.
+    versions: ">=5"
+    routes: ONNX Resize-*
+    cases: [nearest-rounding/half_pixel/round_prefer_floor/scaled, rank/nearest-floor/signal-scaled/nchw]
+    where: {scale: {not: null}}
+    symptom:
+      - {verdict: error, message: "ninputs == 1 || ninputs == 2 || ninputs >= 4"}
+      - {verdict: error, message: "1-D Resize2 expects sizes baked as width param"}
+      - {verdict: error, message: "scales.size() == 4 || scales.size() == 2"}
+
+  - id: resize-10-takes-later-defaults
+    cause: Resize of opset 10 is asymmetric and floors, but gets the defaults of opset 11.
+    versions: ">=5"
+    routes: ONNX Resize-10
+    cases: [geometry/linear-asymmetric/half/nchw, nearest-rounding/asymmetric/floor/corners]
+    where: {op: resize}
+    symptom:
+      - {behaves_as: {coordinates: half_pixel, rounding: round_prefer_floor}}
+
+  - id: linear-stops-short-of-the-edge
+    cause: Linear Resize clamps its coordinate to 1e-6 before the last element, so that element is never reached.
+    versions: ">=5"
+    routes: ONNX Resize-*
+    cases: [ratio/linear-asymmetric/triple/nchw]
+    where: {mode: linear, antialias: false, dtype: float32}
+    symptom: {max_relative_error: 8.0e-6}
+
+  - id: eight-bit-linear-truncates
+    cause: Linear Resize of 8-bit values drops the fraction instead of rounding.
+    versions: ">=5"
+    routes: ONNX Resize-*
+    cases: [mean-error/linear/int8/nchw, network/plane-to-frame]
+    where: {mode: linear, antialias: false, dtype: [uint8, int8]}
+    symptom: {precision: {output_rounding: toward_zero}}
+
+  - id: antialias-ignores-exclude-outside
+    cause: With antialias, taps outside the image repeat the edge whatever exclude_outside says.
+    versions: ">=5"
+    routes: ONNX Resize-*
+    cases: [geometry/linear-antialias/steep/nchw]
+    where: {antialias: true, border: exclude}
+    symptom: {behaves_as: {border: replicate}}
+
+  - id: antialias-ignores-align-corners
+    cause: With antialias, align_corners is taken for asymmetric.
+    versions: ">=5"
+    routes: ONNX Resize-*
+    cases: ["filter-attributes/linear/align_corners/replicate/antialias:true/sized"]
+    where: {antialias: true, coordinates: align_corners}
+    symptom: {behaves_as: {coordinates: asymmetric, border: replicate}}
+
+  - id: float64-through-float32
+    cause: Resize, Floor and Round convert float64 to float32 and back.
+    versions: ">=5"
+    routes: ONNX *
+    cases: [type/linear/float64/up, exact-copy/nearest-floor/float64/nchw, wide-exponents/floor_div/float64]
+    where: [{op: resize, dtype: float64}, {operation: [floor_div, round_div], dtype: float64}]
+    symptom:
+      - {precision: {intermediate: float32}}
+
+  - id: integer-division-traps
+    cause: Integer Div hands a divisor of 0, or the least integer and -1, to the CPU's divide instruction.
+    versions: ">=5"
+    routes: ONNX Div
+    cases: [quotient-does-not-fit, divide-by-zero]
+    symptom: {verdict: crash, message: SIGFPE}
+
+  - id: quantized-operations-become-sums
+    cause: >-
+      The importer fuses DequantizeLinear, an arithmetic node and QuantizeLinear into a layer that can only add
+      or multiply, and adds for every other operator.
+    versions: ">=5"
+    routes: ONNX *
+    cases: [all-pairs-quantized/sub/uint8, all-pairs-quantized/max/int8]
+    where: {operation: [sub, div, min, max, mean, pow, prelu], quantized: true}
+    symptom: {behaves_as: {operation: sum}}
+
+  - id: quantized-fold-raises
+    cause: The fused quantized layer keeps the scales of two inputs only.
+    versions: ">=5"
+    routes: ONNX *
+    cases: [quantized-fold/sum/uint8]
+    where: {quantized: true, input_count: {min: 3}}
+    symptom: {verdict: error, message: "coeffs.size() == (size_t)ninputs"}
+
+  - id: three-way-broadcast-raises
+    cause: A variadic node fails an assertion when its first two inputs are both constant along the last axis.
+    versions: ">=5"
+    routes: [ONNX Sum, ONNX Mean, ONNX Min, ONNX Max]
+    cases: [broadcast-three/sum/one-axis-each]
+    where: {broadcast: true, input_count: {min: 3}}
+    symptom: {verdict: error, message: "in function 'vecBinaryKernel'"}
+
+  - id: shift-does-not-broadcast
+    cause: BitShift takes one count, or one for each element, and fails an assertion on any other broadcast.
+    versions: ">=5"
+    routes: ONNX BitShift
+    cases: [all-pairs-growth/shift_left-uint8/wrap]
+    where: {broadcast: true}
+    symptom: {verdict: error, message: "isScalarShift || inputs[1] == inputs[0]"}
+
+  - id: cast-saturates
+    cause: Cast to a narrower integer saturates, where ONNX keeps the low bits.
+    versions: ">=5"
+    routes: ONNX *
+    cases: [other-output/sum/int32-to-int8-wrapped]
+    where: {dtype: "*int*", output_dtype: "*int*", quantized: false}
+    symptom: {actual: limit}
+
+  # OpenCV 4's importer.
+  - id: resize-attributes-are-ignored
+    cause: >-
+      The importer knows two flags, align_corners and half_pixel_centers. It ignores antialias, nearest_mode and
+      the given scale, and takes each other coordinate rule for half_pixel or asymmetric.
+    versions: "<5"
+    routes: ONNX *
+    cases: [impulse/linear-antialias/down, nearest-rounding/half_pixel/floor/scaled]
+    where: {op: resize, coordinates: [half_pixel, pytorch_half_pixel, tf_half_pixel_for_nn]}
+    symptom:
+      behaves_as: {coordinates: half_pixel, rounding: round_prefer_ceil, antialias: false, scale_from: lengths}
+
+  - id: resize-attributes-are-ignored-asymmetric
+    cause: As resize-attributes-are-ignored, where neither flag is set.
+    versions: "<5"
+    routes: ONNX *
+    cases: [nearest-rounding/asymmetric/ceil/scaled, nearest-rounding/half_pixel_symmetric/ceil/scaled]
+    where: {op: resize, coordinates: [asymmetric, half_pixel_symmetric]}
+    symptom:
+      behaves_as: {coordinates: asymmetric, rounding: floor, antialias: false, scale_from: lengths}
+
+  - id: resize-attributes-are-ignored-corners
+    cause: As resize-attributes-are-ignored, where align_corners is set.
+    versions: "<5"
+    routes: ONNX *
+    cases: [nearest-rounding/align_corners/floor/scaled]
+    where: {op: resize, coordinates: align_corners}
+    symptom:
+      behaves_as: {rounding: round_prefer_ceil, antialias: false}
+
+  # OpenCV 4 on OpenCL.
+  - id: opencl-sum-repeats-the-second-input
+    cause: The kernel that adds the third and later inputs is always given the second.
+    options: {target: opencl}
+    routes: layer
+    cases: [three-input-sum]
+    where: {operation: [sum, mean], input_count: {min: 3}, broadcast: false}
+    symptom: {actual: finite}
+
+  - id: opencl-boxes-are-always-normalized
+    cause: The PriorBox kernel ignores normalized_bbox.
+    options: {target: opencl}
+    routes: layer
+    cases: [large-map/long-column]
+    where: {normalized_bbox: false}
+    symptom: {behaves_as: {normalized_bbox: true}}
+
+  - id: opencl-clip-overruns
+    cause: >-
+      The clip kernel is given the number of values but handles four at a time, so it writes as far again past
+      the end of the output. What that breaks differs from run to run; each such case gets a worker of its own.
+    options: {target: opencl}
+    routes: layer
+    cases: ["boxes-and-offsets/ratios/outside/clip:true"]
+    where: {clip: true}
+    symptom:
+      - {verdict: crash, message: killed by SIG}
+      - {verdict: timeout}
+    cpu_dependent: true
