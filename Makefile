@@ -10,6 +10,9 @@ run: $(VENV)/.installed
 test: $(VENV)/.installed
 	$(BIN)/pytest -n auto $(ARGS)
 
+bench: $(VENV)/.installed
+	$(BIN)/conformance bench $(ARGS)
+
 backends: $(VENV)/.installed
 	scripts/install-backends $(VENV)
 

@@ -1,9 +1,10 @@
-"""Installs `cases`, `kernels` and `reference` inside `conformance`: as top-level names they would clash."""
+"""Installs the other top-level folders inside `conformance`: as top-level names they would clash."""
 
 from setuptools import find_namespace_packages, setup
 
 FOLDERS = {
     "conformance": "conformance",
+    "conformance.benchmarks": "benchmarks",
     "conformance.cases": "cases",
     "conformance.kernels": "kernels",
     "conformance.reference": "reference",

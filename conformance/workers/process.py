@@ -149,6 +149,10 @@ class Worker:
         self.close(grace=0)
         return WorkerLost(verdict, message, self._log.decode(errors="replace").strip())
 
+    def freeze(self, frozen: bool) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGSTOP if frozen else signal.SIGCONT)
+
     def hang_up(self) -> None:
         """Ends its input, which asks it to exit."""
         self._pipes[0].close()

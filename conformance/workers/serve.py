@@ -67,8 +67,11 @@ class Server:
         """Times the named stages over and over, within a budget in seconds."""
         code = _compiled("\n".join(call[stage] for stage in timing["stages"]))
         samples: list[float] = []
+        exec(code, self.scope)  # Warms the caches and wakes the threads.
         deadline = time.perf_counter() + timing["budget"]
         while len(samples) < timing["fewest"] or time.perf_counter() < deadline:
+            # Freed first, so that the next output can take the same, warm memory.
+            self.scope.pop("y", None)
             start = time.perf_counter()
             exec(code, self.scope)
             samples.append(time.perf_counter() - start)
