@@ -53,6 +53,8 @@ def _in_version_4(spec: Spec, inputs: Sequence[Array]) -> str:
     """Its tensors are float32 with two or more axes. Returns source that reads other results from one."""
     if {spec["dtype"], spec.get("output_dtype", "float32"), *(x.dtype.name for x in inputs)} != {"float32"}:
         raise Unsupported("OpenCV 4 computes in float32 only")
+    if spec.get("operation") == "mod":
+        raise Unsupported("OpenCV 4 predates the opset in which Mod takes floats with fmod=0")
     fed = [x for x, tensor in zip(inputs, spec["inputs"], strict=True) if not tensor.get("constant")]
     shape = np.broadcast_shapes(*(x.shape for x in inputs))
     if len(shape) > 1 and any(x.ndim == 1 and x.size > 1 for x in fed):
