@@ -30,6 +30,6 @@ class PluginAdapter(Adapter):
             "run",
             build="plugin = Plugin(**options)" if "before" in spec else "",
             run="y = plugin.run(case, inputs)",
-            fetch="shown = str(plugin.describe(case)) if hasattr(plugin, 'describe') else None",
+            fetch="shown = str(plugin.native_call(case)) if hasattr(plugin, 'native_call') else None",
             shown=f"{self.source.rpartition(':')[2]}.run(case, inputs)",
         )

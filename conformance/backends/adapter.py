@@ -68,6 +68,8 @@ class Adapter:
     """Names of the exception classes by which the framework says that it has no such kernel."""
     refusals: ClassVar[tuple[str, ...]] = ()
     """Phrases by which it says so, where it raises the same class for its faults."""
+    live: ClassVar[bool] = True
+    """False where outputs were stored earlier: `stored_output` gives them, and no other case can be tried."""
     speaks_python: ClassVar[bool] = True
     """False for an external program, which gets the case and no source."""
 
@@ -98,6 +100,10 @@ class Adapter:
             raise Unsupported(f"has no {spec['op']}")
         calls: Iterable[Call] = translate(spec, inputs)
         return calls
+
+    def stored_output(self, case_id: str, dtype: str, shapes: Sequence[Sequence[int]]) -> Array:
+        """For a backend that is not `live`. Raises `Unsupported`, or `ValueError` for a bad output."""
+        raise NotImplementedError
 
 
 class NotInstalled(Exception):

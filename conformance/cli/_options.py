@@ -31,4 +31,8 @@ ConfigFile = Annotated[
     Path | None,
     Option("--config", metavar="FILE", help="The config file; ./conformance.yaml if there is one."),
 ]
+Tolerance = Annotated[
+    str | None,
+    Option("--tolerance", metavar="LIMITS", help="atol=..,rtol=..,ulp=.. in place of the derived ranges."),
+]
 Timeout = Annotated[float | None, Option("--timeout", metavar="SECONDS", help="The time allowed per call.")]

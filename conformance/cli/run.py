@@ -4,7 +4,17 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from conformance.cli._options import Backends, CasePaths, ConfigFile, Ops, Out, Patterns, Tier, Timeout
+from conformance.cli._options import (
+    Backends,
+    CasePaths,
+    ConfigFile,
+    Ops,
+    Out,
+    Patterns,
+    Tier,
+    Timeout,
+    Tolerance,
+)
 
 
 def command(
@@ -17,9 +27,7 @@ def command(
     config: ConfigFile = None,
     timeout: Timeout = None,
     memory: Annotated[float | None, Option(metavar="GIB", help="The memory allowed per backend.")] = None,
-    tolerance: Annotated[
-        str | None, Option(metavar="LIMITS", help="atol=..,rtol=..,ulp=.. in place of the derived ranges.")
-    ] = None,
+    tolerance: Tolerance = None,
     shard: Annotated[str | None, Option(metavar="I/N", help="Run one of N parts.")] = None,
     resume: Annotated[bool, Option("--resume", help="Finish the interrupted run in --out.")] = False,
     workers: Annotated[

@@ -18,7 +18,7 @@ from conformance.engine.trial import Trial
 from conformance.errors import UserError
 from conformance.reference.accepted import FULL_PRECISION
 from conformance.schema.problems import explain
-from conformance.tensors import Array
+from conformance.tensors import Array, layout_shape
 from conformance.workers.process import Worker, WorkerLost
 from conformance.workers.wire import PROTOCOL, Message
 
@@ -113,6 +113,8 @@ class Backend:
 
     def execute(self, trial: Trial, call: Call, timing: Message | None = None) -> Outcome:
         """Runs the case's `before` steps, then the case, on one operator instance."""
+        if not self.adapter.live:
+            return self._stored(trial)
         try:
             steps = [*self.earlier_calls(trial, call.route), (trial, call)]
         except Unsupported as reason:
@@ -126,6 +128,16 @@ class Backend:
         if any(step_call.isolated for _, step_call in steps):
             self.close()
         return outcome
+
+    def _stored(self, trial: Trial) -> Outcome:
+        case = trial.case
+        shapes = [layout_shape(shape, case.layout) for shape in trial.expectation(self.precision).shapes]
+        try:
+            return Outcome("ok", self.adapter.stored_output(case.id, case.result_dtype, shapes))
+        except Unsupported as reason:
+            return Outcome("unsupported", message=str(reason).strip()[:_LONGEST_MESSAGE] or "no reason given")
+        except (ValueError, OSError) as error:
+            return Outcome("error", message=str(error))
 
     def earlier_calls(self, trial: Trial, route: str) -> list[tuple[Trial, Call]]:
         """The `before` steps with their calls. Each is written as part of a sequence: it has `before` too."""
@@ -168,7 +180,7 @@ class Backend:
         status = reply.get("status")
         if status == "error" and any(phrase in message for phrase in self.adapter.refusals):
             status = "unsupported"
-        if status == "unsupported" or status == "error":  # noqa: SIM109
+        if status == "unsupported" or status == "error":
             return Outcome(status, message=message.strip() or "no reason given", detail=detail, call=call)
         if status != "ok" or len(tensors) != 1:
             raise worker.abandon(

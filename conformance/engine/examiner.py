@@ -14,7 +14,7 @@ from conformance.engine.selectors import facts, selects
 from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.results.records import Result, Verdict
+from conformance.results.records import Result, Verdict, plain
 from conformance.schema.case import Case, Tolerance
 
 _NO_CALL = Call(route="")
@@ -71,6 +71,8 @@ class _Route:
     judged: int = 0
     ties: int = 0
     altered: bool = False
+    out: int = 0
+    max_error: float = 0
 
 
 class Examiner:
@@ -82,6 +84,10 @@ class Examiner:
 
     def examine(self, case: Case, trials: Iterable[Trial] | None = None) -> list[Result]:
         """`trials` are the case's steps, where the caller shares them among backends."""
+        if not self.backend.adapter.live and next(case.steps()) is not case:
+            result = bare_result(case, self.backend.name, "", "unsupported")
+            result["message"] = "a sweep needs a live backend"
+            return [result]
         routes: dict[str, _Route] = {}
         unseen = self.known.promised(case.id)
         losses = 0
@@ -104,6 +110,8 @@ class Examiner:
         if attempt.judgement:
             route.judged += attempt.judgement.judged
             route.ties += attempt.judgement.ties
+            route.out = max(route.out, attempt.judgement.out)
+            route.max_error = max(route.max_error, attempt.judgement.max_error)
         if failure := attempt.failure:
             divergence = self.known.explaining(failure) if route.gravity < 4 else None
             gravity = 3 if divergence else 4
@@ -137,6 +145,8 @@ class Examiner:
             result["sweep"] = dict(route.verdicts)
         if failure := attempt.failure:
             self.evidence.add(result, failure, route.divergence)
+            if route.out:
+                result["out"], result["max_error"] = route.out, plain(route.max_error)
         elif attempt.verdict == "unsupported":
             result["message"] = attempt.outcome.message or "nothing to judge: the op defines no output here"
             if self._claimed(attempt):

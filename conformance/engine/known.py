@@ -1,5 +1,6 @@
 """Known divergences: faults that stay violations in every report but do not fail the run."""
 
+import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -11,12 +12,14 @@ from pydantic import AfterValidator, Field, model_validator
 
 from conformance.engine.backend import Backend
 from conformance.engine.selectors import Selector, facts, matches, matches_text, selects
-from conformance.engine.symptoms import Failure, Symptom
+from conformance.engine.symptoms import ErrorSize, Failure, Symptom
 from conformance.errors import UserError
-from conformance.schema.fields import Contradiction, Many, Model, Text
+from conformance.schema.fields import Contradiction, Integer, Many, Model, Text
 from conformance.schema.problems import read_model
 
 BUILT_IN = Path(__file__).parents[1] / "known"
+# A recorded error moves this little with the order of float operations, and further with a new fault.
+_DRIFT = 0.01
 
 
 def _specifiers(text: str) -> SpecifierSet:
@@ -37,17 +40,27 @@ class Divergence(Model):
     options: dict[str, Any] = Field(default_factory=dict)
     """Conditions on the backend's options; null stands for one that is not set."""
     routes: Many[Text] = Field(default_factory=list)
-    cases: Annotated[Many[Text], Field(min_length=1)]
+    cases: Many[Text] = Field(default_factory=list)
     """Ids of cases that show it. The entry is flagged as stale for one that no longer does."""
     where: Many[Selector] = Field(default_factory=list)
     """Further cases that may show it."""
-    symptom: Annotated[Many[Symptom], Field(min_length=1)]
+    symptom: Many[Symptom] = Field(default_factory=list)
+    recorded: dict[str, tuple[Integer, ErrorSize]] = Field(default_factory=dict)
+    """Cases that show it, each pinned to its number of elements out and its largest error."""
     cpu_dependent: bool = False
     """It shows on some CPUs only, or not on every run, so its absence is never flagged."""
 
+    @model_validator(mode="after")
+    def _check_cases(self) -> Self:
+        if not self.cases and not self.recorded:
+            raise Contradiction("cases", "needs the id of at least one case that shows it")
+        if (self.cases or self.where) and not self.symptom:
+            raise Contradiction("symptom", "is needed, to tell this fault from others in the same cases")
+        return self
+
     @cached_property
     def listed(self) -> frozenset[str]:
-        return frozenset(self.cases)
+        return frozenset((*self.cases, *self.recorded))
 
     def applies_to(self, version: str, options: Mapping[str, Any]) -> bool:
         try:
@@ -57,11 +70,18 @@ class Divergence(Model):
         return in_range and all(matches(wanted, options.get(key)) for key, wanted in self.options.items())
 
     def explains(self, failure: Failure, case_facts: Mapping[str, Any]) -> bool:
-        return (
-            (not self.routes or any(matches_text(route, failure.route) for route in self.routes))
-            and (failure.trial.case.id in self.listed or any(selects(one, case_facts) for one in self.where))
-            and any(symptom.shows_in(failure) for symptom in self.symptom)
-        )
+        case_id, judgement = failure.trial.case.id, failure.judgement
+        if self.routes and not any(matches_text(route, failure.route) for route in self.routes):
+            return False
+        if case_id in self.recorded:
+            return judgement is not None and all(
+                math.isclose(seen, pinned, rel_tol=_DRIFT)
+                for seen, pinned in zip(
+                    (judgement.out, judgement.max_error), self.recorded[case_id], strict=True
+                )
+            )
+        covered = case_id in self.listed or any(selects(selector, case_facts) for selector in self.where)
+        return covered and any(symptom.shows_in(failure) for symptom in self.symptom)
 
 
 class KnownFile(Model):
@@ -83,7 +103,7 @@ def read_known(paths: Iterable[Path]) -> list[Divergence]:
     problems: list[str] = []
     for path in paths:
         try:
-            divergences += read_model(path, KnownFile, verbatim=["options"])[0].divergences
+            divergences += read_model(path, KnownFile, verbatim=["options", "recorded"])[0].divergences
         except UserError as error:
             problems += error.problems
     if problems:

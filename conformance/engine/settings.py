@@ -107,6 +107,13 @@ def read_config(path: Path) -> Config:
     if "out" in config.model_fields_set:
         config.out = folder / config.out
     config.backends = [target.relocated(lambda relative: folder / relative) for target in config.backends]
+    for target in config.backends:
+        if target.builtin == "program":
+            program, *arguments = target.adapter().command()
+            target.options["command"] = [
+                str(folder.absolute() / program) if "/" in program else program,
+                *arguments,
+            ]
     return config
 
 

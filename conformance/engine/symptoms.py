@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from conformance.engine.backend import Outcome
 from conformance.engine.judge import Judgement
@@ -19,6 +19,7 @@ Kind = Annotated[
     Literal["nan", "inf", "finite", "zero", "negative", "positive", "huge", "tiny", "limit", "operand"],
     AnyCase,
 ]
+ErrorSize = Annotated[float, Field(ge=0)]
 _BOUNDS = ("behaves_as", "precision", "max_error", "max_relative_error", "expected", "actual", "operands")
 
 
@@ -55,7 +56,7 @@ class Symptom(Model):
     """The output passes as the case with these keys changed."""
     precision: DeclaredPrecision | None = None
     """The output passes at this precision."""
-    max_error: NotNegative | None = None
+    max_error: ErrorSize | None = None
     max_relative_error: NotNegative | None = None
     """As a share of the largest finite magnitude among the exact outputs and the inputs."""
     max_out: Integer | None = None

@@ -11,7 +11,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, PrivateAttr, ValidationError
 
 import conformance.backends
 from conformance.backends._plugin import PluginAdapter
@@ -51,6 +51,7 @@ class Target(Model):
     """Selectors of the cases that it claims; declining one of them fails the run."""
     known: Many[Path] = Field(default_factory=list)
     """Its known-divergence files."""
+    _typed: str | None = PrivateAttr(None)
 
     @classmethod
     def parse(cls, text: str) -> "Target":
@@ -76,6 +77,8 @@ class Target(Model):
 
     def argument(self) -> str:
         """The text that `parse` reads back. Results get published, so options named like secrets are masked."""
+        if self._typed:
+            return self._typed
         pairs = {key: "***" if _SECRET.search(key) else value for key, value in self.options.items()}
         pairs |= self.precision.model_dump(exclude_defaults=True) if self.precision else {}
         pairs |= {"python": self.python} if self.python else {}
@@ -84,7 +87,13 @@ class Target(Model):
             f"{key}={shlex.join(map(str, value)) if isinstance(value, list) else value}"
             for key, value in pairs.items()
         ]
-        return ",".join(re.sub(r"([,\\])", r"\\\1", part) for part in parts)
+        return ",".join(map(escaped, parts))
+
+    def copied_to(self, move: Callable[[Path], Path]) -> "Target":
+        """For a worker that has copies of its files. Results go on naming the user's own."""
+        copy = self.relocated(move)
+        copy._typed = self.argument()
+        return copy
 
     def relocated(self, move: Callable[[Path], Path]) -> "Target":
         """With each of its files and folders moved. A bare program name is left to be found on PATH."""
@@ -126,6 +135,11 @@ class Target(Model):
             hint = suggestion(self.backend, [*builtin_names(), *registered])
             raise UserError(f"unknown backend {self.backend}; {hint} A plug-in is written file.py:Class.")
         return registered[self.backend]
+
+
+def escaped(part: str) -> str:
+    """One comma-separated part of a `--backend` argument."""
+    return re.sub(r"([,\\])", r"\\\1", part)
 
 
 @cache

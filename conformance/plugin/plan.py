@@ -55,9 +55,7 @@ class Plan:
         }
 
     def _needed_files(self) -> set[Path]:
-        loader = self.loader()
-        cases = [case for file in self.files.values() for case in loader.load(file)]
-        loader.finish()
+        cases = self.loader().load_all(self.files.values())
         needed = {Path(tensor.file) for case in cases for tensor in case.inputs if tensor.file}
 
         def note(path: Path) -> Path:
@@ -84,7 +82,7 @@ class Plan:
                 copy_of(path).parent.mkdir(parents=True, exist_ok=True)
                 copy_of(path).write_bytes(content)
             files = {node_id: copy_of(path) for node_id, path in files.items()}
-            settings.backends = [target.relocated(copy_of) for target in settings.backends]
+            settings.backends = [target.copied_to(copy_of) for target in settings.backends]
         return cls(settings, files, packed["stand_alone"], set(packed["done"]))
 
 

@@ -9,6 +9,7 @@ import pytest
 from conformance.errors import UserError
 from conformance.plugin.collecting import HEADER
 from conformance.plugin.plan import PLAN, as_usage_error
+from conformance.reference.accepted import Precision
 from conformance.report import check_replaceable, write_report, write_unfinished
 from conformance.results.reading import Run
 from conformance.results.records import Header
@@ -62,11 +63,11 @@ class Recorder:
                         f"workers have different versions of {name}, so their results cannot be one run"
                     )
             return
-        # A remote worker knows the user's files only by the names of its copies.
-        for target in self.plan.settings.backends:
-            for name, info in header["backends"].items():
-                if target.name in (None, name) and info["argument"].endswith(target.argument().lstrip("./")):
-                    info["argument"] = target.argument()
+        for info in header["backends"].values():
+            if "precision" in info:
+                from conformance.faults.leniency import lets_through
+
+                info["lets_through"] = lets_through(Precision(**info["precision"]))
         header["paths"] = [str(path) for path in self.plan.settings.cases]
         self.writer.begin(header)
         write_unfinished(self.plan.settings.out)

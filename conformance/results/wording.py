@@ -89,6 +89,7 @@ def _remarks(header: Header, tally: Tally) -> Iterator[str]:
         if "precision" in info:
             declared = ", ".join(f"{key} {value}" for key, value in info["precision"].items() if value)
             yield f"{name}: passes are within declared precision ({declared})."
+            yield f"{name}: that precision lets {len(info.get('lets_through', ()))} planted faults through; the report lists them."
         if counts["tolerance"]:
             yield f"{name}: a user's tolerance replaced the derived range in {_counted(counts['tolerance'], 'result')}."
         if counts["altered_inputs"]:

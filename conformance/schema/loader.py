@@ -56,10 +56,7 @@ def case_files(paths: Iterable[Path] = ()) -> list[Path]:
 
 def load_cases(paths: Iterable[Path] = (), tier: str = "default") -> list[Case]:
     """The cases of these files and folders, else of the built-in corpus. Raises `UserError`."""
-    loader = Loader(tier)
-    cases = [case for file in case_files(paths) for case in loader.load(file)]
-    loader.finish()
-    return cases
+    return Loader(tier).load_all(case_files(paths))
 
 
 def count_cases(files: Iterable[Path], tier: str) -> int:
@@ -95,6 +92,11 @@ class Loader:
     def finish(self) -> None:
         if self.problems:
             raise UserError(*dict.fromkeys(self.problems))
+
+    def load_all(self, files: Iterable[Path]) -> list[Case]:
+        cases = [case for file in files for case in self.load(file)]
+        self.finish()
+        return cases
 
     def beyond_tier(self, keys: Mapping[str, Any]) -> bool:
         return self.tier != "full" and str(keys.get("tier")).strip().lower() == "full"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,15 +35,9 @@ def describe(plugin: Any) -> dict[str, Any]:
     """A plug-in's optional attributes."""
     if not callable(getattr(plugin, "run", None)):
         raise TypeError(f"{type(plugin).__name__} has no method run(case, inputs)")
-    about: dict[str, Any] = {"name": type(plugin).__name__}
-    readers: dict[str, Callable[[Any], Any]] = {
-        "name": str,
-        "version": str,
-        "device": str,
-        "precision": dict,
-        "supports": list,
-    }
-    for key, read in readers.items():
-        if (value := getattr(plugin, key, None)) is not None:
-            about[key] = read(value() if callable(value) else value)
-    return about
+    about = {"name": type(plugin).__name__}
+    for key in ("name", "version", "device"):
+        if (value := getattr(plugin, key, None)) is not None and not callable(value):
+            about[key] = str(value)
+    declared = {"precision": "declared_precision", "supports": "support_profile"}
+    return about | {key: getattr(plugin, attribute, None) for key, attribute in declared.items()}

@@ -1,0 +1,39 @@
+"""Outputs computed elsewhere and brought back; what `conformance judge` runs."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from conformance.api import Spec
+from conformance.backends.adapter import Adapter, Call
+from conformance.errors import UserError
+from conformance.names import file_name
+from conformance.offline.outputs import read_output
+from conformance.tensors import Array
+
+
+class Offline(Adapter):
+    automatic = False
+    live = False
+    accepts: ClassVar = {
+        "outputs": "the folder that holds a folder per case",
+        "version": "the version of what computed them",
+        "device": "where they were computed",
+    }
+
+    def command(self) -> Sequence[str]:
+        if "outputs" not in self.options or not Path(self.options["outputs"]).is_dir():
+            raise UserError(f"offline needs a folder of outputs, not {self.options.get('outputs')}")
+        return super().command()
+
+    def probe(self) -> str:
+        return f"about = { {key: str(self.options.get(key, '')) for key in ('version', 'device')}!r}"
+
+    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        yield Call("stored", shown="the stored output")
+
+    def stored_output(self, case_id: str, dtype: str, shapes: Sequence[Sequence[int]]) -> Array:
+        return read_output(Path(self.options["outputs"], file_name(case_id)), dtype, shapes)
+
+
+ADAPTER = Offline

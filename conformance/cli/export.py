@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from conformance.cli._options import CasePaths, ConfigFile, Ops, Patterns, Tier
+
+
+def command(
+    paths: CasePaths = None,
+    out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")] = Path("export"),
+    ops: Ops = None,
+    patterns: Patterns = None,
+    tier: Tier = None,
+    config: ConfigFile = None,
+) -> None:
+    """Write cases as plain vectors and ONNX test folders, to run on a board or simulator."""
+    from conformance.engine.settings import resolve_settings
+    from conformance.offline.exporting import export
+
+    counts = export(resolve_settings(config, cases=paths, ops=ops, patterns=patterns, tier=tier), out)
+    print(
+        f"Wrote {counts['vectors']:,} cases to {out / 'vectors'}, {counts['onnx']:,} of them also as ONNX tests."
+    )
+    if counts["sweeps"]:
+        print(
+            f"Left out {counts['sweeps']:,} sweeps, which need a live backend; they will show as unsupported."
+        )
+    print(f"Put each result in its case's folder as output.bin, then run: conformance judge {out}")
