@@ -77,6 +77,8 @@ class Adapter:
         self.options, self.python = options, python
         self.about: dict[str, Any] = {}
         """What `probe` found; set before any call is written."""
+        self.timed = False
+        """In a benchmark, where the framework's idle threads spin as they do by default."""
 
     def command(self) -> Sequence[str]:
         """Starts the worker. May raise `NotInstalled`."""

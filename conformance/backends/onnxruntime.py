@@ -23,7 +23,7 @@ ort.set_default_logger_severity(4)
 def session_options(threads):
     options = ort.SessionOptions()
     options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.intra_op.allow_spinning", "{spinning:d}")
     return options
 """
 _ON_CPU = """
@@ -77,10 +77,11 @@ class OnnxRuntime(Adapter):
             raise UserError(f"onnxruntime: unknown option {unknown}; provider options need provider=")
 
     def prelude(self) -> str:
+        prelude = _PRELUDE.format(spinning=self.timed)
         if self.provider == "cpu":
-            return _PRELUDE + _ON_CPU
+            return prelude + _ON_CPU
         wanted = self.provider + _SUFFIX
-        return _PRELUDE + _ON_PROVIDER.format(wanted=wanted, provider_options=self.provider_options)
+        return prelude + _ON_PROVIDER.format(wanted=wanted, provider_options=self.provider_options)
 
     def probe(self) -> str:
         return "about = {'version': ort.__version__, 'device': provider}"

@@ -28,6 +28,8 @@ _START_SECONDS = 120.0
 _LONGEST_MESSAGE = 2000
 # Workers take turns, so threads that spin while idle would only slow whichever is next.
 _ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "PYTHONWARNINGS": "ignore"}
+# A framework allocates each output anew. Under these, glibc reuses the pages, so none is timed faulting in.
+_TIMED_ENVIRONMENT = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32), "PYTHONWARNINGS": "ignore"}
 
 
 class Unavailable(UserError):
@@ -204,7 +206,8 @@ class Backend:
     def _launch(self) -> Worker:
         adapter, self._greeted = self.adapter, False
         try:
-            worker = Worker(self._command, {**_ENVIRONMENT, **adapter.environment()}, self.memory_limit)
+            shared = _TIMED_ENVIRONMENT if adapter.timed else _ENVIRONMENT
+            worker = Worker(self._command, {**shared, **adapter.environment()}, self.memory_limit)
             worker.allow(_START_SECONDS)
             if adapter.speaks_python:
                 worker.send(
@@ -242,6 +245,11 @@ class Backend:
     def _absent(self, reason: str) -> Unavailable:
         how = f"; to get it: {self.adapter.install}" if self.adapter.install else ""
         return Unavailable(self.name, reason + how, True)
+
+    def freeze(self, frozen: bool) -> None:
+        """Stops the worker's threads, or lets them go on."""
+        if self._worker:
+            self._worker.freeze(frozen)
 
     def hang_up(self) -> None:
         """Lets the worker start exiting, so that several do so side by side before `close`."""

@@ -12,7 +12,8 @@ INSTALL = "pip install 'vision-op-conformance[opencv]'"
 IMPORT = """
 import os
 os.environ["OPENCV_LOG_LEVEL"] = "SILENT"
-os.environ["OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER"] = "0"
+if os.environ.get("OMP_WAIT_POLICY") == "PASSIVE":
+    os.environ["OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER"] = "0"
 import cv2
 """
 
