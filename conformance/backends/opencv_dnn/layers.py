@@ -68,8 +68,12 @@ def _lengths(spec: Spec, planes: Planes) -> dict[str, float]:
     by_lengths = planes.whole or "scale_from" in spec or spec["coordinates"] == "align_corners"
     if not (planes.floored and by_lengths):
         raise Unsupported("the Resize layer floors a zoomed length, and takes its coordinates from that")
-    factors = map(float, planes.arranged(spec["scale"], 1))
-    return dict(zip(("zoom_factor_y", "zoom_factor_x"), factors, strict=True))
+    along_y, along_x = map(float, planes.arranged(spec["scale"], 1))
+    return (
+        {"zoom_factor": along_y}
+        if along_y == along_x
+        else {"zoom_factor_y": along_y, "zoom_factor_x": along_x}
+    )
 
 
 def eltwise(spec: Spec, inputs: Sequence[Array]) -> Call:

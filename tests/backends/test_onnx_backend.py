@@ -1,0 +1,71 @@
+"""Modules that implement `onnx.backend`, run with no code of the user's."""
+
+import pytest
+
+from conformance.engine.backend import Unavailable
+from conformance.errors import UserError
+from tests.backends.examining import case, examiner_of, reason, verdicts
+
+PICKY = """
+import numpy as np
+from onnx.backend.base import Backend, BackendRep
+
+class Subtracts(BackendRep):
+    def run(self, inputs):
+        return [inputs[0] - inputs[1]]
+
+class Picky(Backend):
+    @classmethod
+    def is_compatible(cls, model, device="CPU"):
+        return model.graph.node[0].op_type != "Mul"
+
+    @classmethod
+    def prepare(cls, model, device="CPU"):
+        if model.graph.node[0].op_type == "Div":
+            raise NotImplementedError("no divider")
+        return Subtracts()
+
+    @classmethod
+    def supports_device(cls, device):
+        return device == "NPU"
+"""
+
+
+@pytest.fixture
+def picky(tmp_path, monkeypatch):
+    (tmp_path / "picky.py").write_text(PICKY)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    return "onnx-backend,module=picky:Picky"
+
+
+def test_a_real_module_runs_all_three_ops():
+    with examiner_of("onnx-backend,module=onnxruntime.backend") as examiner:
+        assert examiner.backend.version
+        for name in ("tie-rounds-up", "three-input-sum", "three-offsets"):
+            assert set(verdicts(examiner, name).values()) == {"pass"}
+        reused = case("resize", mode="cubic", shape=[1, 1, 3, 4], size=[5, 5], before=[{"size": [2, 9]}])
+        assert set(verdicts(examiner, reused).values()) == {"pass"}
+        assert set(verdicts(examiner, "scale-keeps-length").values()) == {"fail"}
+
+
+def test_a_module_is_judged_and_may_decline(picky):
+    with examiner_of(f"{picky},device=NPU") as examiner:
+        assert verdicts(examiner, case("eltwise", operation="sub", shape=[3])) == {"Sub": "pass"}
+        assert verdicts(examiner, case("eltwise", operation="max", shape=[3])) == {"Max": "fail"}
+        assert "is_compatible" in reason(examiner, case("eltwise", operation="prod", shape=[3]))
+        assert reason(examiner, case("eltwise", operation="div", shape=[3])) == "no divider"
+
+
+def test_a_device_that_it_lacks_is_absent(picky):
+    with pytest.raises(Unavailable, match="does not support the device CPU") as raised, examiner_of(picky):
+        pass
+    assert raised.value.absent
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("", "name a module"), (",module=os;print()", "name a module"), (",module=nowhere", "No module named")],
+)
+def test_a_bad_module_is_a_user_error(options, message):
+    with pytest.raises(UserError, match=message), examiner_of(f"onnx-backend{options}"):
+        pass

@@ -1,0 +1,155 @@
+"""OpenCV's DNN layers and ONNX importer, in versions 4 and 5, on the CPU and on OpenCL."""
+
+import ctypes.util
+import itertools
+import os
+import re
+
+import pytest
+
+from conformance.engine.backend import Unavailable
+from conformance.engine.trial import Trial
+from conformance.errors import UserError
+from tests.backends.examining import (
+    case,
+    corpus,
+    examiner_of,
+    on_opencv_4,
+    promised_cases,
+    reason,
+    stated_calls,
+    unexplained,
+    verdicts,
+)
+from tests.command_line import conformance, write
+
+# The layers' parameters, from their constructors in modules/dnn/src/layers: Python cannot list them.
+LAYER_PARAMETERS = {
+    "resize": [
+        *(
+            f"'{interpolation}', 'align_corners': {corners}, 'half_pixel_centers': {centres}"
+            for interpolation, corners, centres in itertools.product(
+                ("nearest", "bilinear"), *[(False, True)] * 2
+            )
+        ),
+        *("'opencv_linear'", "'width'", "'height'", "'zoom_factor'", "'zoom_factor_x'", "'zoom_factor_y'"),
+    ],
+    "eltwise": [
+        *(f"operation='{name}'" for name in ("sum", "prod", "div", "min", "max")),
+        *(f"mode='{name}'" for name in ("same", "input_0", "input_0_truncate", "max_input_channels")),
+        "coeff=",
+    ],
+    "prior_box": [
+        *(f" {name}=" for name in ("min_size", "max_size", "aspect_ratio", "width", "height", "variance")),
+        *(f" {name}{axis}=" for name in ("step", "offset") for axis in ("", "_h", "_w")),
+        *(f" {name}={flag}" for name in ("flip", "clip", "normalized_bbox") for flag in (0, 1)),
+    ],
+}
+BOXES = {"feature": [2, 2], "image": [100, 100], "min_size": 30}
+QUAD_SUM = {"operation": "sum", "shape": [1, 4, 2, 2]}
+
+
+@pytest.fixture(scope="module")
+def dnn():
+    with examiner_of("opencv-dnn") as examiner:
+        yield examiner
+
+
+@pytest.fixture(scope="module")
+def on_opencl():
+    target = on_opencv_4("opencv-dnn,target=opencl,driver=libpocl.so.2")
+    if not ctypes.util.find_library("pocl") and os.environ.get("CI") != "true":
+        pytest.skip("needs PoCL: Debian's libpocl2")
+    with examiner_of(target) as examiner:
+        yield examiner
+
+
+@pytest.mark.parametrize("op", LAYER_PARAMETERS)
+def test_every_parameter_of_the_layer_is_reached(dnn, op):
+    text = "\n".join(call.text for call in stated_calls(dnn.backend, op) if call.route.startswith("layer"))
+    assert [parameter for parameter in LAYER_PARAMETERS[op] if parameter not in text] == []
+
+
+def test_the_field_reports_show(dnn):
+    assert verdicts(dnn, "scale-keeps-length")["ONNX Resize-19"] == "known fail"
+    assert verdicts(dnn, "min-nan-either-side") == {"ONNX Min": "known fail"}
+    assert verdicts(dnn, "quotient-does-not-fit") == {"ONNX Div": "known crash"}
+    assert verdicts(dnn, "three-offsets") == {"layer": "known fail"}
+    assert verdicts(dnn, "three-input-sum") == {"layer": "pass", "ONNX Add": "pass", "ONNX Sum": "pass"}
+
+
+def test_before_steps_share_one_net(dnn):
+    earlier = [{"image": [50, 50]}]
+    assert verdicts(dnn, case("prior_box", **BOXES, before=earlier)) == {"layer": "known fail"}
+    assert verdicts(dnn, case("prior_box", **BOXES, before=earlier, step=8)) == {"layer": "pass"}
+
+
+def test_a_refused_model_comes_with_the_importers_reason(dnn):
+    one = case("resize", mode="cubic", shape=[1, 1, 3, 3], size=[4, 4])
+    [result] = [result for result in dnn.examine(one) if result["route"] == "ONNX Resize-18"]
+    assert result["verdict"] == "unsupported"
+    assert "sizes must be NCHW" in result["message"]
+
+
+def test_opencv_4_has_no_unknown_fault():
+    with examiner_of(on_opencv_4("opencv-dnn")) as examiner:
+        assert unexplained(examiner, [*list(corpus().values())[::11], *promised_cases(examiner)]) == []
+
+
+def test_both_versions_stand_in_one_run(tmp_path):
+    write(tmp_path, cases_yaml="cases: [{name: sum, op: eltwise, operation: sum, shape: [2, 3]}]")
+    backends = ["--backend", "opencv-dnn", "--backend", on_opencv_4("opencv-dnn-4=opencv-dnn")]
+    run = conformance(tmp_path, "run", "cases.yaml", *backends)
+    assert run.status == 0, run.text
+    assert {(r["backend"], r["verdict"]) for r in run.results} == {
+        ("opencv-dnn", "pass"),
+        ("opencv-dnn-4", "pass"),
+    }
+
+
+def test_opencl_passes_only_where_a_kernel_ran(on_opencl):
+    assert verdicts(on_opencl, case("prior_box", **BOXES)) == {"layer": "pass"}
+    found = verdicts(on_opencl, case("eltwise", **QUAD_SUM))
+    assert found == {"layer": "pass", "ONNX Add": "unsupported", "ONNX Sum": "unsupported"}
+    for one in (
+        case("eltwise", operation="sum", shape=[1, 3, 3, 3]),
+        case(
+            "resize",
+            mode="nearest",
+            coordinates="asymmetric",
+            rounding="floor",
+            shape=[1, 4, 4, 4],
+            size=[8, 8],
+        ),
+    ):
+        assert "launched no OpenCL kernel" in reason(on_opencl, one)
+
+
+def test_opencl_shows_its_own_faults(on_opencl):
+    assert verdicts(on_opencl, "three-input-sum")["layer"] == "known fail"
+    assert verdicts(on_opencl, case("prior_box", **BOXES, normalized_bbox=False)) == {"layer": "known fail"}
+
+
+def test_a_call_that_overruns_its_buffer_gets_a_worker_of_its_own(on_opencl):
+    backend, trial = on_opencl.backend, Trial(case("prior_box", **BOXES))
+    [plain], [clipped] = backend.calls(trial), backend.calls(Trial(case("prior_box", **BOXES, clip=True)))
+    assert (plain.isolated, clipped.isolated) == (False, True)
+    asking = {"route": "", "run": "y = np.array(os.getpid())"}
+    calls = [type(plain)(**asking, isolated=isolated) for isolated in (False, True, False)]
+    first, second, third = (backend.execute(trial, call).output for call in calls)
+    assert first == second != third
+
+
+@pytest.mark.parametrize(("target", "message"), [("cuda", "no CUDA target"), ("opencl", "only OpenCV 4")])
+def test_a_target_that_the_wheel_lacks_is_absent(target, message):
+    with pytest.raises(Unavailable, match=message) as raised, examiner_of(f"opencv-dnn,target={target}"):
+        pass
+    assert raised.value.absent
+
+
+@pytest.mark.parametrize(
+    ("option", "message"), [("target=gpu", "cpu, opencl, cuda"), ("device=:GPU:", "target=opencl")]
+)
+def test_a_bad_option_is_refused(option, message):
+    with pytest.raises(UserError, match=re.escape(message)), examiner_of(f"opencv-dnn,{option}"):
+        pass
