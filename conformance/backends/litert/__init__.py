@@ -11,7 +11,8 @@ from conformance.tensors import Array
 class LiteRT(Adapter):
     install = "pip install 'vision-op-conformance[litert]'"
     modules = ("ai_edge_litert",)
-    refusals = ()
+    # The built-in kernels say so of float16, which only the delegate computes for some ops.
+    refusals = ("only supports FLOAT32", "is not supported, requires")
 
     def prelude(self) -> str:
         return sources.PRELUDE

@@ -23,7 +23,7 @@ class Op(NamedTuple):
 
 _QUANTIZED = "quint8 qint8 qint16"
 _ORDERED = "float32 float16 int32 int64 quint8 qint8"
-_EXTREME = f"float32 float16 uint8 int8 int16 int32 int64 {_QUANTIZED}"
+_EXTREME = f"float32 float16 bfloat16 uint8 int8 int16 int32 int64 {_QUANTIZED}"
 OPS = {
     "sum": Op("ADD", f"float32 float16 int16 int32 int64 {_QUANTIZED}", "AddOptionsT"),
     "sub": Op("SUB", f"float32 float16 int32 int64 {_QUANTIZED}", "SubOptionsT"),

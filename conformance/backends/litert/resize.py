@@ -23,7 +23,7 @@ _OPTIONS = {
 _BILINEAR_TYPES = ("float32", "uint8", "int8", "int16")
 _TYPES = {
     "linear": _BILINEAR_TYPES,
-    "nearest": (*_BILINEAR_TYPES, "float16", "int32", "uint16", "uint32", "bool"),
+    "nearest": (*_BILINEAR_TYPES, "float16", "bfloat16", "int32", "uint16", "uint32", "bool"),
 }
 
 

@@ -13,7 +13,7 @@ from conformance.tensors import FLOATS, INTEGERS, SIGNED
 _NUMBERS = FLOATS + INTEGERS
 _BOOL = ("bool",)
 
-# Each function with the types that its op is defined for.
+# Each function with the types that its op has a CPU kernel for.
 FUNCTIONS = {
     "sum": {"math.add": _NUMBERS},
     "sub": {"math.subtract": _NUMBERS},
@@ -23,7 +23,7 @@ FUNCTIONS = {
     "max": {"math.maximum": _NUMBERS},
     "pow": {"math.pow": FLOATS + SIGNED},
     "mod": {"math.floormod": _NUMBERS},
-    "fmod": {"truncatemod": (*FLOATS, "int32", "int64")},
+    "fmod": {"truncatemod": ("float32", "float64", "int32", "int64")},
     "floor_div": {"math.floordiv": _NUMBERS},
     "squared_diff": {"math.squared_difference": (*FLOATS, "int32", "int64")},
     "equal": {"math.equal": _NUMBERS + _BOOL},

@@ -60,8 +60,8 @@ def calls(spec: Spec) -> list[Call]:
     planes = Planes(spec, 2)
     if planes.quant():
         return [_quantized(planes)]
-    if planes.source == "bool":
-        raise Unsupported("does not resize bool")
+    if planes.source in ("bool", "uint32", "uint64"):
+        raise Unsupported(f"does not resize {planes.source}")
     if found := [*_image_resize(planes), *_raw_ops(planes), *_scale_and_translate(planes), *_crop(planes)]:
         return found
     if not _returns_wanted_type(planes):

@@ -43,7 +43,7 @@ class Torch(Adapter):
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         calls = super().calls(spec, inputs)
-        return calls if self.on_cpu else map(_kept_on_device, calls)
+        return calls if self.on_cpu else map(kept_on_device, calls)
 
     def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         return resize.calls(spec, self.about["lanczos"])
@@ -55,7 +55,7 @@ class Torch(Adapter):
         return [prior_box.call(spec)]
 
 
-def _kept_on_device(call: Call) -> Call:
+def kept_on_device(call: Call) -> Call:
     """Makes the call a second time under watch, so that a benchmark of `run` does not time the watching."""
     watched = "".join(f"    {line}\n" for line in call.run.splitlines())
     return replace(

@@ -7,6 +7,7 @@ from conformance.api import Spec, Unsupported
 from conformance.backends._eager import KEYS, Dialect, Expression, require_broadcast, weights
 from conformance.backends._keys import require_known
 from conformance.backends.adapter import Call
+from conformance.backends.torch.sources import quantized, require_quantizable
 from conformance.tensors import FLOATS
 
 _COMPARISONS = {
@@ -126,7 +127,7 @@ def _quantized(spec: Spec) -> Call:
     operation, tensors = spec["operation"], spec["inputs"]
     if len(tensors) > 2 or weights(spec) or operation not in _QUANTIZED | _COMPARISONS:
         raise Unsupported("its quantized ops add, multiply or compare two tensors")
-    if spec["dtype"] == "int16" or "output_dtype" in spec or any("dtype" in tensor for tensor in tensors):
+    if "output_dtype" in spec or any("dtype" in tensor for tensor in tensors):
         raise Unsupported("its quantized ops are all uint8 or all int8")
     if spec.get("activation", "relu") != "relu":
         raise Unsupported("its quantized ops fuse relu only")
@@ -134,9 +135,10 @@ def _quantized(spec: Spec) -> Call:
         native = f"torch.{_COMPARISONS[operation]}(t0, t1)"
     else:
         name, quant = _QUANTIZED[operation] + "_relu" * ("activation" in spec), spec["output_quant"]
+        require_quantizable(spec["dtype"], quant)
         native = f"torch.ops.quantized.{name}(t0, t1, {quant['scale']}, {quant['zero_point']})"
     feed = "\n".join(
-        f"t{position} = quantized(x{position}, {tensor['quant']['scale']}, {tensor['quant']['zero_point']})"
+        f"t{position} = " + quantized(f"x{position}", spec["dtype"], tensor["quant"])
         for position, tensor in enumerate(tensors)
     )
     return Call("quantized", feed=feed, run=f"y = {native}", fetch="y = numpy(y)")

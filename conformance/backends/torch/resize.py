@@ -6,6 +6,7 @@ from conformance.api import Spec, Unsupported
 from conformance.backends._keys import require_known
 from conformance.backends._planes import KEYS, Convention, Planes
 from conformance.backends.adapter import Call
+from conformance.backends.torch.sources import quantized
 
 # By mode and the flags that are set. `linear` stands for bilinear and trilinear too.
 PLAIN = {
@@ -47,7 +48,7 @@ def calls(spec: Spec, has_lanczos: bool) -> Iterator[Call]:
     if mode == "linear":
         mode = _LINEAR_NAMES[len(planes.lengths)]
     source, restoring = _view(planes)
-    x = f"quantized({source}, {quant['scale']}, {quant['zero_point']})" if quant else f"tensor({source})"
+    x = quantized(source, planes.source, quant) if quant else f"tensor({source})"
     yield Call(
         "quantized" if quant else "interpolate",
         feed=f"x = {x}" + ".movedim(-1, 1)" * bool(restoring),
@@ -61,7 +62,7 @@ def _mode(planes: Planes) -> tuple[str, str, bool]:
     asked: bool = planes.spec["antialias"]
     for antialias in (asked,) if planes.shrinks else (asked, not asked):
         for (mode, flags), convention in (ANTIALIASED if antialias else PLAIN).items():
-            if not planes.means(convention):
+            if not planes.means(convention) or (flags and antialias and not asked):
                 continue
             if antialias and flags and planes.shrinks:
                 raise Unsupported("does not say how wide its antialiasing filter is with align_corners")

@@ -1,5 +1,9 @@
 """What the worker, or a reproducer, runs before any call."""
 
+from conformance.api import Spec, Unsupported
+
+_ZERO_POINTS = {"uint8": range(256), "int8": range(-128, 128)}
+
 # NumPy has no bfloat16 of its own, so torch exchanges only its bits.
 CONVERSIONS = """
 def tensor(array):
@@ -17,7 +21,8 @@ def numpy(result):
     return (result.int_repr() if result.is_quantized else result).cpu().numpy()
 """
 
-# A fall-back copies its operands to the host: the dispatcher's by _to_cpu, a vendor's own by a plain copy.
+# The dispatcher's fall-back downloads its operands by _to_cpu. A vendor's own shows as a copy to the host, or
+# as a host tensor shaped like an operand or the result. Tables that a kernel uploads are neither.
 OTHER_DEVICE = """
 try:
     device = torch.zeros(1).to({0!r}).device
@@ -34,17 +39,24 @@ def synchronize():
 def watching():
     return torch.autograd.profiler.profile(record_shapes=True)
 
-def copies_to_host(event):
-    operands = getattr(event.extra_fields, "inputs", ())
-    places = [operand.device.type for operand in operands if hasattr(operand, "device")]
+def operands(event):
+    return [one for one in getattr(event.extra_fields, "inputs", ()) if hasattr(one, "device")]
+
+def visits_host(event, shapes):
+    places = [one.device.type for one in operands(event)]
     downloads = {{"aten::copy_": ["cpu", device.type], "aten::_copy_from": [device.type, "cpu"]}}
-    if event.name == "aten::_to_cpu" or places == downloads.get(event.name):
-        return True
-    return any(map(copies_to_host, event.children))
+    return (
+        event.name == "aten::_to_cpu"
+        or places == downloads.get(event.name)
+        or any(one.device.type == "cpu" and one.sizes and one.sizes in shapes for one in operands(event))
+        or any(visits_host(child, shapes) for child in event.children)
+    )
 
 def require_device(watch, result):
-    for event in watch.kineto_results.experimental_event_tree():
-        if copies_to_host(event):
+    events = watch.kineto_results.experimental_event_tree()
+    shapes = [list(result.shape), *(one.sizes for event in events for one in operands(event))]
+    for event in events:
+        if visits_host(event, shapes):
             raise Unsupported(f"{{event.name}} fell back from {{device}} to the CPU")
     if result.device.type != device.type:
         raise Unsupported(f"fell back from {{device}}: the result is on {{result.device}}")
@@ -58,3 +70,13 @@ elif describe := getattr(getattr(torch, device.type, None), "get_device_name", N
     name += f" ({describe(device)})"
 about = {"version": str(torch.__version__), "device": name, "lanczos": "lanczos" in F.interpolate.__doc__}
 """
+
+
+def require_quantizable(dtype: str, quant: Spec) -> None:
+    if quant["zero_point"] not in _ZERO_POINTS.get(dtype, ()):
+        raise Unsupported("quantizes to uint8 or int8, with a zero point within the type")
+
+
+def quantized(array: str, dtype: str, quant: Spec) -> str:
+    require_quantizable(dtype, quant)
+    return f"quantized({array}, {quant['scale']}, {quant['zero_point']})"

@@ -1,0 +1,84 @@
+format: 1
+divergences:
+  - id: scale-lost-when-length-stays
+    cause: >-
+      An axis whose length does not change is copied, although a fractional scale_factor moves its samples.
+    options: &cpu {device: [null, "cpu*"]}
+    cases: [scale-keeps-length, "scale/linear/scale:1.15x1.1/nchw", "scale/linear-antialias/scale:1.15x1.1/nhwc"]
+    where: {scale: {any: {min: 1.001, max: 1.999}}, scale_from: null}
+    symptom:
+      - behaves_as: {scale: [1, 1]}
+      - behaves_as: {scale: [1.05, 1]}
+      - behaves_as: {scale: [0.6, 1]}
+
+  - id: nearest-scale-lost-when-length-doubles
+    cause: Nearest repeats each element of an axis whose length doubles, whatever scale_factor gave that length.
+    options: *cpu
+    cases: ["scale/nearest-floor/scale:2.15x2.1/nchw"]
+    where: {mode: nearest, scale: {any: {min: 2.001, max: 2.999}}, scale_from: null}
+    symptom:
+      - behaves_as: {scale: [2, 2]}
+      - behaves_as: {scale: [2, 0.45]}
+
+  - id: antialias-misses-the-corners
+    cause: >-
+      With antialias, align_corners changes the step but the samples are still taken at half-pixel centres, so
+      the corner outputs do not lie on the corner inputs.
+    options: *cpu
+    cases: [antialias-with-corners/linear]
+    where: {mode: linear, coordinates: align_corners, antialias: true}
+    symptom: {behaves_as: {coordinates: align_corners_half_pixel, antialias: false, border: replicate}}
+
+  # No case can state cubic at those positions, so this one is bounded by size.
+  - id: cubic-antialias-misses-the-corners
+    cause: Bicubic with antialias and align_corners samples at half-pixel centres, as bilinear does.
+    options: *cpu
+    cases: [antialias-with-corners/cubic]
+    where: {mode: cubic, cubic_a: -0.5, coordinates: align_corners, antialias: true}
+    symptom: {max_relative_error: 1.2}
+
+  - id: one-column-repeats-its-first-row
+    cause: >-
+      When the output is one wide, the generic separable kernel (antialias, and uint8 with over four channels
+      or without AVX2) uses the first row's weights for every row.
+    routes: [interpolate]
+    options: *cpu
+    cases:
+      - "one-column/antialias:true/float32"
+      - "one-column/antialias:true/uint8"
+      - "one-column/antialias:false/uint8"
+    where:
+      - {mode: [linear, cubic, lanczos], output_shape: &column {at: {-1: 1, -2: {min: 2}}}, antialias: true}
+      - {mode: [linear, cubic, lanczos], output_shape: *column, dtype: uint8}
+    symptom: {expected: finite, actual: finite, max_relative_error: 2}
+
+  - id: uint8-rounds-up-in-each-pass
+    cause: >-
+      uint8 bilinear rounds halves up after each of its two passes. Halving an axis makes half of that pass's
+      sums exact halves, so the image comes out up to half a step too bright.
+    routes: [interpolate]
+    options: *cpu
+    cases: [halves-in-both-passes]
+    where: {mode: linear, antialias: false, dtype: uint8, resized: [down, both]}
+    symptom: {violation: truncation, message: "mean error is +0."}
+
+  - id: remainder-of-huge-quotient-is-nan
+    cause: The vector loop of fmod and remainder gives NaN where the quotient overflows; the scalar tail is right.
+    options: *cpu
+    cases: [special-pairs/fmod/float32, special-pairs/mod/float64]
+    where: {operation: [mod, fmod], dtype: [float64, float32, bfloat16]}
+    symptom: {actual: nan, expected: finite, operands: [huge, tiny], max_share_out: 0.02}
+    cpu_dependent: true
+
+  - id: zero-divisor-raises
+    cause: One integer divisor of zero fails the whole call, so the other elements are lost.
+    options: *cpu
+    cases: [divide-by-zero]
+    where: {id: "undefined-neighbours/*", operation: [div, mod, fmod, floor_div]}
+    symptom: {verdict: error, message: ZeroDivisionError}
+
+  - id: smallest-quotient-crashes
+    cause: Truncating division hands the least integer and -1 to the CPU's divide instruction, which traps.
+    options: *cpu
+    cases: [quotient-does-not-fit]
+    symptom: {verdict: crash, message: SIGFPE}
