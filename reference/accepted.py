@@ -72,6 +72,8 @@ class Accepted:
     """Where the op defines the output; None for everywhere."""
     unbiased: Array | bool = False
     """Where the mean error is judged too, as integer ranges a step or more wide hide truncation."""
+    halves_bias: float = 0
+    """The mean error of correct code that rounds halves up, or away from zero, between passes."""
 
     def nominal(self) -> Array:
         """One correct output: the exact values rounded to the output type."""

@@ -117,10 +117,13 @@ def _bias(values: Array, accepted: Accepted) -> str:
     errors = values[decided].astype(np.float64) - accepted.nominal()[decided]
     means = {"": errors.mean(), " in magnitude": (errors * np.sign(accepted.exact[decided])).mean()}
     for measure, mean in means.items():
-        if abs(mean) > BIAS_LIMIT:
+        # Halves go up or away from zero, so they excuse no error that is down and toward zero.
+        by_halves = max(means.values()) > abs(mean) / 2
+        limit = max(BIAS_LIMIT, by_halves * (accepted.halves_bias + BIAS_LIMIT / 2))
+        if abs(mean) > limit:
             return (
                 f"mean error{measure} is {mean:+.2f} steps over {errors.size:,} outputs; "
-                f"rounding to nearest stays within {BIAS_LIMIT}"
+                f"rounding to nearest stays within {limit:.2g}"
             )
     return ""
 

@@ -80,7 +80,7 @@ def _try(fault: Fault, trial: Trial, precision: Precision) -> Catch | None:
 
 
 def _most_varied_first(cases: Iterable[Case]) -> list[Case]:
-    """One case of each name in turn, scattered over its matrix; large cases wait until few faults are left."""
+    """One case of each name in turn, scattered over its matrix; large ones wait until few faults remain."""
     seen: dict[str, int] = defaultdict(int)
     ranked = []
     for case in sorted(cases, key=lambda case: case.input_seed):

@@ -130,6 +130,7 @@ class ResizeCase(Case):
             raise Contradiction(key, "gives an output of length 0")
         if any(max(shape[axis], output_shape[axis]) > MAX_AXIS_LENGTH for axis in self.axes):
             raise Contradiction(key, f"a resized axis can be at most {MAX_AXIS_LENGTH:,} long")
+        check_elements(key, "the array between passes", list(map(max, shape, output_shape)))
 
     def _check_sampling(self, idle: dict[str, str]) -> None:
         rule = "half_pixel" if "coordinates" in idle else self.coordinates
@@ -239,7 +240,8 @@ class ResizeCase(Case):
             yield self
             return
         shape, size = list(self.inputs[0].shape), list(self.size or ())
-        for shape[self.axes[-1]], size[-1] in product(range(1, self.sweep + 1), repeat=2):
+        for lengths in product(range(1, self.sweep + 1), repeat=2):
+            shape[self.axes[-1]], size[-1] = lengths
             tensor = self.inputs[0].model_copy(update={"shape": list(shape)})
             yield self.model_copy(update={"inputs": [tensor], "size": list(size), "sweep": None})
 

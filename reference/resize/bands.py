@@ -31,12 +31,12 @@ class Bands:
         self.output_length = axis.output_length
         padding = int(sampling.border == "constant")
         length = axis.length + 2 * padding
-        self._index = np.clip(self.taps.index + padding, 0, length - 1)
+        self._index = np.clip(self.taps.indices + padding, 0, length - 1)
         self._error_type = np.float32 if sampling.unit > 2.0**-32 else np.float64
         self._first, self._last = (np.clip(end + padding, 0, length - 1) for end in self.taps.readable)
         self.used: Array | None = None
         if length * self.output_length <= ONE_BLOCK_CELLS:
-            self.block, self.columns, self.starts = self.output_length, length, np.zeros(1, np.intp)
+            self.block, self.columns, self.starts = self.output_length, length, [0]
         else:
             opened, closed = (np.bincount(end, minlength=length + 1) for end in (self._first, self._last + 1))
             read = np.cumsum(opened - closed)
@@ -52,9 +52,9 @@ class Bands:
             firsts = np.arange(0, self.output_length, self.block)
             low = np.minimum.reduceat(self._index[:, 0], firsts)
             self.columns = int((np.maximum.reduceat(self._index[:, -1], firsts) - low).max()) + 1
-            self.starts = np.minimum(low, length - self.columns)
+            self.starts = np.minimum(low, length - self.columns).tolist()
         rows = np.arange(self.output_length)
-        origins = rows * self.columns - self.starts[rows // self.block]
+        origins = rows * self.columns - np.array(self.starts)[rows // self.block]
         self._cells = (self._index + origins[:, None]).ravel()
         self.weights = self._dense(self.taps.weights, np.float64)
         self.largest = self._dense(self.taps.largest)
@@ -78,6 +78,12 @@ class Bands:
     def gain(self) -> Array:
         """sum(|weight|) for each output."""
         return np.asarray(np.abs(self.taps.weights).sum(axis=-1), self._error_type)
+
+    @cached_property
+    def halves_bias(self) -> float:
+        """The mean error of a pass that rounds halves up: 1 in D results is a half if weights are D-ths."""
+        whole, halves, quarters = ((self.taps.weights * parts % 1 == 0).all(axis=-1) for parts in (1, 2, 4))
+        return float(np.mean(~whole * (halves / 8 + quarters / 8)))
 
     @cached_property
     def contributing(self) -> Array:
@@ -114,9 +120,8 @@ class Bands:
 
     def source(self, rows: slice) -> slice:
         """The inputs that the outputs `rows` read; `rows` starts on a block."""
-        # Starts only rise, or only fall.
-        first, last = sorted(self.starts[self._blocks(rows)][[0, -1]].tolist())
-        return slice(first, last + self.columns)
+        starts = self.starts[self._blocks(rows)]
+        return slice(min(starts), max(starts) + self.columns)
 
     def apply(self, matrix: Array, values: Array, axis: int, rows: slice | None = None) -> Array:
         """The outputs `rows` along `axis`, from `values` cut to their source; or all, from all values."""
@@ -126,19 +131,28 @@ class Bands:
         wanted = rows or slice(0, self.output_length)
         matrix = matrix[self._blocks(wanted)]
         if len(matrix) == 1 and columns == shape[axis]:
-            result = stack[..., 0] @ matrix[0].T if after == 1 else matrix[0] @ stack
+            result: Array = stack[..., 0] @ matrix[0].T if after == 1 else matrix[0] @ stack
         else:
             starts = self.starts[self._blocks(wanted)]
-            starts = starts - starts.min() if rows else starts
+            origin = min(starts) if rows else 0
             result = np.empty((before, len(matrix), self.block, after), values.dtype)
             if after == 1:
-                windows = sliding_window_view(stack[..., 0], columns, 1).swapaxes(0, 1)[starts]
+                windows = _windows(stack[..., 0], starts, origin, columns)
                 np.matmul(windows, matrix.swapaxes(1, 2).copy(), out=result[..., 0].swapaxes(0, 1))
             else:
-                for block, start in enumerate(starts.tolist()):
-                    np.matmul(matrix[block], stack[:, start : start + columns], out=result[:, block])
+                for block, start in enumerate(starts):
+                    np.matmul(matrix[block], stack[:, start - origin :][:, :columns], out=result[:, block])
         result = result.reshape((*shape[:axis], len(matrix) * self.block, *shape[axis + 1 :]))
         return result[(*[slice(None)] * axis, slice(wanted.stop - wanted.start))]
+
+
+def _windows(rows: Array, starts: list[int], origin: int, columns: int) -> Array:
+    """The columns of each block, as (blocks, rows, columns); a view where the starts are evenly spaced."""
+    every: Array = sliding_window_view(rows, columns, 1).swapaxes(0, 1)
+    spaced = range(starts[0], starts[-1] + 1, max(starts[min(1, len(starts) - 1)] - starts[0], 1))
+    if list(spaced) == starts:
+        return every[spaced.start - origin : spaced.stop - origin : spaced.step]
+    return np.asarray(every[np.array(starts) - origin])
 
 
 _cached_bands = lru_cache(maxsize=512)(Bands)

@@ -61,6 +61,9 @@ def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Co
         Deferred(far_sides) if any(band.taps.other_edges for band in bands.values()) else (),
         judged=within_axes(partly_judged, source.ndim) if partly_judged else None,
         unbiased=unbiased,
+        halves_bias=sum(band.halves_bias for band in bands.values())
+        if conversion.integral and len(bands) > 1
+        else 0,
     )
     return non_finite.restore(accepted) if non_finite else accepted
 

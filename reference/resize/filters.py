@@ -23,12 +23,13 @@ class Filter(NamedTuple):
 
 def _sinc(distance: Array) -> Array:
     """Exactly 0 at whole distances, where sin(pi * d) in floating point is not."""
-    return np.where((distance == np.rint(distance)) & (distance > 0), 0.0, np.sinc(distance))
+    whole = (distance == np.rint(distance)) & (distance > 0)
+    return np.asarray(np.where(whole, 0.0, np.sinc(distance)))
 
 
 def _cubic(a: float) -> Filter:
     def shape(d: Array) -> Array:
-        return np.where(d < 1, (d - 1) * ((a + 2) * d * d - d - 1), a * (d - 1) * (d - 2) ** 2)
+        return np.asarray((d - 1) * np.where(d < 1, (a + 2) * d * d - d - 1, a * (d - 2) ** 2))
 
     # Multiplied out, the outer piece has terms of 8a, 20a, 16a and 4a at d = 2, and the inner one of about
     # 2, 3 and 1. Each passes through one or two roundings.

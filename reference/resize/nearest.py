@@ -1,6 +1,6 @@
 """Nearest: a copy of one input element, or of its neighbour where rounding the coordinate can reach that."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 
@@ -12,7 +12,7 @@ from .bands import LONGEST_CACHED
 from .conversion import Conversion, comparable, named_dtype
 from .coordinates import Axis, positions, tie_reach
 
-ROUNDINGS = {
+ROUNDINGS: dict[str, Callable[[Array], Array]] = {
     "floor": np.floor,
     "ceil": np.ceil,
     "round_prefer_floor": lambda fraction: np.ceil(fraction - 0.5),

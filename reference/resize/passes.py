@@ -11,7 +11,7 @@ from ..accepted import Array, Range, Shape
 from .bands import Bands
 from .conversion import Conversion
 
-TILE_ELEMENTS = 2**17
+TILE_ELEMENTS = 2**18
 """Work is cut into tiles of about this size, so that temporaries stay in the cache."""
 
 # Beyond the sum's own roundings: converting the input, the weight's last operations, the product, dividing
@@ -115,8 +115,8 @@ def _resample_tile(source: Array, tile: Tile, plan: Plan) -> Resampled:
         values = bands.apply(bands.weights, values, axis, rows)
         if plan.clamped and done + 1 < len(plan.bands):
             np.clip(values, np.iinfo(conversion.dtype).min, np.iinfo(conversion.dtype).max, out=values)
-    assert error is not None and tap_sum is not None
-    if conversion.tap_unit:
+    assert error is not None
+    if conversion.tap_unit and tap_sum is not None:
         error += conversion.tap_unit * tap_sum
     values, error = conversion.scaled(values, error)
     if unevenness is None or gain is None:

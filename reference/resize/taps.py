@@ -36,8 +36,8 @@ class Sampling(NamedTuple):
 class Taps(NamedTuple):
     """Arrays of shape (outputs, taps), unless they say otherwise."""
 
-    index: Array
-    """It may lie outside the input."""
+    indices: Array
+    """They may lie outside the input."""
     weights: Array
     largest: Array
     """The most that each weight's magnitude can be."""
@@ -126,14 +126,14 @@ def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Ta
 
 def _filter_span(axis: Axis, located: Positions, support: float, move: Array, sampling: Sampling) -> Span:
     coordinates = located.whole + located.fraction
-    # Only linear and cubic are written out with a fixed number of taps; tables for the rest have one spare.
+    # A table of spans holds 2 * ceil(support) + 1 taps, and may round a widened window outward.
     spare = int(sampling.antialias or sampling.mode not in ("linear", "cubic"))
     first, last = np.ceil(coordinates - support - move), np.floor(coordinates + support + move)
-    return _span(axis, first - spare, last + spare, 2 * math.ceil(support) + 2 * spare)
+    return _span(axis, first - spare, last + spare, 2 * math.ceil(support) + 1 + spare)
 
 
 def _span(axis: Axis, first: Array, last: Array, count: int) -> Span:
-    """Code that reads `count` taps for every output pads with weights of 0, and keeps them inside the input."""
+    """Code that always reads `count` taps pads them with weights of 0, inside the input."""
     padded = np.minimum(first, axis.length - count), np.maximum(last, np.maximum(first, 0) + count - 1)
     return padded[0].astype(np.int64), padded[1].astype(np.int64)
 
@@ -167,7 +167,7 @@ def _area_taps(axis: Axis, sampling: Sampling) -> Taps:
     kept = (index >= 0) & ((index < axis.length) | (sampling.border != "exclude"))
     overlap = (np.clip(end, 0, 1) - np.clip(start, 0, 1)) * kept
     total = overlap.sum(axis=-1, keepdims=True)
-    judged = total[:, 0] >= SMALLEST_JUDGED_SUM * min(width, 1)
+    judged = total[:, 0] >= SMALLEST_JUDGED_SUM * min(float(width), 1)
     total[~judged] = 1
     weights = overlap / total
     # Each edge rounds on its own and changes the tap that it lies in. Dividing by the rounded cell's width,
@@ -193,7 +193,7 @@ def _adaptive_taps(axis: Axis) -> Taps:
 
 
 def _with_fixed_point(taps: Taps, bits: int) -> Taps:
-    """Each weight rounds by half a unit, and the largest may take up the others' errors to make a sum of 1."""
+    """Each weight rounds by half a unit; the largest may take up the others' errors, to sum to 1."""
     halves = taps.touched * 1.0
     halves[np.arange(len(halves)), taps.weights.argmax(axis=-1)] = np.maximum(halves.sum(axis=-1) - 1, 1)
     error = halves * 2.0 ** -(bits + 1)

@@ -1,4 +1,4 @@
-"""Resize one output at a time in exact fractions, from docs/ops/resize.md. It shares no code with the reference."""
+"""docs/ops/resize.md one output at a time in exact fractions, sharing no code with the reference."""
 
 import math
 from fractions import Fraction

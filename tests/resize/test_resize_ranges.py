@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from conformance.reference.accepted import Precision
 from conformance.schema.case import Tolerance
@@ -86,17 +87,17 @@ def test_an_undefined_border_leaves_only_its_outputs_unjudged():
 @pytest.mark.parametrize(
     ("special", "outputs", "accepted"),
     [
-        (NAN, [0, NAN, NAN, NAN, 2, 2.5, 3], True),
-        (NAN, [NAN, NAN, NAN, NAN, NAN, 2.5, 3], True),
-        (NAN, [0, 0, NAN, NAN, 2, 2.5, 3], False),
-        (NAN, [0, NAN, NAN, NAN, 2, 2.5, NAN], False),
-        (INF, [0, INF, NAN, INF, 2, 2.5, 3], True),
-        (INF, [0, -INF, INF, INF, 2, 2.5, 3], False),
-        (INF, [0, 3e38, INF, INF, 2, 2.5, 3], False),
+        (NAN, [0, NAN, NAN, NAN, 2, 2.5, 3, 3.5, 4], True),
+        (NAN, [NAN, NAN, NAN, NAN, NAN, 2.5, 3, 3.5, 4], True),
+        (NAN, [0, 0, NAN, NAN, 2, 2.5, 3, 3.5, 4], False),
+        (NAN, [0, NAN, NAN, NAN, 2, 2.5, 3, 3.5, NAN], False),
+        (INF, [0, INF, NAN, INF, 2, 2.5, 3, 3.5, 4], True),
+        (INF, [0, -INF, INF, INF, 2, 2.5, 3, 3.5, 4], False),
+        (INF, [0, 3e38, INF, INF, 2, 2.5, 3, 3.5, 4], False),
     ],
 )
 def test_values_that_are_not_finite(special, outputs, accepted):
-    each = row([0, special, 2, 3], mode="linear", coordinates="align_corners", size=[7])
+    each = row([0, special, 2, 3, 4], mode="linear", coordinates="align_corners", size=[9])
     assert passes(each, outputs) == accepted
 
 
@@ -122,6 +123,16 @@ def test_truncation_fails_by_its_mean_unless_declared(dtype, cut, declared):
 def test_correct_rounding_is_no_bias_even_if_every_output_rounds_down():
     each = row([0, 0, 0, 1, 1] * 1200, dtype="uint8", mode="area", size=[1200])
     assert passes(each, np.zeros(1200))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("mode", "side", "method"), [("linear", 200, "BILINEAR"), ("box", 50, "BOX")])
+def test_rounding_halves_up_between_passes_is_not_truncation(mode, side, method, seed):
+    keys = {"antialias": True, "border": "exclude", "dtype": "uint8", "seed": seed}
+    each = trial(mode=mode, shape=[1, 1, 100, 100], size=[side, side], **keys)
+    resized = Image.fromarray(each.inputs[0][0, 0]).resize((side, side), Image.Resampling[method])
+    assert passes(each, np.array(resized))
+    assert verdict(each, np.floor(each.expectation().at().exact[0, 0])).violation == "truncation"
 
 
 def test_a_tolerance_replaces_the_range_both_ways():

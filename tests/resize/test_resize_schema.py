@@ -17,6 +17,7 @@ CROP = {"coordinates": "tf_crop_and_resize", "roi": [0, 0, 1, 1]}
         ({"size": None, "scale": [0.1, 1]}, "length 0"),
         ({"size": None, "scale": [1e300, 1]}, "at most"),
         ({"size": [1, 2**20 + 1]}, "at most"),
+        ({"shape": [1, 1, 2, 10**6], "size": [10**6, 2]}, "between passes"),
         ({"axes": [2, -2]}, "twice"),
         ({"mode": "area", "coordinates": "align_corners"}, "area needs"),
         ({"mode": "cubic", "coordinates": "align_corners_half_pixel"}, "needs mode"),

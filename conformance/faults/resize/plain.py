@@ -1,6 +1,7 @@
 """A correct resize in plain float32, in small steps so that a fault can replace exactly one."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,7 +37,7 @@ class PlainResize:
 
     def run(self, case: CaseView, inputs: list[Array]) -> Array:
         self.spec = self.read(case.to_dict())
-        self.dtype = numpy_dtype(self.spec.get("output_dtype", self.spec["dtype"]))
+        self.dtype = numpy_dtype(self.spec.get("output_dtype") or self.spec["dtype"])
         self.mode = self.spec["mode"]
         self.real = np.float64 if self.dtype == np.float64 else np.float32
         with np.errstate(all="ignore"):
@@ -132,7 +133,7 @@ class PlainResize:
     def pick(self, c: Array) -> Array:
         whole = np.floor(c)
         past = c - whole
-        up = {
+        up: dict[str, Any] = {
             "floor": 0,
             "ceil": past > 0,
             "round_prefer_floor": past > 0.5,
@@ -185,7 +186,7 @@ class PlainResize:
         return self.real(max(1 / axis.scale, 1) if self.spec["antialias"] else 1)
 
     def radius(self) -> float:
-        return float(RADII.get(self.mode, self.spec["lobes"]))
+        return float(RADII.get(self.mode) or self.spec["lobes"])
 
     def kernel_taps(self, axis: Axis) -> Taps:
         c, stretch = self.coordinates(axis)[:, None], self.stretch(axis)
@@ -197,7 +198,7 @@ class PlainResize:
 
     def kernel(self, d: Array) -> Array:
         a = self.real(self.spec["cubic_a"])
-        shapes = {
+        shapes: dict[str, Callable[[], Array]] = {
             "linear": lambda: 1 - d,
             "cubic": lambda: np.where(
                 d < 1, ((a + 2) * d - (a + 3)) * d * d + 1, ((a * d - 5 * a) * d + 8 * a) * d - 4 * a
@@ -210,7 +211,7 @@ class PlainResize:
             "box": lambda: np.ones_like(d),
             "hamming": lambda: np.sinc(d) * (0.54 + 0.46 * np.cos(np.pi * d)),
         }
-        weights = np.where(d < self.radius(), shapes[self.mode](), 0)  # type: ignore[no-untyped-call]
+        weights = np.where(d < self.radius(), shapes[self.mode](), 0)
         return np.where(d == 0.5, 0.5, weights) if self.mode == "box" else weights
 
     def cell_edges(self, axis: Axis) -> Array:

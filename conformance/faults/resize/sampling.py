@@ -60,7 +60,7 @@ class CornersDivideByZero(PlainResize):
 
     def filter_axis(self, values: Array, axis: Axis) -> Array:
         broken = axis.m == 1 and self.spec["coordinates"] == "align_corners"
-        return super().filter_axis(values, axis) * self.real(np.nan if broken else 1)
+        return np.asarray(super().filter_axis(values, axis) * self.real(np.nan if broken else 1))
 
 
 @plant("coordinates")
