@@ -27,7 +27,7 @@ class Call:
     """
 
     route: str
-    """Tells this call from the backend's others for the same case. Short and stable: results are keyed by it."""
+    """Tells this call from the backend's others for the case. Short and stable: it keys the results."""
     run: str = ""
     """The native call alone; what a benchmark times."""
     build: str = ""

@@ -23,7 +23,5 @@ def command(
         f"Wrote {counts['vectors']:,} cases to {out / 'vectors'}, {counts['onnx']:,} of them also as ONNX tests."
     )
     if counts["sweeps"]:
-        print(
-            f"Left out {counts['sweeps']:,} sweeps, which need a live backend; they will show as unsupported."
-        )
+        print(f"Left out {counts['sweeps']:,} sweeps, which need a live backend.")
     print(f"Put each result in its case's folder as output.bin, then run: conformance judge {out}")

@@ -118,7 +118,7 @@ def read_config(path: Path) -> Config:
 
 
 def resolve_settings(config_path: Path | None = None, backends: Sequence[str] = (), **given: Any) -> Settings:
-    """Reads the named config file, else the working directory's if there is one, and applies what is given."""
+    """Reads the named config file, else any in the working directory, and applies what is given."""
     if config_path is None and Path(CONFIG_NAME).is_file():
         config_path = Path(CONFIG_NAME)
     config = read_config(config_path) if config_path else Config()

@@ -12,7 +12,7 @@ from conformance.engine.selectors import matches_text
 from conformance.engine.targets import DeclaredPrecision
 from conformance.engine.trial import Trial
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.schema.fields import AnyCase, Contradiction, Integer, Many, Model, NotNegative, Text
+from conformance.schema.fields import AnyCase, Contradiction, Integer, Length, Many, Model, NotNegative, Text
 from conformance.tensors import Array, to_channels_first
 
 Kind = Annotated[
@@ -67,7 +67,7 @@ class Symptom(Model):
     """Each element that is out is one of these."""
     operands: Many[Kind] | None = None
     """Each element that is out has an operand that is one of these."""
-    edge: Integer | None = None
+    edge: Length | None = None
     """Each element that is out lies this near an end of an axis after the first two."""
 
     @model_validator(mode="after")
@@ -118,10 +118,10 @@ class Symptom(Model):
         return self._only_where_stated(judgement.outside, output, exact, inputs)
 
     def _only_where_stated(self, outside: Array, output: Array, exact: Array, inputs: list[Array]) -> bool:
-        if (
-            self.edge is not None
-            and outside[(..., *[slice(self.edge, -self.edge)] * (outside.ndim - 2))].any()
-        ):
+        inner = [
+            slice(self.edge, -(self.edge or 0)) if axis > 1 else slice(None) for axis in range(outside.ndim)
+        ]
+        if self.edge is not None and outside[tuple(inner)].any():
             return False
         operands = [np.broadcast_to(x, output.shape)[outside] for x in inputs if _spreads_to(x, output.shape)]
         for kinds, arrays in (

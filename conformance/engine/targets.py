@@ -76,7 +76,7 @@ class Target(Model):
             ) from error
 
     def argument(self) -> str:
-        """The text that `parse` reads back. Results get published, so options named like secrets are masked."""
+        """The text that `parse` reads back. Results get published, so secret options are masked."""
         if self._typed:
             return self._typed
         pairs = {key: "***" if _SECRET.search(key) else value for key, value in self.options.items()}

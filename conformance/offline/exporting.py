@@ -66,7 +66,7 @@ def _write_vectors(folder: Path, trial: Trial, expected: Array) -> None:
     def inputs(step: Trial, prefix: str) -> list[dict[str, Any]]:
         return [stored(f"{prefix}input_{index}.bin", x) for index, x in enumerate(step.backend_inputs)]
 
-    description = {"id": trial.case.id, "case": trial.spec, "inputs": inputs(trial, "")}
+    description: dict[str, Any] = {"id": trial.case.id, "case": trial.spec, "inputs": inputs(trial, "")}
     if trial.earlier:
         description["before"] = [inputs(step, f"before_{index}_") for index, step in enumerate(trial.earlier)]
     description["expected"] = stored("expected.bin", expected)

@@ -22,8 +22,9 @@ from conformance.schema.loader import count_cases
 INTERRUPTED = 130
 
 _UNUSED_PLUGINS = (
-    "cacheprovider", "capture", "debugging", "doctest", "faulthandler", "legacypath", "logging", "pastebin",
-    "stepwise", "subtests", "terminal", "threadexception", "tmpdir", "unittest", "unraisableexception", "warnings",
+    "cacheprovider", "capture", "debugging", "doctest", "faulthandler", "legacypath", "logging",
+    "pastebin", "stepwise", "subtests", "terminal", "threadexception", "tmpdir", "unittest",
+    "unraisableexception", "warnings",
 )  # fmt: skip
 # A worker loads the cases and starts every framework, which takes seconds and a gigabyte or two.
 _CASES_PER_WORKER = 2000

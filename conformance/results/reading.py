@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -52,10 +52,11 @@ class Run:
                 raise UserError(f"{self.path}:{number}: not a result ({_problem(error)})") from error
             if "verdict" not in record:
                 self.footer = record
-            elif record["backend"] in self.header["backends"]:
-                yield record
-            else:
-                raise UserError(f"{self.path}:{number}: the header lists no backend {record['backend']}")
+                continue
+            result = cast(Result, record)
+            if result["backend"] not in self.header["backends"]:
+                raise UserError(f"{self.path}:{number}: the header lists no backend {result['backend']}")
+            yield result
 
     def _lines(self) -> Iterator[tuple[int, bytes]]:
         try:

@@ -89,9 +89,11 @@ def _remarks(header: Header, tally: Tally) -> Iterator[str]:
         if "precision" in info:
             declared = ", ".join(f"{key} {value}" for key, value in info["precision"].items() if value)
             yield f"{name}: passes are within declared precision ({declared})."
-            yield f"{name}: that precision lets {len(info.get('lets_through', ()))} planted faults through; the report lists them."
+            missed = _counted(len(info.get("lets_through", ())), "planted fault")
+            yield f"{name}: that precision lets {missed} through; the report lists them."
         if counts["tolerance"]:
-            yield f"{name}: a user's tolerance replaced the derived range in {_counted(counts['tolerance'], 'result')}."
+            loosened = _counted(counts["tolerance"], "result")
+            yield f"{name}: a user's tolerance replaced the derived range in {loosened}."
         if counts["altered_inputs"]:
             yield f"{name}: wrote to its inputs in {_counted(counts['altered_inputs'], 'result')}."
     if composed := [name for name in header["backends"] if tally.counts[name]["composed"]]:

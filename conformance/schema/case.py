@@ -196,7 +196,7 @@ class Case(Model):
 
     def changed(self, **changes: Any) -> Self:
         """A validated copy with these keys replaced, or unset by None. Raises `ValueError` if invalid."""
-        entry = self.to_entry() | {"id": self.id}
+        entry: dict[str, Any] = self.to_entry() | {"id": self.id}
         entry.pop("expect", None)
         if "inputs" not in changes and self.inputs:
             shared = {key: changes.pop(key) for key in INPUT_DEFAULTS if key in changes}

@@ -191,9 +191,11 @@ class _Entry:
         op = str(keys.get("op")).strip().lower()
         if op not in OPS:
             found = f"op: unknown value {keys['op']!r}" if "op" in keys else "op is missing"
-            return self._report(combination, ["op"], f"{found}; {suggestion(op, OPS)}")
+            self._report(combination, ["op"], f"{found}; {suggestion(op, OPS)}")
+            return None
         if "id" in keys:
-            return self._report(combination, ["id"], "unknown key id; did you mean name?")
+            self._report(combination, ["id"], "unknown key id; did you mean name?")
+            return None
         try:
             return OPS[op].model_validate(keys | {"id": combination.id})
         except ValidationError as error:

@@ -8,8 +8,9 @@ import sys
 import time
 import traceback
 from functools import lru_cache
+from io import BufferedReader, BufferedWriter
 from types import CodeType
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -110,7 +111,7 @@ def _as_output(value: Any) -> Array:
     return output
 
 
-def _private_streams() -> tuple[BinaryIO, BinaryIO]:
+def _private_streams() -> tuple[BufferedReader, BufferedWriter]:
     """Moves the protocol off descriptors 0 and 1, which a backend may print to, read or close."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -132,7 +133,7 @@ def main() -> None:
             if "prelude" in request:
                 reply = server.start(request)
             else:
-                reply, outputs = server.run(request, wire.read_tensors(requests, request))  # type: ignore[arg-type]
+                reply, outputs = server.run(request, wire.read_tensors(requests, request))
         except Exception as error:
             reply = server.failure(error)
         if sys.stdout is None or sys.stdout.closed:

@@ -159,7 +159,7 @@ def test_input_past_a_limit_is_refused_before_it_is_built(tmp_path, text, words)
 
 def test_an_8k_frame_is_within_the_limits(tmp_path):
     [case] = load(
-        tmp_path, "cases: [{name: a, op: resize, mode: linear, shape: [1, 4, 4320, 7680], size: [9, 9]}]"
+        tmp_path, "cases: {name: a, op: resize, mode: linear, shape: [1, 4, 4320, 7680], size: [9, 9]}"
     )
     assert case.output_shape() == (1, 4, 9, 9)
 
@@ -181,7 +181,7 @@ def test_a_key_may_serve_only_part_of_a_matrix(tmp_path):
 
 
 def test_expect_may_be_rounded_but_not_wrong(tmp_path):
-    text = "cases: [{name: a, op: eltwise, operation: div, inputs: [{shape: 1, values: 2}, {shape: 1, values: 3}], %s}]"
+    text = "cases: [{name: a, op: eltwise, operation: div, shape: 1, inputs: [values: 2, values: 3], %s}]"
     assert load(tmp_path, text % "expect: 0.667")
     assert "disagrees" in problems(tmp_path, text % "expect: 0.666")[0]
     assert "disagrees" in problems(tmp_path, text % "expect: 1")[0]
@@ -192,7 +192,9 @@ def test_files_as_inputs(tmp_path):
     Image.fromarray(pixels).save(tmp_path / "a.png")
     np.save(tmp_path / "wide.npy", np.full((3, 2, 3), 300))
     np.save(tmp_path / "pickle.npy", np.full((3, 2, 3), print), allow_pickle=True)
-    text = "cases: [{name: a, op: resize, mode: linear, dtype: uint8, size: [1, 1], inputs: {shape: [1, 3, 2, 3], file: %s}}]"
+    text = (
+        CLEAN.replace("[1, 1, 2, 2], values: [0.001, 2, 3, 4]", "[1, 3, 2, 3], file: %s") + "    dtype: uint8"
+    )
     assert np.array_equal(load(tmp_path, text % "a.png")[0].arrays()[0][0], pixels.transpose(2, 0, 1))
     for name, words in (
         ("wide.npy", "does not fit"),
@@ -208,8 +210,9 @@ def test_what_a_plug_in_sees():
     ).to_dict()
     assert spec == json.loads(json.dumps(spec)) == {
         "name": "a", "op": "prior_box", "dtype": "float32", "layout": "NCHW", "inputs": [], "feature": [2, 3],
-        "image": [9, 9], "min_size": [3], "max_size": [], "aspect_ratio": [], "flip": True, "width": [], "height": [],
-        "order": "max_first", "step": [4, 4], "offset_h": [0.5], "offset_w": [0.5], "normalized_bbox": True,
+        "image": [9, 9], "min_size": [3], "max_size": [], "aspect_ratio": [], "flip": True,
+        "width": [], "height": [], "order": "max_first",
+        "step": [4, 4], "offset_h": [0.5], "offset_w": [0.5], "normalized_bbox": True,
         "clip": False, "variance": [0.1],
     }  # fmt: skip
 
