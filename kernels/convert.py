@@ -7,7 +7,7 @@ import numpy as np
 from .elements import Element
 from .plans import Plan, Tensor
 
-SPECIALISE_ABOVE = 2**17
+SPECIALISE_ABOVE = 2**16
 """Past this many elements a kernel is worth a build with its run-time switches made constant."""
 
 

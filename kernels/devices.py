@@ -32,6 +32,7 @@ class Device:
         self.queue = cl.CommandQueue(self.context)
         self.programs = Programs(self.context)
         self.doubles = "cl_khr_fp64" in handle.extensions.split()
+        self.shares_memory = handle.type == cl.device_type.CPU
         self.cores = int(handle.max_compute_units)
 
     @property

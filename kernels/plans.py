@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,11 @@ GROUP = 64
 
 SLACK = 512
 """Bytes after every tensor. Vector loads may run into them, and no lane loaded from there is used."""
+
+POISON = 0xFF
+"""What memory holds until it is written. It is NaN in every float type, so a stray read fails its case."""
+
+PAGE = 4096
 
 
 class NeedsDoubles(Exception):
@@ -70,13 +76,18 @@ class Plan:
 
     def upload(self, arrays: Sequence[Array]) -> None:
         """Copies the inputs, in the case's layout, to the device."""
-        for tensor, array in zip(self.inputs, arrays, strict=True):
-            if (array.size, array.itemsize) != (tensor.count, tensor.element.size):
-                raise ValueError(
-                    f"planned for {tensor.element.name} {tensor.shape}, got {array.dtype} {array.shape}"
-                )
-            bits = np.ascontiguousarray(array).view(tensor.element.host)
-            cl.enqueue_copy(self.device.queue, tensor.buffer, bits, dst_offset=tensor.start * array.itemsize)
+        planned = [(tensor.count, tensor.element.size) for tensor in self.inputs]
+        if [(array.size, array.itemsize) for array in arrays] != planned:
+            raise ValueError("the inputs' sizes or types are not those that the plan was made for")
+        if not arrays:
+            return
+        buffer, flags = self.inputs[0].buffer, cl.map_flags.WRITE_INVALIDATE_REGION
+        mapped, _ = cl.enqueue_map_buffer(self.device.queue, buffer, flags, 0, buffer.size, np.uint8)
+        with mapped.base:
+            starts = [tensor.start * tensor.element.size for tensor in self.inputs]
+            for start, end, array in zip(starts, [*starts[1:], None], arrays, strict=True):
+                mapped[start : start + array.nbytes] = array.ravel().view(np.uint8)
+                mapped[start + array.nbytes : end] = POISON
 
     def run(self) -> None:
         """Computes the output on the device, and waits for it."""
@@ -95,19 +106,24 @@ class Plan:
         """New tensors in one buffer, so that a kernel can take any number of them."""
         if not self.device.doubles and any(element is FLOAT64 for element, _ in described):
             raise NeedsDoubles(f"{self.device.name} has no float64 (cl_khr_fp64)")
-        sizes = [math.prod(shape) * element.size for element, shape in described]
-        spans = [ceil_div(size, SLACK) * SLACK + SLACK for size in sizes]
-        buffer = cl.Buffer(self.device.context, cl.mem_flags.READ_WRITE, sum(spans))
-        tensors, start = [], 0
-        for (element, shape), size, span in zip(described, sizes, spans, strict=True):
-            tensors.append(Tensor(buffer, element, tuple(shape), start // element.size))
-            # All ones is NaN in every float type, so a lane that leaks from the slack fails its case.
-            cl.enqueue_fill_buffer(self.device.queue, buffer, b"\xff", start + size, span - size)
-            start += span
-        return tensors
+        spans = [
+            (ceil_div(math.prod(shape) * element.size, SLACK) + 1) * SLACK for element, shape in described
+        ]
+        buffer = self._poisoned(sum(spans))
+        return [
+            Tensor(buffer, element, tuple(shape), start // element.size)
+            for (element, shape), start in zip(described, accumulate([0, *spans]), strict=False)
+        ]
 
     def tensor(self, element: Element, shape: Sequence[int]) -> Tensor:
         return self.tensors([(element, shape)])[0]
+
+    def _poisoned(self, size: int) -> cl.Buffer:
+        memory = np.full(size + PAGE, POISON, np.uint8)
+        start = -memory.ctypes.data % PAGE
+        # A CPU works in NumPy's memory, which has huge pages where the runtime's own has none.
+        keeps = cl.mem_flags.USE_HOST_PTR if self.device.shares_memory else cl.mem_flags.COPY_HOST_PTR
+        return cl.Buffer(self.device.context, keeps, hostbuf=memory[start : start + size])
 
     def table(self, values: Any, dtype: Any) -> cl.Buffer:
         flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR

@@ -22,8 +22,8 @@ class Variant(NamedTuple):
     files: tuple[str, ...]
     defines: Defines = ()
 
-    def source(self) -> str:
-        macros = "".join(f"#define {name} {value}\n" for name, value in self.defines)
+    def source(self, *shared: tuple[str, int]) -> str:
+        macros = "".join(f"#define {name} {value}\n" for name, value in (*shared, *self.defines))
         folder = Path(__file__).parent
         return macros + "".join(f'#line 1 "{file}"\n{(folder / file).read_text()}' for file in self.files)
 
@@ -31,6 +31,8 @@ class Variant(NamedTuple):
 class Programs:
     def __init__(self, context: cl.Context) -> None:
         self._context = context
+        # A simulator claims to be every type of device.
+        self._shared = [("REAL_CPU", 1)] if context.devices[0].type == cl.device_type.CPU else []
         self._programs: dict[tuple[tuple[str, ...], Defines], cl.Program] = {}
         self.kernels: dict[Variant, cl.Kernel] = {}
 
@@ -48,7 +50,7 @@ class Programs:
             with warnings.catch_warnings():
                 # Intel's compiler logs its successes too.
                 warnings.simplefilter("ignore", cl.CompilerWarning)
-                self._programs[key] = cl.Program(self._context, variant.source()).build(
+                self._programs[key] = cl.Program(self._context, variant.source(*self._shared)).build(
                     ["-cl-std=CL1.2", "-w"]
                 )
         return self._programs[key]

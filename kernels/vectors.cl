@@ -73,6 +73,13 @@
 #endif
 #endif
 
+// Asks for a cache line ahead of its use. OpenCL's own prefetch() does nothing on the CPU runtimes.
+#if defined(REAL_CPU) && defined(__clang__)
+#define PREFETCH(pointer) __builtin_prefetch((const void *)(size_t)(pointer))
+#else
+#define PREFETCH(pointer)
+#endif
+
 // x within [low, high]. Unlike clamp() it keeps a NaN.
 #define BOUND(x, low, high) ((x) < (low) ? (low) : (x) > (high) ? (high) : (x))
 

@@ -39,7 +39,7 @@ INLINE VECTOR(ELEMENT) stored(value x) {
 #endif
 }
 
-INLINE value operand(value x, int input, global const SCALAR *restrict constants) {
+INLINE value operand(value x, int input, global const SCALAR *constants) {
 #if TYPE <= BFLOAT16 && TYPE >= FLOAT16
     return x * constants[5 + 2 * input];
 #else
@@ -94,12 +94,12 @@ INLINE value combine(int operation, bool ignore_nan, value a, value b) {
 }
 
 INLINE void fold(accumulator *into, value x, int input, int count, int operation, bool flag,
-                 global const SCALAR *restrict constants) {
+                 global const SCALAR *constants) {
     into->total = input == 0 ? x : combine(operation, flag, into->total, x);
 }
 
 INLINE value finish(accumulator *folded, int count, int operation, bool flag,
-                    global const SCALAR *restrict constants) {
+                    global const SCALAR *constants) {
     value x = operation == MEAN ? folded->total / (SCALAR)count : folded->total;
     value low = constants[0], high = constants[1];
     x = x * constants[2] + constants[3];

@@ -34,7 +34,7 @@ typedef struct {
 
 INLINE value load(global const ELEMENT *from) { return LOAD(from); }
 INLINE value stored(value x) { return x; }
-INLINE value operand(value x, int input, global const long *restrict constants) { return x; }
+INLINE value operand(value x, int input, global const long *constants) { return x; }
 
 INLINE value multiply(bool saturate, value a, value b) {
     value low = WRAPPED(a, *, b);
@@ -44,7 +44,7 @@ INLINE value multiply(bool saturate, value a, value b) {
 }
 
 INLINE value distance_between(bool saturate, value a, value b) {
-    value apart = a > b ? WRAPPED(a, -, b) : WRAPPED(b, -, a);
+    value larger = a > b ? a : b, smaller = a < b ? a : b, apart = WRAPPED(larger, -, smaller);
     return !saturate ? apart : apart < ZERO ? HIGHEST : apart;
 }
 
@@ -98,7 +98,7 @@ INLINE value combine(int operation, bool saturate, value a, value b) {
 }
 
 INLINE void fold(accumulator *into, value x, int input, int count, int operation, bool flag,
-                 global const long *restrict constants) {
+                 global const long *constants) {
     VECTOR(WIDE) wide = CONVERT(WIDE, x);
     if (input == 0) into->total = x, into->low = 0, into->high = 0;
     if (operation == MEAN) {
@@ -119,7 +119,7 @@ INLINE void fold(accumulator *into, value x, int input, int count, int operation
 }
 
 INLINE value finish(accumulator *folded, int count, int operation, bool saturate,
-                    global const long *restrict constants) {
+                    global const long *constants) {
     value x = folded->total;
     if (operation == MEAN) {
         VECTOR(long) carried = folded->high / (long)count, rest = folded->high - carried * (long)count;

@@ -2,11 +2,12 @@
 // first, then transposes, so that a vector holds one column of the band and filtering across needs no gather.
 
 INLINE void transpose(float16 *rows) {
+    const uint16 even = (uint16)(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
     UNROLL for (int round = 0; round < 4; round++) {
         float16 next[16];
         UNROLL for (int pair = 0; pair < 8; pair++) {
-            next[pair] = (float16)(rows[2 * pair].even, rows[2 * pair + 1].even);
-            next[pair + 8] = (float16)(rows[2 * pair].odd, rows[2 * pair + 1].odd);
+            next[pair] = shuffle2(rows[2 * pair], rows[2 * pair + 1], even);
+            next[pair + 8] = shuffle2(rows[2 * pair], rows[2 * pair + 1], even + 1);
         }
         UNROLL for (int row = 0; row < 16; row++) rows[row] = next[row];
     }
@@ -29,10 +30,12 @@ KERNEL void band(int items, global const IN *restrict in, global OUT *restrict o
     for (int row = 0; row < 16; row++) {
         int real_row = first_row + min(row, rows - 1), y = real_row % out_height;
         global const IN *plane = in + (size_t)(real_row / out_height) * in_height * in_length + own.z;
+        long ahead = (long)(row_indices[min(y + 1, out_height - 1) * row_taps] - row_indices[y * row_taps]) * in_length;
         for (int square = 0; square < squares; square += 4) {
             float16 sums[4] = {0.0f, 0.0f, 0.0f, 0.0f};
             for (int tap = y * row_taps; tap < (y + 1) * row_taps; tap++) {
                 global const IN *from = plane + (size_t)row_indices[tap] * in_length + 16 * square;
+                UNROLL for (int part = 0; part < sizeof(IN); part++) PREFETCH((global const uchar *)(from + ahead) + 64 * part);
                 UNROLL for (int part = 0; part < 4; part++)
                     sums[part] += row_weights[tap] * convert_float16(vload16(part, from));
             }

@@ -35,17 +35,18 @@ typedef int column_index;
 // Columns [begin, end) of rows [first_row, end_row). The last tile also takes what is short of a vector.
 typedef struct { int begin, end, first_row, end_row; } tile;
 
-INLINE tile tile_of(int item, int tiles, int tile_length, int strip_rows, int out_length, int out_rows) {
-    tile own = {item % tiles * tile_length, out_length, item / tiles * strip_rows, 0};
-    if (item % tiles < tiles - 1) own.end = own.begin + tile_length;
-    own.end_row = min(own.first_row + strip_rows, out_rows);
-    return own;
+INLINE void find_tile(tile *own, int tiles, int tile_length, int strip_rows, int out_length, int out_rows) {
+    int item = get_global_id(0);
+    own->begin = item % tiles * tile_length;
+    own->end = item % tiles < tiles - 1 ? own->begin + tile_length : out_length;
+    own->first_row = item / tiles * strip_rows;
+    own->end_row = min(own->first_row + strip_rows, out_rows);
 }
 
 #if READING != CHANNELS
 // Fills taps[0 .. TAPS) for the outputs of vector number `block`.
-INLINE void read_taps(VECTOR(LANE) *taps, global const IN *restrict row, global const int *restrict bases,
-                      global const column_index *restrict indices, int block) {
+INLINE void read_taps(VECTOR(LANE) *taps, global const IN *row, global const int *bases,
+                      global const column_index *indices, int block) {
     indices += (size_t)block * TAPS * LANES;
 #if READING == GATHERED
     UNROLL for (int tap = 0; tap < TAPS; tap++) {
@@ -66,10 +67,10 @@ INLINE void read_taps(VECTOR(LANE) *taps, global const IN *restrict row, global 
     UNROLL for (int tap = 0; tap < TAPS; tap++) {
         uint16 at = convert_uint16(vload16(tap, indices)), lane = WINDOWS > 1 ? at >> 2 & 15 : at >> 2, words;
         UNROLL for (uint window = 0; window < WINDOWS; window++) {
-            global const uchar *bytes = row + 64 * window;
-            uint16 near = (uint16)(as_uint4(vload16(0, bytes)), as_uint4(vload16(1, bytes)),
-                                   as_uint4(vload16(2, bytes)), as_uint4(vload16(3, bytes)));
-            uint16 picked = PERMUTE(uint, near, lane);
+            // A row need not start on a word, so it is loaded as bytes.
+            union { uchar16 bytes[4]; uint16 words; } loaded;
+            UNROLL for (int part = 0; part < 4; part++) loaded.bytes[part] = vload16(4 * window + part, row);
+            uint16 near = loaded.words, picked = PERMUTE(uint, near, lane);
             words = window == 0 ? picked : at >= 64 * window ? picked : words;
         }
         taps[tap] = CONVERT(LANE, as_int16(words >> (at << 3) & 255));

@@ -4,7 +4,8 @@ KERNEL void pick(int items, global const IN *restrict in, global IN *restrict ou
                  global const int *restrict row_indices, global const int *restrict bases,
                  global const column_index *restrict indices, SIZES, int tiles, int tile_length, int strip_rows) {
     if (get_global_id(0) >= items) return;
-    tile own = tile_of(get_global_id(0), tiles, tile_length, strip_rows, out_length, out_rows);
+    tile own;
+    find_tile(&own, tiles, tile_length, strip_rows, out_length, out_rows);
     int plane = own.first_row / out_height, y = own.first_row % out_height, previous = -1;
     int last = max(own.begin, own.end - LANES);
     for (int row = own.first_row; row < own.end_row; row++) {

@@ -3,8 +3,8 @@
 
 #define RING_LENGTH (LANES == 1 ? 1 : TILE + LANES)
 
-INLINE void filter_across(float *restrict to, global const IN *restrict row, global const int *restrict bases,
-                          global const column_index *restrict indices, global const float *restrict weights,
+INLINE void filter_across(float *to, global const IN *row, global const IN *later, global const int *bases,
+                          global const column_index *indices, global const float *weights,
                           tile own, int inner, float low, float high) {
 #if READING == CHANNELS
     // A pixel's last vector may spill into the next pixel, which is written later.
@@ -15,6 +15,7 @@ INLINE void filter_across(float *restrict to, global const IN *restrict row, glo
             from[tap] = row + indices[pixel * TAPS + tap];
             weight[tap] = weights[pixel * TAPS + tap];
         }
+        PREFETCH(later + indices[pixel * TAPS]);
         int c = 0;
         do {
             VECTOR(float) sum = weight[0] * CONVERT(float, LOAD(from[0] + c));
@@ -27,6 +28,11 @@ INLINE void filter_across(float *restrict to, global const IN *restrict row, glo
     for (int x = 0, block = own.begin / LANES; x < count; x += LANES, block++) {
         VECTOR(float) taps[TAPS];
         read_taps(taps, row, bases, indices, block);
+#if READING == GATHERED
+        UNROLL for (int lane = 0; lane < LANES; lane += 2) PREFETCH(later + indices[(size_t)block * TAPS * LANES + lane]);
+#else
+        UNROLL for (int window = 0; window < WINDOWS; window++) PREFETCH((global const uchar *)(later + bases[block]) + 64 * window);
+#endif
         global const float *weight = weights + (size_t)block * TAPS * LANES;
         VECTOR(float) sum = LOAD(weight) * taps[0];
         UNROLL for (int tap = 1; tap < TAPS; tap++) sum += LOAD(weight + tap * LANES) * taps[tap];
@@ -47,7 +53,8 @@ KERNEL void strip(int items, global const IN *restrict in, global OUT *restrict 
                   global const float *restrict weights, SIZES, int tiles, int tile_length, int strip_rows,
                   float low, float high) {
     if (get_global_id(0) >= items) return;
-    tile own = tile_of(get_global_id(0), tiles, tile_length, strip_rows, out_length, out_rows);
+    tile own;
+    find_tile(&own, tiles, tile_length, strip_rows, out_length, out_rows);
     float ring[TAPS][RING_LENGTH] __attribute__((aligned(4 * LANES)));
     int held[TAPS];
     UNROLL for (int tap = 0; tap < TAPS; tap++) held[tap] = -1;
@@ -62,7 +69,8 @@ KERNEL void strip(int items, global const IN *restrict in, global OUT *restrict 
             int source = plane * in_height + row_indices[y * TAPS + tap], slot = source & (TAPS - 1);
             if (held[slot] == source) continue;
             held[slot] = source;
-            filter_across(ring[slot], in + (size_t)source * in_length, bases, indices, weights, own, inner, low, high);
+            int later = plane * in_height + row_indices[min(y + 1, out_height - 1) * TAPS + tap];
+            filter_across(ring[slot], in + (size_t)source * in_length, in + (size_t)later * in_length, bases, indices, weights, own, inner, low, high);
         }
         UNROLL for (int tap = 0; tap < TAPS; tap++) {
             rows[tap] = ring[(plane * in_height + row_indices[y * TAPS + tap]) & (TAPS - 1)];

@@ -1,0 +1,39 @@
+"""Runs cases on our kernels without a worker. As a program, it runs the kernel-path cases for Oclgrind."""
+
+import sys
+
+from conformance import kernels
+from conformance.engine.trial import Trial
+from conformance.schema.loader import CORPUS, load_cases
+from conformance.tensors import numpy_dtype
+
+
+def small_path_cases():
+    return [case for case in load_cases(CORPUS.glob("*/kernel-paths.yaml")) if "large" not in case.tags]
+
+
+def violation(device, case):
+    trial = Trial(case)
+    plan = kernels.plan(device, trial.spec)
+    plan.upload(trial.backend_inputs)
+    plan.run()
+    judgement = trial.judge(plan.download().view(numpy_dtype(case.result_dtype)))
+    return judgement.violation and f"{case.id}: {judgement.message}"
+
+
+def violations(device, cases):
+    return [found for case in cases if (found := violation(device, case))]
+
+
+def variants(device, cases):
+    return {launch.variant for case in cases for launch in kernels.plan(device, case.to_dict()).launches}
+
+
+if __name__ == "__main__":
+    device, cases = kernels.open_device("oclgrind", sys.argv[1]), small_path_cases()
+    found = violations(device, cases)
+    # The variants for large tensors, on small ones: a simulator is too slow for their real sizes.
+    sys.modules["conformance.kernels.convert"].SPECIALISE_ABOVE = kernels.eltwise.SPECIALISE_ABOVE = 0
+    found += violations(device, [case for case in cases if case.name in ("path-walks", "path-touch-ups")])
+    print(*found, f"{len(cases)} cases ran", sep="\n")
+    sys.exit(bool(found))
