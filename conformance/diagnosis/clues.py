@@ -45,6 +45,8 @@ class Knowledge:
     """The same keys on a moderate shape at which conventions differ, with random inputs."""
     lengthened: Rewrite
     """A longer last axis with the same remainder after whole vectors, for a fault that depends on size."""
+    varied: Rewrite
+    """Other numbers for the keys that hold some, on the moderate shape."""
     telling: Sequence[Rewrite] = ()
     """Special cases, which part conventions that agree on most."""
     wrong_shape: str = "wrong length"

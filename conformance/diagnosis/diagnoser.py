@@ -107,12 +107,17 @@ class _Inquiry:
         return None if self.size > _LARGE and self.fails_resized else self._observed(probes.refilled)
 
     @cached_property
+    def special(self) -> list[Observation]:
+        """Where the moderate shape passes, the fault has a condition, and more shapes must bear it out."""
+        if self.fails_resized:
+            return []
+        longer = self._observed(self.knowledge.lengthened, _LONGEST_LENGTHENED)
+        return [seen for seen in (longer, *map(self._shared, self.knowledge.telling)) if seen]
+
+    @cached_property
     def witnesses(self) -> list[Observation]:
         """The further inputs that fail too."""
-        tried = [self.resized, self.refilled]
-        if not self.fails_resized:
-            tried.append(self._observed(self.knowledge.lengthened, _LONGEST_LENGTHENED))
-            tried += map(self._shared, self.knowledge.telling)
+        tried = [self.resized, self.refilled, self._shared(self.knowledge.varied), *self.special]
 
         def own_values(trial: Trial) -> Trial:
             return probes.with_values_of(trial, self.knowledge.resized(trial))
@@ -149,7 +154,7 @@ class _Inquiry:
                 group = [clue for clue in group if clue.verdict(self.resized)]
             fitting = [clue for clue in group[:allowed] if self._fits(clue)]
             allowed = max(allowed - len(group), 0)
-            if general := [clue for clue in fitting if self.resized is None or clue.verdict(self.resized)]:
+            if general := [clue for clue in fitting if self._is_general(clue)]:
                 rivals = self._parted(general)
                 return Diagnosis(rivals[0].cause, rivals[0].category) if self.witnesses else _any_of(rivals)
             partial = partial or fitting
@@ -163,6 +168,9 @@ class _Inquiry:
         if not clue.verdict(self.seen) or (self.refilled and not clue.verdict(self.refilled)):
             return False
         return all(map(clue.verdict, self.witnesses))
+
+    def _is_general(self, clue: Clue) -> bool:
+        return all(clue.verdict(seen) for seen in (self.resized, *self.special) if seen)
 
     def _parted(self, rivals: list[Clue]) -> list[Clue]:
         """Those that the special cases leave; on these keys, no input is known to tell them apart."""

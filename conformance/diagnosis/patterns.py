@@ -98,6 +98,7 @@ def _misplaced(seen: Observation) -> bool | None:
     near = np.abs(got - wanted).max() <= min(seen.judgement.max_error, seen.magnitude) * 2**-12 + (
         seen.integral and seen.judgement.max_error > 16
     )
+    near &= (seen.got != seen.wanted).all()
     return evident(near, np.unique(wanted[:: wanted.size // 4096 + 1]).size)
 
 

@@ -16,38 +16,44 @@ from conformance.schema.loader import load_cases
 from tests.diagnosis.planted import FAULTS, InProcess
 
 
-def expected_causes():
+def read_causes(name):
     causes = defaultdict(list)
-    for op, table in YAML(typ="safe").load(Path(__file__).with_name("expected-causes.yaml")).items():
+    for op, table in YAML(typ="safe").load(Path(__file__).with_name(name)).items():
         for cause, names in table.items():
-            for name in names:
-                causes[f"{op}/{name}"].append(cause)
+            for fault in names:
+                causes[f"{op}/{fault}"].append(cause)
     return dict(causes)
 
 
-def grade(cause, right):
+EXPECTED, SHALLOW = read_causes("expected-causes.yaml"), read_causes("shallow-causes.yaml")
+
+
+def grade(fault, cause):
     if cause.startswith(UNEXPLAINED):
         return "unexplained"
     if cause.endswith(UNCONFIRMED):
         return "unconfirmed"
-    return "right" if any(matches_text(text, cause.removesuffix(SOME_SIZES)) for text in right) else "wrong"
+    for word, table in (("right", EXPECTED), ("shallow", SHALLOW)):
+        if any(matches_text(text, cause.removesuffix(SOME_SIZES)) for text in table.get(fault, ())):
+            return word
+    return "wrong"
 
 
 def graded(parts=1):
     """For each of `parts` slices of the corpus and each fault that it catches: the first failure's grade."""
-    expected, cases = expected_causes(), load_cases()
+    cases = load_cases()
     for part in range(parts):
         chosen = [case for case in cases if case.input_seed % parts == part]
-        found = catches([fault for name, fault in FAULTS.items() if name in expected], chosen)
+        found = catches([fault for name, fault in FAULTS.items() if name in EXPECTED], chosen)
         for fault, catch in found.items():
             if catch:
                 name = f"{fault.op}/{fault.name}"
                 failure = Failure(catch.trial, "run", Outcome("ok", catch.output), catch.judgement)
                 cause = Diagnoser(InProcess(fault.make)).diagnose(failure).cause
-                yield grade(cause, expected[name]), name, cause, catch.trial.case.id
+                yield grade(name, cause), name, cause, catch.trial.case.id
 
 
 if __name__ == "__main__":
     rows = sorted(graded(int(sys.argv[1])))
     print(*(" | ".join(row) for row in rows if row[0] != "right"), sep="\n")
-    print(Counter(row[0] for row in rows), "unlabelled:", sorted(FAULTS.keys() - expected_causes().keys()))
+    print(Counter(row[0] for row in rows), "unlabelled:", sorted(FAULTS.keys() - EXPECTED.keys()))

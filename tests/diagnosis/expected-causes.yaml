@@ -2,7 +2,8 @@
 # A fault stands under several causes where each is true of it. `*` is a wildcard.
 resize:
   "matches coordinates: asymmetric":
-    [linear-half-pixel-as-asymmetric, nearest-align-corners-as-asymmetric, double-path-ignores-corners]
+    [linear-half-pixel-as-asymmetric, nearest-align-corners-as-asymmetric, double-path-ignores-corners,
+     linear-half-pixel-as-pytorch-half-pixel]  # With step_bits, the last one computes just that.
   "matches coordinates: pytorch_half_pixel": [linear-half-pixel-as-pytorch-half-pixel]
   "matches coordinates: half_pixel":
     [cubic-asymmetric-as-half-pixel, linear-align-corners-as-half-pixel, linear-pytorch-half-pixel-as-half-pixel,
@@ -62,7 +63,8 @@ resize:
      epsilon-in-divisor, coarse-multiplier, rounds-before-float-output]
   off by a constant factor: [epsilon-in-divisor, coarse-multiplier]
   NaN or infinity from finite inputs: [corners-divide-by-zero]
-  mishandles NaN or infinity: [nan-becomes-zero, infinity-clamped, dense-matrix-spreads-nan]
+  mishandles NaN or infinity: &not-finite [nan-becomes-zero, infinity-clamped, dense-matrix-spreads-nan]
+  only with NaN or infinity in the input: *not-finite
   truncation: [truncates, truncates-with-guard, half-added-before-cast, first-pass-truncates]
   does not saturate: [overshoot-wraps, tail-does-not-saturate]
   clamps overshoot to the input's range: [float-overshoot-clamped]
@@ -92,6 +94,7 @@ resize:
 
 prior_box:
   "matches order: max_first": [order-ignored]
+  "matches clip: false": [clips-one-side-each]
   "matches flip: true": [always-flips]
   "matches variance: [0.1]": [single-variance-is-default]
   "matches offset: 0.5": [offset-needs-a-step, zero-offset-means-unset]
@@ -155,6 +158,8 @@ eltwise:
   computes in the inputs' type, not in dtype: [computed-in-input-type]
   rounds the quotient another way: [floor-div-truncates, division-floors, halves-away-from-zero, mean-by-shift]
   "matches operation: floor_div": [division-floors]
+  "matches operation: sub": [abs-of-wrapped-difference]
+  reads signed integers as unsigned: [logical-shift-of-signed]
   "matches operation: fmod": [mod-takes-sign-of-dividend]
   "matches nan: propagate": [nan-rule-ignored]
   "matches activation: relu": [upper-bound-dropped]
@@ -172,7 +177,7 @@ eltwise:
   saturates one step short of the type's limit: [symmetric-saturation]
   computes a logical operation bit by bit: [logical-done-bitwise]
   truncation: [float-result-truncated, requantization-truncates, brain-float-truncated]
-  does not saturate: [requantization-wraps]
+  does not saturate: [requantization-wraps, wide-types-never-saturate]
   uses the first input's scale for every input: [first-scale-for-all]
   gives the output the input's zero point: [output-keeps-input-zero-point]
   wraps a zero point*: [zero-point-stored-in-code-type]

@@ -17,7 +17,7 @@ from conformance.reference.accepted import saturated
 from conformance.tensors import INTEGERS, Array, numpy_dtype
 
 # Room for every pair of special values, and a remainder after vectors of any width.
-_ROW = 319
+_ROW = 315
 
 
 def _resized(trial: Trial) -> Trial:
@@ -43,6 +43,13 @@ def _lengthened(trial: Trial) -> Trial:
         for x in case.inputs
     ]
     return Trial(case.changed(inputs=fresh_inputs(case, shapes, SEEDED_FILLS)))
+
+
+def _varied(trial: Trial) -> Trial:
+    other = Trial(_resized(trial).case.changed(range=None))
+    if (coeff := trial.spec["coeff"]) and any(weight % 1 for weight in coeff):
+        other = keyed(coeff=[0.7 - 0.37 * place for place in range(len(coeff))])(other)
+    return quantization.all_different(other) if trial.case.quantized else other
 
 
 def _special(trial: Trial) -> Trial:
@@ -145,7 +152,6 @@ KNOWLEDGE = Knowledge(
     _conventions,
     (
         Clue(patterns.NON_FINITE.cause, eltwise_operands.non_finite),
-        patterns.INVENTS_NON_FINITE,
         patterns.TRUNCATION,
         patterns.SATURATES_EARLY,
         patterns.DOES_NOT_SATURATE,
@@ -159,6 +165,7 @@ KNOWLEDGE = Knowledge(
         Clue(patterns.LOWER_PRECISION, eltwise_operands.lower_precision, "imprecise"),
         only("only with more than two inputs", _first_two),
         only("only with coefficients", keyed(coeff=None)),
+        patterns.INVENTS_NON_FINITE,
         patterns.CONSTANT,
         patterns.SHIFTED,
         patterns.SCALED,
@@ -171,5 +178,6 @@ KNOWLEDGE = Knowledge(
     ),
     _resized,
     _lengthened,
-    (lambda trial: quantization.all_different(_resized(trial)), _special),
+    _varied,
+    [_special],
 )

@@ -7,8 +7,9 @@ import numpy as np
 from conformance.diagnosis.observation import Observation
 from conformance.diagnosis.patterns import SMALL, is_small
 from conformance.diagnosis.places import confined
+from conformance.engine.trial import Trial
 from conformance.ops.eltwise import PREDICATES, EltwiseCase
-from conformance.tensors import Array
+from conformance.tensors import Array, to_channels_first, to_channels_first
 
 _QUOTIENTS = ("div", "floor_div", "round_div", "mean")
 
@@ -34,7 +35,13 @@ def other_rounding(seen: Observation) -> bool:
     case = cast(EltwiseCase, seen.case)
     if case.operation not in _QUOTIENTS or case.quantized or not (seen.integral or "_" in case.operation):
         return False
-    return seen.judgement.max_error == 1 and bool((np.abs(seen.wanted) < 2**24).any() or seen.integral)
+    if not seen.integral:
+        if not seen.integral:
+        return seen.judgement.max_error == 1 and bool((np.abs(seen.wanted) < 2**24).any())
+    # In integers, as float64 cannot see one step of a large int64.
+    right = seen.trial.expectation().at().nominal()[seen.outside]
+    got = to_channels_first(seen.raw, case.layout)[seen.outside]
+    return bool((np.maximum(got, right) - np.minimum(got, right) == 1).all())
 
 
 def lower_precision(seen: Observation) -> bool:
@@ -71,4 +78,9 @@ def overflows(seen: Observation) -> bool | None:
 
 
 def negative(seen: Observation) -> bool | None:
-    return not seen.case.quantized and _only_where(seen, (_operands(seen) < 0).any(0))
+    marked = not seen.case.quantized and _only_where(seen, (_operands(seen) < 0).any(0))
+    if not marked:
+        return marked
+    positive = [np.asarray(np.maximum(x, ~x) if x.dtype.kind == "i" else np.abs(x)) for x in seen.trial.inputs]
+    again = seen.prober.observe(Trial(seen.case, positive))
+    return again is None or not again.fails

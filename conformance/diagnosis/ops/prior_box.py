@@ -21,6 +21,12 @@ def _resized(trial: Trial) -> Trial:
     return keyed(feature=[5, 7], image=[height // 35 * 35 + 37, width // 35 * 35 + 73])(trial)
 
 
+def _varied(trial: Trial) -> Trial:
+    case = cast(PriorBoxCase, trial.case)
+    ratios = case.aspect_ratio and [3, 1.5, 5]
+    return keyed(aspect_ratio=ratios, max_size=[2.5 * size for size in case.max_size])(_resized(trial))
+
+
 def _steps(case: PriorBoxCase) -> list[float]:
     return [image / cells for image, cells in zip(case.image, case.feature, strict=True)]
 
@@ -155,5 +161,6 @@ KNOWLEDGE = Knowledge(
     ),
     _resized,
     rekeyed(lambda case: {"feature": [case.feature[0], longer(case.feature[1])]}),
+    _varied,
     wrong_shape="wrong length: another number of boxes",
 )

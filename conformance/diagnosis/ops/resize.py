@@ -21,7 +21,7 @@ from conformance.tensors import FLOATS
 
 # Short and long lengths of the last resized axis, the one before it, and any others. All are prime, and the
 # long ones end late in a vector of 16, which tells an edge from a tail.
-_LENGTHS = ((29, 47, 107), (13, 31, 71), (3, 5, 7))
+_LENGTHS = ((29, 47, 107), (13, 31, 59), (3, 5, 7))
 _LONE_INTEGER_LENGTHS = (887, 1423, 3251)
 
 
@@ -62,6 +62,12 @@ def _at_lengths(length: int, output_length: int) -> Rewrite:
         return Trial(case.changed(inputs=inputs, size=size, scale=None, seed=0))
 
     return rewrite
+
+
+def _finite(trial: Trial) -> Trial:
+    [source] = trial.inputs
+    finite = np.isfinite(source)
+    return trial if finite.all() else Trial(trial.case, [np.where(finite, source, np.ones_like(source))])
 
 
 def _without_unchanged_axes(case: ResizeCase) -> dict[str, Any]:
@@ -147,7 +153,7 @@ def _whole_numbers(seen: Observation) -> bool | None:
 
 
 def _lower_precision(seen: Observation) -> bool:
-    return patterns.is_small(seen) and not resize_sampling.is_one_filter(seen)
+    return patterns.is_small(seen) and not resize_sampling.other_weights(seen)
 
 
 KNOWLEDGE = Knowledge(
@@ -155,6 +161,7 @@ KNOWLEDGE = Knowledge(
     (
         patterns.INVENTS_NON_FINITE,
         patterns.NON_FINITE,
+        only("only with NaN or infinity in the input", _finite),
         patterns.CONSTANT,
         patterns.TRUNCATION,
         patterns.SATURATES_EARLY,
@@ -180,9 +187,7 @@ KNOWLEDGE = Knowledge(
     ),
     _resized,
     _lengthened,
-    (
-        # Nearest meets an exact tie in one of these under every coordinate rule; the last has a length of 1.
-        *(_at_lengths(n, m) for n, m in ((8, 4), (4, 8), (5, 9), (4, 4), (5, 1))),
-        lambda trial: quantization.all_different(_resized(trial)),
-    ),
+    lambda trial: quantization.all_different(_resized(trial)),
+    # Nearest meets an exact tie in one of these under every coordinate rule; the last has a length of 1.
+    [_at_lengths(n, m) for n, m in ((8, 4), (4, 8), (5, 9), (4, 4), (5, 1))],
 )

@@ -84,7 +84,7 @@ def at_other_coordinates(seen: Observation) -> bool:
     return bool(errors.max(initial=0) < answer.judgement.max_error / 8)
 
 
-def is_one_filter(seen: Observation) -> bool:
+def _is_one_filter(seen: Observation) -> bool:
     """The fault is this filter's own: plain linear interpolation is right, on the same tensor."""
     linear = keyed(**_PLAIN_LINEAR)(seen.trial)
     if linear is seen.trial or cast(ResizeCase, seen.case).mode == "nearest":
@@ -94,11 +94,13 @@ def is_one_filter(seen: Observation) -> bool:
 
 
 def other_weights(seen: Observation) -> bool:
-    """And it is wrong on float values too, so that saturation and rounding are not to blame."""
+    """And it is wrong away from the border and linear in its input, so that no clamping is to blame."""
     case = cast(ResizeCase, seen.case)
-    if not is_one_filter(seen):
+    if not _is_one_filter(seen):
         return False
-    answer = seen.prober.observe(
-        _as_floats(case, np.random.default_rng(0).uniform(0, 1, case.inputs[0].shape))
-    )
-    return answer is not None and answer.fails
+    a, b = np.random.default_rng(0).uniform(0, 1, (2, *case.inputs[0].shape))
+    first, second, mean = (seen.prober.observe(_as_floats(case, x)) for x in (a, b, (a + b) / 2))
+    if not (first and second and mean and first.judgement.out) or at_border(first) is not False:
+        return False
+    bent = np.abs(first.output + second.output - 2 * mean.output).max()
+    return bool(bent < max(first.judgement.max_error / 8, 2**-20))

@@ -1,0 +1,19 @@
+# Causes that are true of a fault's output on some cases, but do not name the fault. Model-labelled.
+# They count neither as right nor as wrong.
+resize:
+  picks a neighbouring element:
+    [accumulated-coordinate, crop-of-one-takes-start, strip-restarts-on-whole-row, double-path-ignores-corners]
+  "matches mode: nearest, coordinates: asymmetric, rounding: floor": [adaptive-floors-end]
+  NaN or infinity from finite inputs: [antialias-narrows-upscale]
+  off by a constant factor: [lanczos-not-normalised]
+  "only with antialias: true": [swapped-scales]
+  "matches step_bits: null": [nearest-epsilon]
+  "matches rounding: round_prefer_ceil": [nearest-half-to-even]
+  lower precision: [first-pass-truncates, half-added-before-cast]
+  "only with layout: NHWC": [fourth-channel-opaque]
+  every output is the same value: [zero-point-in-element-type]
+eltwise:
+  lower precision: [requantization-truncates]
+  only with a negative operand: [symmetric-saturation, mean-by-shift, abs-of-wrapped-difference]
+  only with an activation: [tail-skips-activation]
+  mishandles NaN or infinity: [remainder-by-quotient]
