@@ -22,7 +22,7 @@ cases:
 
   - name: halves-in-both-passes
     op: resize
-    note: halving gives exact halves, and rounding them up after each pass brightens the image
+    note: halving gives exact halves in each pass, where rounding up is fair and must not be taken for truncation
     mode: linear
     dtype: uint8
     shape: [1, 3, 80, 96]

@@ -51,7 +51,7 @@ class Planes:
         self.lengths = self.arranged([shape[axis] for axis in spec["axes"]], 1)
         self.shape = (math.prod(self.lead), *self.lengths, math.prod(self.trail))
         self.source: str = spec["inputs"][0].get("dtype", spec["dtype"])
-        self.result: str = spec.get("output_dtype", spec["dtype"])
+        self.result: str = spec.get("output_dtype") or spec["dtype"]
         if spec["scale"]:
             scales = self.arranged([Fraction(str(scale)) for scale in spec["scale"]], Fraction(1))
             self.reach = tuple(n * scale for n, scale in zip(self.lengths, scales, strict=True))

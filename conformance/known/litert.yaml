@@ -60,7 +60,7 @@ divergences:
       where the quotient is an infinity.
     routes: [builtin]
     cases: [divide-by-zero, special-pairs/floor_div/float32]
-    where: {id: ["undefined-neighbours/*", "special-*"], operation: [div, mod, floor_div]}
+    where: {id: ["undefined-neighbours/*", "special-*", quantized-zero-by-zero], operation: [div, mod, floor_div]}
     symptom:
       - {verdict: error, message: Division by 0}
       - {verdict: error, message: "data[i] != zero_point"}

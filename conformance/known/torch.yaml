@@ -52,16 +52,6 @@ divergences:
       - {mode: [linear, cubic, lanczos], output_shape: *column, dtype: uint8}
     symptom: {expected: finite, actual: finite, max_relative_error: 2}
 
-  - id: uint8-rounds-up-in-each-pass
-    cause: >-
-      uint8 bilinear rounds halves up after each of its two passes. Halving an axis makes half of that pass's
-      sums exact halves, so the image comes out up to half a step too bright.
-    routes: [interpolate]
-    options: *cpu
-    cases: [halves-in-both-passes]
-    where: {mode: linear, antialias: false, dtype: uint8, resized: [down, both]}
-    symptom: {violation: truncation, message: "mean error is +0."}
-
   - id: remainder-of-huge-quotient-is-nan
     cause: The vector loop of fmod and remainder gives NaN where the quotient overflows; the scalar tail is right.
     options: *cpu

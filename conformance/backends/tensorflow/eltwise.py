@@ -14,7 +14,7 @@ _NUMBERS = FLOATS + INTEGERS
 _BOOL = ("bool",)
 
 # Each function with the types that its op has a CPU kernel for.
-FUNCTIONS = {
+FUNCTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "sum": {"math.add": _NUMBERS},
     "sub": {"math.subtract": _NUMBERS},
     "prod": {"math.multiply": _NUMBERS},
