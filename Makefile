@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test backends lint bench
+.PHONY: run test backends publish lint bench
 
 run: $(VENV)/.installed
 	$(BIN)/conformance run $(ARGS)
@@ -15,6 +15,15 @@ bench: $(VENV)/.installed
 
 backends: $(VENV)/.installed
 	scripts/install-backends $(VENV)
+
+# A new violation (status 1) is published too, marked as new.
+publish: backends
+	$(BIN)/conformance run --config reports/publish.yaml $(ARGS) || test $$? -eq 1
+	$(BIN)/conformance publish reports/latest/publish --out reports/published \
+		--not-run 'torch on CUDA=needs an NVIDIA GPU' \
+		--not-run 'onnxruntime on CUDA=needs an NVIDIA GPU' \
+		--not-run 'opencv-dnn on CUDA=needs an NVIDIA GPU and a CUDA build'
+	$(BIN)/python scripts/picture_matrix.py reports/published/index.html docs/images/matrix.png
 
 # mypy and import-linter cannot follow setup.py's folder mapping, so they read a copy laid out as installed.
 lint:

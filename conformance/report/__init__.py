@@ -1,5 +1,6 @@
 """The HTML report: one self-contained file, built from results alone."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,20 +9,22 @@ from conformance.results.folder import write_whole, writing
 from conformance.results.reading import Run
 
 REPORT_NAME = "index.html"
-MARK = '<meta name="generator" content="vision-op-conformance">'
-"""Stands near the top of every page of ours."""
+GENERATOR = "vision-op-conformance"
+"""Every file of ours names it as its generator, near the top."""
+
+
+def is_ours(path: Path) -> bool:
+    with writing(path), path.open("rb") as file:
+        start = file.read(1024)
+    return not start or re.search(rf'"generator"(: | content=)"{GENERATOR}"'.encode(), start) is not None
 
 
 def check_replaceable(folder: Path, name: str = REPORT_NAME) -> None:
     """Raises `UserError` if the folder's index.html is not a report of ours."""
     path = folder / name
     with writing(path):
-        if not path.exists():
-            return
-        with path.open("rb") as file:
-            start = file.read(1024)
-    if start and MARK.encode() not in start:
-        raise UserError(f"{path} is not a conformance report; move it away, or choose another --out")
+        if path.exists() and not is_ours(path):
+            raise UserError(f"{path} is not a conformance report; move it away, or choose another --out")
 
 
 def write_unfinished(folder: Path) -> None:

@@ -99,7 +99,9 @@ class Digest:
         )
         for finding in self.findings:
             finding.violations.sort()
-        self.ops = sorted({feature[0] for feature in self._features})
+        sizes = Counter(feature[0] for feature in self.cases.values())
+        self.ops = sorted(sizes, key=lambda op: (-sizes[op], op))
+        self.features = sorted(self._features, key=lambda feature: (self.ops.index(feature[0]), feature))
 
     def _add(self, result: Result) -> None:
         shared, backend = self._texts.setdefault, result["backend"]
@@ -146,14 +148,14 @@ class Digest:
         """By the first `depth` parts of the feature. Every case of the run counts, whoever ran it."""
         outcomes = self._outcomes[backend]
         counts = Counter(zip(self.cases.values(), map(outcomes.get, self.cases), strict=True))
-        scores: defaultdict[tuple[str, ...], Score] = defaultdict(Score)
+        scores: dict[tuple[str, ...], Score] = {feature[:depth]: Score() for feature in self.features}
         for (feature, outcome), count in counts.items():
             score = scores[feature[:depth]]
             score.cases += count
             score.conforming += count * (outcome == _CONFORMS)
             score.violating += count * (outcome == _VIOLATES)
             score.declined += count * (outcome == _DECLINED)
-        return dict(sorted(scores.items()))
+        return scores
 
 
 def _details(result: Result) -> str:

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from conformance.report import MARK
+from conformance.report import GENERATOR
 
 _HERE = Path(__file__).parent
 
@@ -33,7 +33,7 @@ def markdown_text(text: object) -> str:
     line = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]", r"\\\g<0>", _one_line(text))
     line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     # GitHub links these even when escaped, unless something stands between.
-    return re.sub(r"[@#]|:(?=//|\w+:)|(?<=www)\.", r"\g<0>&#8203;", line).replace("#&#", "\\#&#")
+    return re.sub(r"[@#]|:(?=//|\w+:)|(?<=www)\.", r"\g<0>&#8203;", line)
 
 
 def _fence(text: str, shortest: int) -> str:
@@ -45,6 +45,11 @@ def markdown_code(text: object) -> str:
     line = re.sub(r"(\\*)\|", r"\1\1\\|", _one_line(text))
     fence, pad = _fence(line, 1), " " * ("`" in line)
     return f"{fence}{pad}{line}{pad}{fence}" if line else ""
+
+
+def markdown_block(text: str, language: str) -> str:
+    fence = _fence(text, 3)
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
 def _asset(*names: str) -> Markup:
@@ -63,7 +68,7 @@ def _environment() -> Environment:
     )
     environment.globals |= {
         "asset": _asset,
-        "mark": Markup(MARK),
+        "mark": Markup(f'<meta name="generator" content="{GENERATOR}">'),
         "link": lambda **view: "#" + urlencode(view, errors="backslashreplace"),
     }
     environment.filters |= {
@@ -72,6 +77,7 @@ def _environment() -> Environment:
         "grouped": "{:,}".format,
         "md": markdown_text,
         "code": markdown_code,
+        "fenced": markdown_block,
     }
     return environment
 

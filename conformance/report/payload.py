@@ -38,7 +38,7 @@ def payload(digest: Digest, reruns: Mapping[str, str], detailed: int | None = No
     violations of a finding keep their full record.
     """
     cases = sorted(digest.cases)
-    features = _numbered(sorted(set(digest.cases.values())))
+    features = _numbered(digest.features)
     reasons = _numbered(sorted({reason for rows in digest.lanes.values() for _, _, reason in rows}))
     index = {
         "states": [state._asdict() for state in STATES],

@@ -46,7 +46,7 @@ class Merged:
 
     def write(self, path: Path) -> None:
         assert self.footer is not None
-        write_whole(path, map(to_line, chain([self.header], self.results(), [self.footer])))
+        write_whole(path, chain([to_line(self.header)], map(to_line, self.results()), [to_line(self.footer)]))
 
     def _join(self) -> None:
         if problems := differences(self.runs):
@@ -54,7 +54,9 @@ class Merged:
         backends = _backends(self.runs)
         overlap = self._choose_owners()
         missing = [
-            f"{run.path} is from a run that did not finish." for run in self.runs if not run.complete
+            f"File {number} of {len(self.runs)} is from a run that did not finish."
+            for number, run in enumerate(self.runs, 1)
+            if not run.complete
         ] + _missing_shards(self.runs)
         headers = [run.header for run in self.runs]
         inherited = [note for header in headers for note in header.get("merged", ())]

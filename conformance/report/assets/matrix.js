@@ -3,6 +3,7 @@
 const DEPTH = 4;
 const stateNumber = (name) => data.states.findIndex((state) => state.name === name);
 const [UNSUPPORTED, NOT_RUN] = ["unsupported", "not run"].map(stateNumber);
+const STATES_HERE = [...new Set([NOT_RUN, ...countBy(everyResult, stateOf).keys()])].sort((a, b) => a - b);
 
 const newTally = () => ({ states: data.states.map(() => 0), violations: 0, known: 0, composed: 0 });
 
@@ -57,7 +58,7 @@ function matrixCell(tally, path, column) {
   }
   const { symbol, tone } = data.states[present[0]];
   const taken = tally.states.reduce((sum, count) => sum + count) - tally.states[UNSUPPORTED];
-  const counts = tally.violations ? `${grouped(tally.violations)}/${grouped(taken)}` : taken ? grouped(taken) : "";
+  const counts = tally.violations ? `${tally.violations}/${taken}` : taken ? taken : "";
   const words = present.map((state) => `${grouped(tally.states[state])} ${data.states[state].name}`);
   const fresh = tally.violations - tally.known;
   const marks = Object.entries({ new: fresh, known: tally.known, composed: tally.composed }).filter(([, count]) => count);
@@ -69,7 +70,7 @@ function matrixCell(tally, path, column) {
       "aria-label": `${path.join(" ")} on ${column.label}: ${title}`,
       href: linkTo({ cell: JSON.stringify(path), column: JSON.stringify(column.key) }),
     },
-    `${symbol} ${counts}`,
+    `${symbol}\u2009${counts}`,
     taken && h("span", { class: "bar" }, parts, h("i", { style: `flex:${tally.states[UNSUPPORTED]}` })));
 }
 
@@ -97,8 +98,9 @@ function matrix(results) {
     route ? [h("small", {}, "route"), label] : h("a", { href: linkTo({ backend }), title: "Show its routes apart" }, label);
   const frame = table("matrix", ["Feature", ...columns.map(heading)], matrixRows(featureTree(results, columns), columns, flipped));
   frame.classList.add("matrix-frame");
+  frame.style.setProperty("--columns", columns.length);
   return [
-    h("div", { class: "legend" }, data.states.map((_, number) => stateTag(number)), composedTag()),
+    h("div", { class: "legend" }, STATES_HERE.map((number) => stateTag(number)), composedTag()),
     h("p", { class: "muted fine" },
       "A cell shows its gravest outcome, and violations out of results; a bold, outlined one has a new violation. ",
       "The gap in its bar is what was declined. Open a row for its conventions and types, a backend for its routes, and a cell for its findings."),

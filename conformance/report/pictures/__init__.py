@@ -23,7 +23,8 @@ def pictures(failure: Failure, precision: Precision) -> dict[str, Any]:
     if not np.can_cast(output.dtype, np.float64):
         return {"figures": []}
     with np.errstate(all="ignore"):
-        exact = expectation.at(output.shape if output.shape in expectation.shapes else None).exact
+        accepted = expectation.at(output.shape if output.shape in expectation.shapes else None)
+        exact = accepted.nominal()
         worst = tuple(judgement.worst[0]["index"]) if judgement.worst else (0,) * exact.ndim
         comparison = Comparison(failure.trial, exact, output, judgement.outside, worst)
         return {"figures": list(import_module(module).draw(comparison))}

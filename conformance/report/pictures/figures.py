@@ -30,7 +30,7 @@ class Comparison:
 
     @property
     def same_shape(self) -> bool:
-        return self.expected.shape == self.actual.shape
+        return bool(self.expected.shape == self.actual.shape)
 
 
 def floats(values: Array) -> Array:

@@ -1,0 +1,1 @@
+"""The published matrix: runs from several machines and versions, side by side."""

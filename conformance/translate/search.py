@@ -1,0 +1,194 @@
+"""Runs the source call, then every call that an adapter can write for the candidates, and keeps the best."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import cast
+
+import numpy as np
+
+from conformance.api import Unsupported
+from conformance.backends.adapter import Call
+from conformance.engine.backend import Backend
+from conformance.engine.trial import Trial
+from conformance.errors import UserError
+from conformance.ops import make_case
+from conformance.tensors import Array, numpy_dtype, to_channels_first
+from conformance.translate.sources.source import LONGEST_SIDE, Source
+from conformance.translate.study import Difference, Grade, Keys, Probe, Study
+
+# Where an image is laid out so as a rule; its other layouts may take other code.
+_CHANNELS_LAST = ("opencv", "pillow", "tensorflow", "litert")
+_FINALISTS = 4
+
+
+@dataclass(frozen=True)
+class Match:
+    call: str
+    differences: list[tuple[str, Difference | None]]
+    """For each probe: its kind, and None where the call gave no output of the source's shape."""
+    converts: bool
+    """The input is first converted to float32."""
+    detours: int
+    """How many things it needs besides the one call: a conversion before or after, or further ops."""
+    returns: str
+    composed: bool
+
+    @property
+    def grade(self) -> Grade:
+        return max(found.grade if found else Grade.DIFFERENT for _, found in self.differences)
+
+    @property
+    def measured(self) -> list[Difference]:
+        return [found for _, found in self.differences if found]
+
+
+@dataclass(frozen=True)
+class Translation:
+    dtype: str
+    inputs: str
+    """What was measured on, in words."""
+    returns: str
+    matches: dict[str, Match | None]
+    """By backend; None where it has no call of that op for the type."""
+
+
+@dataclass
+class _Candidate:
+    """One native call, and the candidates' keys that lead to it."""
+
+    route: str
+    text: str
+    keys: list[Keys] = field(default_factory=list)
+    first: Difference | None = None
+
+
+class Search:
+    def __init__(
+        self, source: Source, dtype: str, origin: Backend, shapes: Sequence[tuple[int, int]]
+    ) -> None:
+        """Raises `UserError` if the source call takes none of the probes."""
+        self.source, self.dtype = source, dtype
+        self.study = cast(Study, import_module(f"{__package__}.{source.op}"))
+        self.wanted: list[tuple[Probe, Array]] = []
+        refusal = ""
+        with np.errstate(all="ignore"):
+            probes = self.study.probes(source, dtype, shapes)
+        for probe in probes:
+            trial = Trial(self._trial(self.study.carrier(), probe, "NCHW").case, probe.inputs)
+            outcome = origin.execute(trial, source.call(probe.inputs))
+            if outcome.output is None or not outcome.output.size:
+                refusal = outcome.message or "its output is empty"
+            elif outcome.output.size > 3 * LONGEST_SIDE**2:
+                raise UserError(
+                    f"for {probe.label}, the output is over {LONGEST_SIDE}x{LONGEST_SIDE}; see --input"
+                )
+            else:
+                self.wanted.append((probe, outcome.output))
+        if not self.wanted:
+            raise UserError(f"{source.text} fails on {dtype}: {' '.join(refusal.split())[:400]}")
+
+    def translation(self, targets: Mapping[str, Backend]) -> Translation:
+        inputs = self.study.describe(self.dtype, [probe for probe, _ in self.wanted])
+        with np.errstate(all="ignore"):
+            matches = {name: self._best(backend) for name, backend in targets.items()}
+        return Translation(self.dtype, inputs, self.wanted[0][1].dtype.name, matches)
+
+    def _trial(self, keys: Keys, probe: Probe, layout: str) -> Trial:
+        entry = {"name": "translate", "op": self.source.op, "dtype": self.dtype, "layout": layout} | keys
+        case = make_case(entry | {"inputs": [{"shape": list(array.shape)} for array in probe.inputs]})
+        return Trial(case, [array.astype(numpy_dtype(case.dtype), copy=False) for array in probe.inputs])
+
+    def _calls(
+        self, backend: Backend, keys: Keys, probe: Probe, wanted: Array
+    ) -> Iterator[tuple[Trial, Call]]:
+        last = self.source.op == "resize" and backend.target.builtin in _CHANNELS_LAST
+        with suppress(ValueError, Unsupported):
+            trial = self._trial(self.study.entry(keys, probe, wanted), probe, "NHWC" if last else "NCHW")
+            # Routes that differ in a version number alone are one call, and the newest comes first.
+            newest = {re.sub(r"-\d+$", "", call.route): call for call in reversed(backend.calls(trial))}
+            yield from ((trial, call) for call in reversed(newest.values()))
+
+    def _measure(
+        self, backend: Backend, trial: Trial, call: Call, probe: Probe, wanted: Array
+    ) -> tuple[Difference, str] | None:
+        output = backend.execute(trial, call).output
+        if output is None or (got := to_channels_first(output, trial.case.layout)).shape != wanted.shape:
+            return None
+        if not self.study.comparable(wanted.dtype, got.dtype):
+            return None
+        return self.study.compare(wanted, got, probe, trial), got.dtype.name
+
+    def _best(self, backend: Backend) -> Match | None:
+        probe, wanted = self.wanted[-1]
+        found: dict[tuple[str, bool], _Candidate] = {}
+        for keys in self.study.candidates(self.source, self.dtype):
+            for trial, call in self._calls(backend, keys, probe, wanted):
+                candidate = found.setdefault((call.text, "dtype" in keys), _Candidate(call.route, call.text))
+                if not candidate.keys and (measured := self._measure(backend, trial, call, probe, wanted)):
+                    candidate.first = measured[0]
+                candidate.keys.append(keys)
+        matches = []
+        for candidate in _finalists(list(found.values())):
+            matches.append(self._verified(backend, candidate))
+            if matches[-1].grade == Grade.IDENTICAL and not matches[-1].detours:
+                break
+        return min(matches, key=_rank, default=None)
+
+    def _verified(self, backend: Backend, candidate: _Candidate) -> Match:
+        text, converts = candidate.text, "dtype" in candidate.keys[0]
+        differences: list[tuple[str, Difference | None]] = []
+        shown: list[tuple[Call, str]] = []
+        for probe, wanted in self.wanted:
+            same_calls = (
+                (trial, call)
+                for keys in candidate.keys
+                for trial, call in self._calls(backend, keys, probe, wanted)
+                if call.route == candidate.route and _but_for_numbers(call.text) == _but_for_numbers(text)
+            )
+            same = next(same_calls, None)
+            measured = same and self._measure(backend, *same, probe, wanted)
+            differences.append((self.study.kind(probe, wanted), measured[0] if measured else None))
+            if same and measured:
+                shown.append((same[1], measured[1]))
+        call, returns = shown[0] if shown else (Call("", shown=text), self.dtype)
+        detours = converts + call.composed + (returns != self.wanted[0][1].dtype.name)
+        text = _as_people_write(call.text, self.source.op)
+        return Match(text, differences, converts, detours, returns, call.composed)
+
+
+def _finalists(candidates: list[_Candidate]) -> list[_Candidate]:
+    """All that agreed on the first probe, and the nearest few of each way to give the lengths; in order."""
+    kept: set[int] = set()
+    for by_scale in (False, True):
+        ranked = sorted(
+            (one.first.grade, one.first.mean, place)
+            for place, one in enumerate(candidates)
+            if one.first and ("scale" in one.keys[0]) == by_scale
+        )
+        kept.update(place for _, _, place in ranked[:_FINALISTS])
+        kept.update(place for grade, _, place in ranked if grade < Grade.DIFFERENT)
+    return [candidates[place] for place in sorted(kept)]
+
+
+def _rank(match: Match) -> tuple[Grade, int, float]:
+    """A call with no detour beats one that is only a little closer. Of equals, the plainest is first."""
+    error = sum(found.mean if found else 1e9 for _, found in match.differences)
+    if match.grade == Grade.DIFFERENT:
+        return match.grade, 0, float(f"{error * (1 + match.detours / 10):.2g}")
+    return (
+        max(match.grade, Grade.ROUNDING),
+        match.detours,
+        error if match.grade > Grade.ROUNDING else match.grade,
+    )
+
+
+def _but_for_numbers(text: str) -> str:
+    return re.sub(r"\d[\d.]*", "", text)
+
+
+def _as_people_write(text: str, op: str) -> str:
+    text = re.sub(r"^\[(.*) for image in images\]$", r"\1", text)
+    return re.sub(r"\b[atx]([01])\b", lambda found: "x" if op == "resize" else "ab"[int(found[1])], text)

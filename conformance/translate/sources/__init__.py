@@ -1,0 +1,22 @@
+"""From pasted text to a call that can be run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from conformance.errors import UserError
+from conformance.translate.pasted import calls_in
+from conformance.translate.sources import direct, functions, onnx_node, torchvision
+from conformance.translate.sources.source import Source
+
+
+def read_source(text: str, values: Mapping[str, Any] | None = None, on_tensor: bool = False) -> Source:
+    """The outermost call that is known. `on_tensor` says what a torchvision transform is given."""
+    for pasted in calls_in(text, values or {}):
+        if source := onnx_node.read(pasted) or torchvision.read(pasted, on_tensor):
+            return source
+        if function := functions.find(pasted.function):
+            return direct.read(pasted, function)
+    raise UserError(
+        "found no resize or eltwise call of OpenCV, PyTorch, TensorFlow, Pillow, torchvision or ONNX; "
+        'write one as in "cv2.resize(img, (224, 224))", "torch.remainder(a, b)" or "Mod(a, b, fmod=1)"'
+    )

@@ -1,0 +1,83 @@
+"""What the search needs to know of an op: inputs to try, cases to offer, and how to compare two outputs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Protocol
+
+import numpy as np
+
+from conformance.engine.trial import Trial
+from conformance.reference.accepted import saturated
+from conformance.tensors import Array
+from conformance.translate.sources.source import Source
+
+Keys = dict[str, Any]
+
+
+class Grade(IntEnum):
+    IDENTICAL = 0
+    ROUNDING = 1
+    TIES = 2
+    SPECIAL = 3
+    """Differs on NaN, infinity, zero or the ends of the type's range only."""
+    DIFFERENT = 4
+
+
+@dataclass(frozen=True)
+class Probe:
+    label: str
+    inputs: list[Array]
+    """Channels-first."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    grade: Grade
+    largest: float
+    mean: float
+    differing: int
+    elements: int
+    bias: float = 0
+    """The mean of the candidate's output less the source's, in integer steps."""
+    tied: int = 0
+    example: str = ""
+
+
+class Study(Protocol):
+    """An op's module."""
+
+    def probes(self, source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> list[Probe]:
+        """The first is the one that calls are shown for; the last sorts the candidates."""
+
+    def kind(self, probe: Probe, wanted: Array) -> str:
+        """Completes "same ...", for two calls that agree on every probe of this kind."""
+
+    def candidates(self, source: Source, dtype: str) -> Iterable[Keys]:
+        """The plainest first."""
+
+    def entry(self, keys: Keys, probe: Probe, wanted: Array) -> Keys:
+        """The op's keys of a candidate's case, given the source's output. Raises `ValueError` if none."""
+
+    def carrier(self) -> Keys:
+        """Those of any case that takes the probes' inputs."""
+
+    def comparable(self, wanted: np.dtype[Any], got: np.dtype[Any]) -> bool: ...
+
+    def compare(self, wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference: ...
+
+    def describe(self, dtype: str, tried: Sequence[Probe]) -> str: ...
+
+
+def rounded(values: Array, dtype: np.dtype[Any]) -> Array:
+    """Floats as an integer type, so that they can be compared with a call that returns one."""
+    return values if values.dtype.kind in "iu" else saturated(np.rint(values.astype(np.float64)), dtype)
+
+
+def distances(wanted: Array, got: Array) -> Array:
+    """0 where both are NaN, infinite where one is."""
+    if wanted.dtype.kind in "iu" and got.dtype.kind in "iu" and max(wanted.itemsize, got.itemsize) == 8:
+        return np.asarray(np.abs(wanted.astype(object) - got.astype(object)), np.float64)
+    ours, theirs = wanted.astype(np.float64), got.astype(np.float64)
+    same = (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
+    return np.where(same, 0, np.nan_to_num(np.abs(ours - theirs), nan=np.inf, posinf=np.inf))
