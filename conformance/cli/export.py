@@ -19,9 +19,7 @@ def command(
     from conformance.offline.exporting import export
 
     counts = export(resolve_settings(config, cases=paths, ops=ops, patterns=patterns, tier=tier), out)
-    print(
-        f"Wrote {counts['vectors']:,} cases to {out / 'vectors'}, {counts['onnx']:,} of them also as ONNX tests."
-    )
+    print(f"Wrote {counts['vectors']:,} cases to {out}, {counts['onnx']:,} of them also as ONNX tests.")
     if counts["sweeps"]:
         print(f"Left out {counts['sweeps']:,} sweeps, which need a live backend.")
     print(f"Put each result in its case's folder as output.bin, then run: conformance judge {out}")

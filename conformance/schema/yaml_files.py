@@ -1,13 +1,13 @@
 """Reads the YAML that users write, within limits, keeping the line of every value."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from ruamel.yaml import YAML, events, nodes
-from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+import yaml
+from yaml import MarkedYAMLError, YAMLError, events, nodes
 
 from conformance.errors import UserError
 
@@ -18,10 +18,29 @@ MAX_ALIASED_VALUES = 5_000_000
 Location = Sequence[str | int]
 
 _TEXT_TAG = "tag:yaml.org,2002:str"
-_TEXT_KEYS = ("name", "note")
+_TEXT_KEYS = ("name", "note", "id", "version", "versions")
 _PLAIN_TAGS = {
     f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "null", "seq", "map", "merge")
 }
+
+
+class _Loader(yaml.CSafeLoader):
+    """libyaml with YAML 1.2's scalars: `1e-3` and `010` are decimal numbers, `no` and dates are text."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+
+for _kind, _pattern, _first in (
+    ("null", r"~|null|Null|NULL|", ["~", "n", "N", ""]),
+    ("bool", r"true|True|TRUE|false|False|FALSE", "tTfF"),
+    ("int", r"[-+]?[0-9]+(_[0-9]+)*|0x[0-9a-fA-F]+|0o[0-7]+", "-+0123456789"),
+    ("float", r"[-+]?((\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|\.(?i:inf|nan))", "-+.0123456789"),
+    ("merge", "<<", "<"),
+):
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_kind}", re.compile(f"(?:{_pattern})$"), list(_first))
+_Loader.add_constructor(
+    "tag:yaml.org,2002:int", lambda _, node: int(node.value, 0 if node.value[1:2] in ("x", "o") else 10)
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +82,7 @@ def read_yaml(path: Path, problems: list[str], verbatim: Sequence[str] = ()) -> 
         if len(text) > MAX_FILE_BYTES:
             raise UserError(f"{path}:1: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
         anchors = _check_limits(path, text)
-        roots = [root for root in YAML(typ="safe").compose_all(text) if root.value != ""]
+        roots = [root for root in yaml.compose_all(text, _Loader) if root.value != ""]
         if len(roots) > 1:
             raise UserError(
                 f"{path}:{roots[1].start_mark.line + 1}: a second YAML document; a file holds one"
@@ -76,8 +95,7 @@ def read_yaml(path: Path, problems: list[str], verbatim: Sequence[str] = ()) -> 
             for key, value in (roots[0].value if isinstance(roots[0], nodes.MappingNode) else ())
             if any(key.start_mark.index <= anchor <= value.end_mark.index for anchor in anchors)
         )
-        constructor: SafeConstructor = YAML(typ="safe", pure=True).constructor
-        return Document(path, constructor.construct_document(roots[0]), roots[0], holders)
+        return Document(path, _Loader("").construct_document(roots[0]), roots[0], holders)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from error
     except MarkedYAMLError as error:
@@ -86,7 +104,7 @@ def read_yaml(path: Path, problems: list[str], verbatim: Sequence[str] = ()) -> 
         line = text[: getattr(error, "position", 0)].count(b"\n") + 1
         reason = getattr(error, "reason", error)
         raise UserError(f"{path}:{line}: not UTF-8 or UTF-16 text ({reason}); save it as UTF-8") from error
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, LookupError, TypeError) as error:
         raise UserError(f"{path}:1: a value cannot be read as its YAML type: {error}") from error
 
 
@@ -107,7 +125,7 @@ def _check_limits(path: Path, text: bytes) -> list[int]:
     open_nodes: list[tuple[str | None, int]] = []
     deepest = [0]
     count = aliased = 0
-    for event in YAML(typ="safe").parse(text):
+    for event in yaml.parse(text, _Loader):
         if getattr(event, "anchor", None) and not isinstance(event, events.AliasEvent):
             positions.append(event.start_mark.index)
         if isinstance(event, events.ScalarEvent):
@@ -140,18 +158,15 @@ def _check_limits(path: Path, text: bytes) -> list[int]:
 
 
 class _Tidier:
-    """Folds the case of keys, drops and reports duplicates, and keeps names and dates as typed."""
+    """Folds the case of keys, drops and reports duplicates, and keeps names as typed."""
 
     def __init__(self, path: Path, problems: list[str], verbatim: Sequence[str]) -> None:
         self.path, self.problems, self.verbatim = path, problems, verbatim
         self.seen: set[int] = set()
 
     def visit(self, node: nodes.Node, fold: bool) -> None:
-        tag = str(node.tag)
-        if tag.endswith((":timestamp", ":value")):
-            node.tag = _TEXT_TAG
-        elif tag not in _PLAIN_TAGS:
-            raise UserError(f"{self.path}:{node.start_mark.line + 1}: the YAML tag {tag} is not allowed")
+        if node.tag not in _PLAIN_TAGS:
+            raise UserError(f"{self.path}:{node.start_mark.line + 1}: the YAML tag {node.tag} is not allowed")
         if isinstance(node, nodes.ScalarNode) or id(node) in self.seen:
             return
         self.seen.add(id(node))
@@ -169,9 +184,9 @@ class _Tidier:
                 raise UserError(f"{here}: a key must be plain text")
             if key.value != "<<":
                 key.tag, key.value = _TEXT_TAG, key.value.lower() if fold else key.value
-            if key.value in _TEXT_KEYS and isinstance(value, nodes.ScalarNode):
-                value.tag = _TEXT_TAG
             self.visit(value, fold and key.value not in self.verbatim)
+            if key.value in _TEXT_KEYS and value.tag.endswith(("int", "float", "bool")):
+                value.tag = _TEXT_TAG
             first = pairs.setdefault(key.value, (key, value))[0]
             if first is not key:
                 self.problems.append(

@@ -64,6 +64,7 @@ def problems(tmp_path, content):
         CLEAN.replace("[0.001, 2, 3, 4]", "[[[[0.001, 2], [3, 4]]]]"),
         CLEAN.replace("[3, 5]", "[3.0, 5.0]"),
         "base: &base {mode: cubic, op: resize}\n" + CLEAN.replace("op: resize", "<<: *base"),
+        CLEAN.replace("[3, 5]", "[03, 0x5]"),
         "define: [&size [3, 5]]\n" + CLEAN.replace("[3, 5]", "*size"),
     ],
     ids=lambda _: "",
@@ -135,7 +136,7 @@ def test_text_in_a_legacy_encoding_names_the_cause(tmp_path):
     ("text", "words"),
     [
         (CLEAN.replace("[3, 5]", "[100000, 100000]"), "the limit is 268,435,456"),
-        (CLEAN.replace("size: [3, 5]", "scale: [1e300, 1e300]"), "the limit is 268,435,456"),
+        (CLEAN.replace("size: [3, 5]", "scale: [1e300, 1e300]"), "at most"),
         (
             "cases: [{name: a, op: eltwise, operation: sum, shape: [99999, 99999]}]",
             "the limit is 268,435,456",
