@@ -2,13 +2,13 @@ format: 1
 divergences:
   - id: same-shape-is-copied
     cause: >-
-      Resize returns its input whenever the output has the same shape, although a fractional scale or a roi
-      moves the samples.
+      Resize returns its input whenever the output has the same shape, although a fractional scale, a roi
+      or tf_half_pixel_for_nn moves the samples.
     options: &cpu {provider: [null, cpu, CPUExecutionProvider]}
     cases: [scale-keeps-length, "crop/linear/inner/size:6x9"]
     where:
       - {resized: same, scale: {not: null}}
-      - {resized: same, coordinates: tf_crop_and_resize}
+      - {resized: same, coordinates: [tf_crop_and_resize, tf_half_pixel_for_nn]}
     symptom: {actual: operand}
 
   - id: integer-linear-truncates
@@ -44,7 +44,7 @@ divergences:
     symptom: {max_error: 400}
 
   - id: smallest-quotient-crashes
-    cause: Integer Div and Mod hand the least integer and -1 to the CPU's divide instruction, which traps.
+    cause: Integer Div hands the least integer and -1 to the CPU's divide instruction, which traps.
     options: *cpu
     cases: [quotient-does-not-fit]
     symptom: {verdict: crash, message: SIGFPE}
@@ -52,8 +52,9 @@ divergences:
   - id: zero-divisor-raises
     cause: One integer divisor of 0 fails the whole call, so the defined elements are lost too.
     options: *cpu
-    cases: [divide-by-zero]
-    symptom: {verdict: error, message: Integer division by zero}
+    cases: [divide-by-zero, undefined-neighbours/mod-by-zero/int8]
+    where: {operation: [div, mod, fmod], dtype: "*int*"}
+    symptom: {verdict: error, message: "Integer * by zero"}
 
   - id: integer-pow-through-double
     cause: Integer Pow is computed in float64 and cast back, so it loses bits past 2^53 and does not wrap.
@@ -63,6 +64,7 @@ divergences:
     symptom:
       - {expected: huge, max_relative_error: 1.0e-15}
       - {actual: limit}
+      - {actual: [limit, huge], expected: huge, message: "got -9223372036854775808"}
 
   - id: float16-not-rounded-before-cast
     cause: >-

@@ -31,7 +31,7 @@ divergences:
     cause: Min and max compare and select, so a NaN survives in one operand only.
     cases: [min-nan-either-side]
     where: {operation: [min, max], dtype: "float*"}
-    symptom: {expected: nan, actual: operand}
+    symptom: {expected: nan, actual: [operand, zero]} # A subnormal operand is flushed.
 
   - id: channel-modes-need-four-axes
     cause: >-
@@ -45,10 +45,10 @@ divergences:
 
   # The ONNX importer, in every version.
   - id: same-shape-is-copied
-    cause: Resize returns its input whenever the output has the same shape, although a fractional scale moves the samples.
+    cause: Resize returns its input whenever the output has the same shape, although a scale or a rule moves the samples.
     routes: ONNX *
     cases: [scale-keeps-length]
-    where: {resized: same, scale: {not: null}}
+    where: [{resized: same, scale: {not: null}}, {resized: same, coordinates: tf_half_pixel_for_nn}]
     symptom: {actual: operand}
 
   - id: only-height-and-width-are-resized
@@ -57,6 +57,14 @@ divergences:
     cases: [axes/nearest/channels/nchw]
     where: [{axes: {any: {not: [2, 3]}}}]
     symptom: {violation: shape}
+
+  - id: pow-of-a-subnormal
+    cause: A net runs with subnormals flushed, and the C library's pow then gives neither the power nor that of 0.
+    routes: ONNX Pow
+    cases: [special-pairs/pow/float32]
+    where: {dtype: "float*"}
+    symptom: {operands: tiny, expected: tiny, actual: tiny}
+    cpu_dependent: true
 
   # OpenCV 5's importer.
   - id: scales-need-four-entries
@@ -80,6 +88,17 @@ divergences:
     where: {op: resize}
     symptom:
       - {behaves_as: {coordinates: half_pixel, rounding: round_prefer_floor}}
+      # The same, together with linear-stops-short-of-the-edge or eight-bit-linear-truncates.
+      - {behaves_as: {coordinates: half_pixel, tolerance: {atol: 8.0e-6}}}
+      - {behaves_as: {coordinates: half_pixel}, precision: {output_rounding: toward_zero}}
+
+  - id: upsample-ignores-the-scale
+    cause: Upsample takes its coordinates from the rounded lengths, not from the scale.
+    versions: ">=5"
+    routes: ONNX Upsample-*
+    cases: ["nearest-grid/asymmetric/floor/shape:2x3x9x14/grown/float32/nchw"]
+    where: {scale: {not: null}}
+    symptom: {behaves_as: {scale_from: lengths}}
 
   - id: linear-stops-short-of-the-edge
     cause: Linear Resize clamps its coordinate to 1e-6 before the last element, so that element is never reached.
@@ -123,10 +142,10 @@ divergences:
       - {precision: {intermediate: float32}}
 
   - id: integer-division-traps
-    cause: Integer Div hands a divisor of 0, or the least integer and -1, to the CPU's divide instruction.
+    cause: Integer Div and Mod hand a divisor of 0, or the least integer and -1, to the CPU's divide instruction.
     versions: ">=5"
-    routes: ONNX Div
-    cases: [quotient-does-not-fit, divide-by-zero]
+    routes: [ONNX Div, ONNX Mod]
+    cases: [quotient-does-not-fit, divide-by-zero, undefined-neighbours/mod-by-zero/int8]
     symptom: {verdict: crash, message: SIGFPE}
 
   - id: quantized-operations-become-sums
@@ -147,6 +166,72 @@ divergences:
     where: {quantized: true, input_count: {min: 3}}
     symptom: {verdict: error, message: "coeffs.size() == (size_t)ninputs"}
 
+  - id: quantized-rank-is-lost
+    cause: The fused quantized layer drops the leading axes that only a one-element operand has, and the net notices.
+    versions: ">=5"
+    routes: ONNX *
+    cases: [broadcast-quantized/one-element/sub/int8]
+    where: {quantized: true, broadcast: true}
+    symptom: {verdict: error, message: "(Eltwise2Int8): output #0 changed during forward()"}
+
+  - id: quantized-types-must-agree
+    cause: The fused quantized layer reads every input and writes the output as the first input's type.
+    versions: ">=5"
+    routes: ONNX *
+    recorded:
+      quantized-other-output/sum/uint8: [172, 255]
+      quantized-other-output/sum/int8: [175, 154]
+      quantized-other-output/prod/uint8: [140, 255]
+      quantized-other-output/prod/int8: [220, 255]
+
+  - id: four-doubles-are-a-scalar
+    cause: A float64 operand of shape [4, 1] is taken for a cv::Scalar, so only its first value is used.
+    versions: ">=5"
+    routes: ONNX *
+    cases: [broadcast/same-count/sub/float64]
+    where: {id: "broadcast/same-count/*/float64"}
+    symptom: {verdict: error, message: "out.data == output.data"}
+    recorded:
+      broadcast/height/sub/float64: [90, 0.7613]
+      broadcast/height/sum/float64: [90, 1.478]
+      broadcast/height/prod/float64: [90, 0.5681]
+      broadcast/height/div/float64: [90, 2.798]
+      broadcast/height/max/float64: [88, 0.7408]
+      broadcast/height/min/float64: [62, 0.3333]
+      broadcast/height/floor_div/float64: [80, 4]
+      broadcast/height/round_div/float64: [65, 5]
+      broadcast/height/abs_diff/float64: [90, 0.6402]
+      broadcast/height/squared_diff/float64: [90, 1.144]
+
+  - id: constant-slope-is-read-as-float32
+    cause: PRelu with a constant slope reads it as float32, whatever its type, or fails an assertion.
+    versions: ">=5"
+    routes: ONNX PRelu
+    cases: [constant/prelu/channel/float16]
+    where: {constant: true, dtype: [float16, float64]}
+    symptom:
+      - {verdict: error, message: "scale.type() == CV_32F"}
+      - {operands: negative}
+    recorded:
+      constant/prelu/scalar/float64: [120, .inf]
+      every-kernel-tail/prelu/float64/constant-scalar: [67, 14.78]
+
+  - id: pow-special-values-under-broadcast
+    cause: The code for a broadcast base or exponent gives NaN for NaN or infinity to the 0, and for the root of -infinity.
+    versions: ">=5"
+    routes: ONNX Pow
+    cases: [special-scalar/pow/nan-first]
+    where: {dtype: "float*", broadcast: true}
+    symptom: {operands: [nan, inf], actual: nan}
+
+  - id: uint64-fmod-through-float64
+    cause: Mod with fmod=1 computes uint64 in float64, and loses the bits past 2^53.
+    versions: ">=5"
+    routes: ONNX Mod
+    cases: [large-divisors/fmod/uint64]
+    where: {operation: fmod, dtype: uint64}
+    symptom: {operands: huge, max_error: 2048}
+
   - id: three-way-broadcast-raises
     cause: A variadic node fails an assertion when its first two inputs are both constant along the last axis.
     versions: ">=5"
@@ -162,6 +247,23 @@ divergences:
     cases: [all-pairs-growth/shift_left-uint8/wrap]
     where: {broadcast: true}
     symptom: {verdict: error, message: "isScalarShift || inputs[1] == inputs[0]"}
+
+  - id: shift-keeps-the-first-shape
+    cause: BitShift returns the shape of its first input, even where a single count has more axes.
+    versions: ">=5"
+    routes: ONNX BitShift
+    cases: [broadcast-integers/one-element/shift_left/uint8]
+    where: {broadcast: true, shape: {count: {max: 1}}}
+    symptom: {violation: shape, message: "shape is [5], expected [1, 1, 5]"}
+
+  - id: shift-of-a-scalar-is-not-written
+    cause: BitShift leaves an output of rank 0 uninitialised.
+    versions: ">=5"
+    routes: ONNX BitShift
+    cases: [broadcast-integers/scalars/shift_left/int32]
+    where: {rank: 0}
+    symptom: {max_out: 1}
+    cpu_dependent: true
 
   - id: cast-saturates
     cause: Cast to a narrower integer saturates, where ONNX keeps the low bits.
@@ -200,6 +302,37 @@ divergences:
     where: {op: resize, coordinates: align_corners}
     symptom:
       behaves_as: {rounding: round_prefer_ceil, antialias: false}
+
+  - id: mean-divides-again
+    cause: Mean divides by the count after each input from the third on, instead of once.
+    versions: "<5"
+    routes: ONNX Mean
+    recorded:
+      fold/mean/four/float32: [48, 1.879]
+      fold/mean/four/float32-nhwc: [48, 1.626]
+      fold/mean/five/float32: [48, 2.061]
+      fold/mean/five/float32-nhwc: [48, 2.514]
+      fold/mean/nine/float32: [48, 1.76]
+      fold/mean/nine/float32-nhwc: [48, 1.654]
+      fold/mean/seventeen/float32: [48, 1.545]
+      fold/mean/seventeen/float32-nhwc: [48, 1.308]
+
+  - id: constant-slope-is-per-channel
+    cause: PRelu lays a constant slope along axis 1, or repeats it for each image, whatever its shape says.
+    versions: "<5"
+    routes: ONNX PRelu
+    cases: [constant/prelu/row/float32]
+    symptom: {verdict: error, message: "cn1 <= (int)scale.total()"}
+    recorded:
+      constant/prelu/channel-nhwc/float32: [44, 11.75]
+      constant/prelu/whole/float32: [28, 19.02]
+
+  - id: relu-of-minus-infinity
+    cause: ReLU multiplies a negative value by a slope of 0, which makes -infinity NaN.
+    versions: "<5"
+    cases: [activation-limits/float32]
+    where: {activation: relu}
+    symptom: {expected: zero, actual: nan}
 
   # OpenCV 4 on OpenCL.
   - id: opencl-sum-repeats-the-second-input

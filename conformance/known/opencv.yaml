@@ -51,3 +51,28 @@ divergences:
     cases: [integer-division/round_div/uint64/nchw]
     where: {dtype: uint64}
     symptom: {operands: huge, max_relative_error: 1.0e-15}
+
+  - id: nearest-exact-drifts
+    cause: INTER_NEAREST_EXACT holds its step in 16 fractional bits, so along a long row it picks some wrong pixels.
+    versions: "<5"
+    routes: INTER_NEAREST_EXACT
+    cases: [long-row/nearest-centre/641-to-1000/float32]
+    where: {op: resize}
+    symptom: {behaves_as: {step_bits: 16}}
+
+  - id: nan-is-not-unequal
+    cause: CMP_NE is false when an operand is NaN.
+    versions: "<5"
+    routes: cv2.compare
+    cases: [special-predicates/not_equal/float32]
+    where: {operation: not_equal}
+    symptom: {operands: nan}
+    cpu_dependent: true
+
+  - id: int32-quotient-through-float32
+    cause: cv2.divide computes int32 in float32, and loses the bits past 2^24.
+    versions: "<5"
+    routes: cv2.divide
+    cases: [integer-division/round_div/int32/nchw]
+    where: {dtype: int32}
+    symptom: {operands: huge, max_relative_error: 1.2e-7}
