@@ -111,6 +111,8 @@ def read_yaml(path: Path, problems: list[str], verbatim: Sequence[str] = ()) -> 
 def _syntax_problem(path: Path, text: bytes, error: MarkedYAMLError) -> str:
     mark = error.problem_mark or error.context_mark
     message = f"{path}:{mark.line + 1}: invalid YAML: {error.problem}"
+    if "nesting depth" in message:
+        return f"{path}:{mark.line + 1}: nested deeper than the limit of {MAX_NESTING}"
     if error.context and error.context_mark:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
     if b"\t" in b"".join(text.splitlines()[mark.line : mark.line + 1]):

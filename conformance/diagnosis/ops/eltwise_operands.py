@@ -9,7 +9,7 @@ from conformance.diagnosis.patterns import SMALL, is_small
 from conformance.diagnosis.places import confined
 from conformance.engine.trial import Trial
 from conformance.ops.eltwise import PREDICATES, EltwiseCase
-from conformance.tensors import Array, to_channels_first, to_channels_first
+from conformance.tensors import Array, to_channels_first
 
 _QUOTIENTS = ("div", "floor_div", "round_div", "mean")
 
@@ -36,7 +36,6 @@ def other_rounding(seen: Observation) -> bool:
     if case.operation not in _QUOTIENTS or case.quantized or not (seen.integral or "_" in case.operation):
         return False
     if not seen.integral:
-        if not seen.integral:
         return seen.judgement.max_error == 1 and bool((np.abs(seen.wanted) < 2**24).any())
     # In integers, as float64 cannot see one step of a large int64.
     right = seen.trial.expectation().at().nominal()[seen.outside]
@@ -81,6 +80,8 @@ def negative(seen: Observation) -> bool | None:
     marked = not seen.case.quantized and _only_where(seen, (_operands(seen) < 0).any(0))
     if not marked:
         return marked
-    positive = [np.asarray(np.maximum(x, ~x) if x.dtype.kind == "i" else np.abs(x)) for x in seen.trial.inputs]
+    positive = [
+        np.asarray(np.maximum(x, ~x) if x.dtype.kind == "i" else np.abs(x)) for x in seen.trial.inputs
+    ]
     again = seen.prober.observe(Trial(seen.case, positive))
     return again is None or not again.fails
