@@ -1,6 +1,7 @@
 """Prior-box as PriorBox-8, or PriorBoxClustered-1 for explicit sizes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from conformance.api import Spec, Unsupported
 from conformance.backends import _composed_priors
@@ -24,15 +25,18 @@ def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
         "variance": _floats(spec, "variance"),
     }
     name, own = _clustered(spec) if spec["width"] else _caffe(spec)
-    node = f"ops.{name}({{}}, {{}}, {{}})"
     sizes = [f"np.int64({spec[key]})" for key in ("feature", "image")]
 
     model = Model()
     parameters = [model.parameter([2], "int64", f"ov.Tensor({size})") for size in sizes]
-    yield model.call(name, node.format(*parameters, attributes | own), "float32", batched=True)
     # With constant shapes, as in any static model, other code computes the boxes at compile time.
     constants = [f"ops.constant({size})" for size in sizes]
-    yield Model().call(f"{name} folded", node.format(*constants, attributes | own), "float32", batched=True)
+    for route, graph, shapes in ((name, model, parameters), (f"{name} folded", Model(), constants)):
+        call = graph.call(
+            route, f"ops.{name}({', '.join(shapes)}, {attributes | own})", "float32", batched=True
+        )
+        # It allocates for one fixed ratio, and writes the boxes of all.
+        yield replace(call, isolated=len(own.get("fixed_ratio", ())) > 1)
 
 
 def _caffe(spec: Spec) -> tuple[str, Spec]:

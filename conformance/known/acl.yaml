@@ -1,0 +1,31 @@
+format: 1
+divergences:
+  - id: bilinear-truncates
+    cause: U8 and S16 results are cast from float, not rounded. A flat 255 can come out as 254.
+    versions: "20.08"
+    cases: [flat/linear/white, mean-error/linear/uint8/nchw, full-scale/linear/int16]
+    where: {mode: linear, dtype: [uint8, int16], quantized: false}
+    symptom: {precision: {output_rounding: toward_zero}}
+
+  - id: nearest-ignores-output-quantization
+    cause: Nearest copies codes, although validate accepts an output with another scale and zero point.
+    versions: "20.08"
+    cases: [quantized/nearest-floor/uint8-coarser/up, quantized-same-size/nearest-centre]
+    where: {mode: nearest, requantized: true}
+    symptom: {behaves_as: {output_quant: null}}
+
+  - id: area-enlarges-as-nearest
+    cause: When neither axis shrinks, AREA is replaced by NEAREST_NEIGHBOR.
+    versions: "20.08"
+    cases: [eight-bit/area/up/nchw]
+    where: {mode: area, resized: up}
+    symptom: {behaves_as: {mode: nearest, rounding: round_prefer_ceil}}
+
+  - id: area-window-too-wide
+    cause: >-
+      AREA takes a plain mean over a window that is wider than the cell and off its centre.
+      0, 10, ..., 70 shrunk to 4 gives 3 20 40 60, not 5 25 45 65.
+    versions: "20.08"
+    recorded:
+      eight-bit/area/down/nchw: [196, 96.97]
+      eight-bit/area/half/nchw: [84, 55.25]

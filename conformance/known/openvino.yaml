@@ -1,0 +1,260 @@
+format: 1
+divergences:
+  # Types that the CPU plugin narrows without a word.
+  - id: float64-is-float32
+    cause: The plugin converts float64 tensors to float32, computes, and converts back.
+    versions: &version ">=2026.5,<2026.6"
+    cases: [float-arithmetic/sum/float64/nchw, type/linear/float64/up]
+    where: {dtype: float64, id: {not: [special-*, wide-exponents/*]}}
+    symptom: {max_relative_error: 2.0e-6}
+
+  - id: float64-is-clamped
+    cause: >-
+      Converting float64 to float32, the plugin clamps to the finite range, infinities too: inf - inf
+      gives 0. Operands that differ only in float64 become equal.
+    versions: *version
+    recorded:
+      exact-copy/nearest-centre/float64/nchw: [36, .inf]
+      exact-copy/nearest-centre/float64/nhwc: [36, .inf]
+      exact-copy/nearest-floor/float64/nchw: [36, .inf]
+      exact-copy/nearest-floor/float64/nhwc: [36, .inf]
+      negative-base/whole/float64: [30, .inf]
+      special-pairs/div/float64: [149, .inf]
+      special-pairs/fmod/float64: [78, .inf]
+      special-pairs/max/float64: [129, .inf]
+      special-pairs/min/float64: [107, .inf]
+      special-pairs/mod/float64: [91, .inf]
+      special-pairs/pow/float64: [89, .inf]
+      special-pairs/prelu/float64: [122, .inf]
+      special-pairs/prod/float64: [127, .inf]
+      special-pairs/squared_diff/float64: [113, .inf]
+      special-pairs/sub/float64: [128, .inf]
+      special-pairs/sum/float64: [138, .inf]
+      special-predicates/equal/float64: [13, 1]
+      special-predicates/less/float64: [6, 1]
+      special-predicates/less_equal/float64: [7, 1]
+      special-predicates/not_equal/float64: [13, 1]
+      special-triples/div/float64: [1868, .inf]
+      special-triples/max/float64: [2265, .inf]
+      special-triples/min/float64: [1815, .inf]
+      special-triples/prod/float64: [1263, .inf]
+      special-triples/sum/float64: [866, .inf]
+      wide-exponents/div/float64: [512, .inf]
+      wide-exponents/fmod/float64: [512, .inf]
+      wide-exponents/mod/float64: [512, .inf]
+      wide-exponents/prod/float64: [512, 4.289e+291]
+      wide-exponents/squared_diff/float64: [512, 2.615e+307]
+      wide-exponents/sub/float64: [512, 2.31e+153]
+      wide-exponents/sum/float64: [512, 5.547e+153]
+
+  - id: wide-integers-are-int32
+    cause: >-
+      The plugin keeps the low 32 bits of int64, uint64 and uint32 tensors and reads them as signed:
+      2^40 + 5 plus 1 gives 6, and 7 is not less than 2^32 - 1.
+    versions: *version
+    cases: [integer-arithmetic/sum/int64/nchw, integer-landmarks/less/uint32, type/linear/int64/up]
+    where: {dtype: [int64, uint64, uint32]}
+    symptom: [{operands: huge}, {expected: huge}]
+    recorded: {}
+
+  - id: integers-through-float32
+    cause: >-
+      Interpolate, Divide, Mod, FloorMod and Power compute int32 in float32, which holds 24 bits:
+      nearest turns 16777217 into 16777216.
+    versions: *version
+    cases: [exact-copy/nearest-floor/int32/nchw, integer-division/div/int32/nchw]
+    where:
+      - {dtype: int32, op: resize}
+      - {dtype: int32, operation: [div, floor_div, mod, fmod, pow]}
+    symptom:
+      - {expected: huge, max_relative_error: 2.4e-7}
+      - {operands: huge, max_relative_error: 2.4e-7}
+    recorded:
+      full-scale/cubic/int32: [43, 1.382e+09]
+      integer-power-and-shift/pow/int16/nchw: [53, 3.272e+04]
+      integer-power-and-shift/pow/int32/nchw: [113, 4.256e+09]
+      integer-power-and-shift/pow/uint16/nchw: [67, 6.526e+04]
+      type/cubic/int32/down: [1, 7.603e+07]
+      type/cubic/int32/up: [6, 3.008e+08]
+
+  # Eltwise
+  - id: eight-bit-saturates
+    cause: 8-bit results saturate, while wider integers wrap. 250 + 10 gives 255.
+    versions: *version
+    cases: [uint8-sum-wraps, all-pairs/sub/int8]
+    where: {op: eltwise, dtype: [int8, uint8]}
+    symptom: {behaves_as: {overflow: saturate}}
+
+  - id: large-uint8-results-become-zero
+    cause: Without AVX-512, a uint8 result saturates to 255 only below 32768. Larger ones give 0.
+    versions: *version
+    cpu_dependent: true
+    cases: [all-pairs/prod/uint8]
+    where: {dtype: uint8, operation: [prod, pow]}
+    symptom: {actual: limit}
+
+  - id: eight-bit-squared-difference
+    cause: SquaredDifference of 8-bit operands is wrong wherever the square does not fit, and can be negative.
+    versions: *version
+    recorded:
+      all-pairs/squared_diff/int8: [64344, 249]
+      all-pairs/squared_diff/uint8: [61440, 249]
+      integer-arithmetic/squared_diff/int8/nchw: [207, 243]
+      integer-arithmetic/squared_diff/uint8/nchw: [198, 249]
+
+  - id: min-max-drop-nan
+    cause: Minimum and Maximum return the second operand when the first is NaN.
+    versions: *version
+    cases: [min-nan-either-side, special-pairs/max/float32]
+    where: {operation: [min, max]}
+    symptom: {expected: nan, actual: operand}
+
+  - id: nan-is-greater
+    cause: With AVX-512, Greater and GreaterEqual are true when an operand is NaN.
+    versions: *version
+    cpu_dependent: true
+    cases: [special-predicates/greater/float32]
+    where: {operation: [greater, greater_equal]}
+    symptom: {operands: nan, actual: positive}
+
+  - id: float64-greater
+    cause: As float64-is-clamped, and with AVX-512 as nan-is-greater too.
+    versions: *version
+    cases: [special-predicates/greater/float64, special-predicates/greater_equal/float64]
+    symptom: {max_out: 42}
+
+  - id: division-by-reciprocal
+    cause: Divide becomes a product with the reciprocal, which overflows for a subnormal divisor.
+    versions: *version
+    cases: [special-pairs/div/float32]
+    where: {operation: div, dtype: [float32, bfloat16]}
+    symptom: {operands: tiny, actual: [inf, nan]}
+
+  - id: remainder-is-rounded
+    cause: Mod and FloorMod compute a - trunc(a / b) * b, and round the product. The remainder itself is exact in float32.
+    versions: *version
+    cases: [float-arithmetic/fmod/float32/nchw, broadcast/row/mod/float32]
+    where: {operation: [mod, fmod], dtype: float32, id: {not: [special-*, wide-exponents/*]}}
+    symptom: {max_relative_error: 1.2e-7}
+
+  - id: remainder-through-the-quotient
+    cause: >-
+      a - trunc(a / b) * b is NaN for an infinite divisor, and loses the remainder once the quotient has
+      more than 24 bits.
+    versions: *version
+    recorded:
+      special-broadcast/fmod/per-channel/float32: [80, .inf]
+      special-broadcast/mod/per-channel/float32: [86, .inf]
+      special-pairs/fmod/bfloat16: [41, .inf]
+      special-pairs/fmod/float16: [26, .inf]
+      special-pairs/fmod/float32: [41, .inf]
+      special-pairs/mod/bfloat16: [42, .inf]
+      special-pairs/mod/float16: [27, .inf]
+      special-pairs/mod/float32: [44, .inf]
+      wide-exponents/fmod/float32: [252, 2.749e+11]
+      wide-exponents/mod/float32: [242, 6.872e+10]
+
+  - id: bfloat16-truncates
+    cause: Without AVX-512, eltwise results are cut to bfloat16, not rounded.
+    versions: *version
+    cpu_dependent: true
+    cases: [float-arithmetic/sum/bfloat16/nchw]
+    where: {op: eltwise, dtype: bfloat16}
+    symptom: {max_relative_error: 0.0079}
+
+  # Resize
+  - id: linear-ignores-antialias
+    cause: Below five axes the plugin runs mode linear as linear_onnx, which has no antialias.
+    versions: *version
+    routes: [linear]
+    cases: [geometry/linear-antialias/down/nchw, network/thumbnail]
+    where: {mode: linear, antialias: true, rank: {max: 4}}
+    symptom: {behaves_as: {antialias: false, border: replicate}}
+    recorded:
+      type/linear-antialias/float64/down: [210, 0.6921]
+
+  - id: antialias-narrows-when-enlarging
+    cause: >-
+      With five axes, antialias scales the triangle on enlarged axes too, which narrows it:
+      0 10 20 30 doubled gives 0 0 10 10 20 20 30 30.
+    versions: *version
+    routes: [linear]
+    recorded:
+      rank/linear-antialias/volume-same-depth/nchw: [684, 0.8192]
+      rank/linear-antialias/volume-same-depth/nhwc: [684, 0.7587]
+      rank/linear-antialias/volume-scaled/nchw: [204, 0.6037]
+      rank/linear-antialias/volume-scaled/nhwc: [204, 0.5006]
+      rank/linear-antialias/volume/nchw: [624, 0.6605]
+      rank/linear-antialias/volume/nhwc: [624, 0.6997]
+
+  - id: volume-linear-truncates
+    cause: With five axes, mode linear casts its result to an 8-bit type, where the other modes round.
+    versions: *version
+    routes: [linear]
+    cases: [volume-types/linear/uint8]
+    where: {dtype: [uint8, int8], rank: 5}
+    symptom: {precision: {output_rounding: toward_zero}}
+
+  - id: pillow-ignores-cube-coeff
+    cause: bicubic_pillow always uses -0.5, although the specification says that it reads cube_coeff.
+    versions: *version
+    routes: [bicubic_pillow]
+    cases: ["filter-attributes/cubic/half_pixel/exclude/antialias:true/sized"]
+    where: {mode: cubic}
+    symptom: {behaves_as: {cubic_a: -0.5}}
+
+  - id: same-length-is-a-copy
+    cause: Interpolate is removed when no length changes, even if the scale is not 1.
+    versions: *version
+    cases: [scale-keeps-length]
+    where: {op: resize, resized: same}
+    symptom: {behaves_as: {scale_from: lengths}}
+
+  - id: stale-scale
+    cause: A request keeps its tables while the shapes stay the same, so a new scale that gives the same lengths is ignored.
+    versions: *version
+    recorded:
+      reused-instance/cubic/other-scale-same-length/nchw: [140, 0.5081]
+      reused-instance/cubic/other-scale-same-length/nhwc: [140, 0.5251]
+      reused-instance/linear/other-scale-same-length/nchw: [138, 0.472]
+      reused-instance/linear/other-scale-same-length/nhwc: [138, 0.2757]
+
+  - id: nearest-flushes-bfloat16
+    cause: With AVX-512, nearest converts bfloat16 to float32 and back, which turns a subnormal into 0.
+    versions: *version
+    cpu_dependent: true
+    cases: [exact-copy/nearest-floor/bfloat16/nchw]
+    where: {mode: nearest, dtype: bfloat16}
+    symptom: {actual: zero, max_error: 1.2e-38}
+
+  # Prior-box
+  - id: ratios-first-does-not-compile
+    cause: The plugin has only PriorBox-1, which cannot put the large square last. Constant shapes avoid the plugin's kernel.
+    versions: *version
+    routes: [prior_box]
+    cases: ["sizes-and-ratios/min-max/aspect_ratio:2/flip:true/ratios_first/plain"]
+    where: {order: ratios_first}
+    symptom: {verdict: error, message: Unexpected op type in PriorBox shape inference factory}
+
+  - id: odd-dense-sizes
+    cause: The plugin's kernel halves an odd fixed_size exactly, and constant folding rounds down, so they differ by half a pixel.
+    versions: *version
+    routes: [prior_box]
+    recorded:
+      dense/uneven/fixed/automatic/plain: [228, 0.005556]
+      dense/uneven/fixed/given/plain: [224, 0.005556]
+      dense/uneven/listed/automatic/plain: [1084, 0.005556]
+      dense/uneven/listed/given/plain: [1076, 0.005556]
+      dense/uneven/square/automatic/plain: [208, 0.005556]
+      dense/uneven/square/given/plain: [214, 0.005556]
+
+  - id: fixed-ratios-overrun
+    cause: >-
+      The output has room for one of the fixed ratios in the first box of each grid, but all are written,
+      past the end of the buffer.
+    versions: *version
+    cases: [dense/single/two-fixed/given/plain]
+    where: {fixed_ratio: {count: {min: 2}}}
+    symptom:
+      - {violation: shape}
+      - {verdict: crash, message: "killed by SIG"}
