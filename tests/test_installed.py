@@ -49,9 +49,8 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
         run = conformance(project, "run", *selection, command=command)
         assert run.status == 0, run.text
         for backend in ("opencl", "reference"):
-            assert {result["op"] for result in run.results if result["backend"] == backend and result["verdict"] == "pass"} == {
-                "resize", "prior_box", "eltwise",
-            }  # fmt: skip
+            passed = {result["op"] for result in run.by_case(backend).values() if result["verdict"] == "pass"}
+            assert passed == {"resize", "prior_box", "eltwise"}
         for framework in ("tensorflow", "torch", "opencv", "onnxruntime"):
             assert f"Left out {framework}: not installed; to get it: pip install" in run.text
     assert conformance(project, "run", "-b", "torch", command=command).status == 2

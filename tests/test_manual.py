@@ -30,9 +30,9 @@ def commands(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=name)
 def test_commands(page, tmp_path):
-    if os.environ.get("CI") != "true" and OPTIONAL.search(" ".join(commands(page))):
-        if not (ROOT / ".venv-opencv4").exists():
-            pytest.skip("needs `make backends`")
+    set_up = os.environ.get("CI") == "true" or (ROOT / ".venv-opencv4").exists()
+    if not set_up and OPTIONAL.search(" ".join(commands(page))):
+        pytest.skip("needs `make backends`")
     for linked in LINKED:
         (tmp_path / linked).symlink_to(ROOT / linked)
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}

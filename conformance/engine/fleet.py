@@ -1,10 +1,11 @@
 """The backends of one run: which there are, starting them side by side, and running cases on them."""
 
+import traceback
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from conformance.engine.backend import Backend, Unavailable
-from conformance.engine.examiner import Examiner
+from conformance.engine.examiner import Examiner, bare_result
 from conformance.engine.life_signs import LifeSigns
 from conformance.engine.settings import Settings
 from conformance.engine.targets import automatic_targets
@@ -85,12 +86,23 @@ class Fleet:
         examiner, life_signs = self._examiners[name]
         if result := life_signs.given_up(case):
             return [result]
+        try:
+            results = examiner.examine(case, self._trials(case))
+        except Exception as error:
+            # One case that the suite cannot handle, as for want of memory, must not cost the whole run.
+            result = bare_result(case, name, "", "error")
+            result["cause"] = f"the suite itself failed with {type(error).__name__}"
+            result["message"] = result["diagnosis"] = f"{result['cause']}: {error}"
+            result["detail"] = "".join(traceback.format_tb(error.__traceback__, limit=-4))
+            return [result]
+        life_signs.note(results)
+        return results
+
+    def _trials(self, case: Case) -> list[Trial]:
         # A case's items follow one another, so holding one case's references serves every backend.
         if self._current is None or self._current[0] is not case:
             self._current = case, [Trial(step) for step in case.steps()]
-        results = examiner.examine(*self._current)
-        life_signs.note(results)
-        return results
+        return self._current[1]
 
     def close(self) -> None:
         for backend in self.backends:
