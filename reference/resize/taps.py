@@ -110,7 +110,9 @@ def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Ta
     error = kernel.error * sampling.unit / total[0]
     noise = None
     if sampling.mode == "linear" and stretch == 1:
-        largest = largest + LERP_SHARE * touched
+        # Past the last element, such code may blend the last two with t = 1, as Intel's IPP does.
+        past = (located.whole[:, None] >= axis.length - 1) & (sampling.border != "constant")
+        largest = largest + LERP_SHARE * (touched | (past & (index == axis.length - 2)))
     else:
         # Dividing by a sum other than 1 hands every tap's error on to the others, by their weights.
         divided = np.abs(total[0] - 1) > 2.0**-30

@@ -146,3 +146,12 @@ def test_a_failure_names_the_worst_element():
     judgement = verdict(row([0, 10], mode="linear", coordinates="align_corners", size=[3]), [1, 8, 10])
     assert (judgement.out, judgement.max_error, judgement.worst[0]["index"]) == (2, 3, [0, 0, 1])
     assert "got 8.0, expected 5.0" in judgement.message
+
+
+def test_the_last_element_may_be_reached_by_blending_the_last_two():
+    a, b = np.float32(0.5544492), np.float32(-0.0006981936)
+    each = trial(mode="linear", inputs=[{"shape": [1, 1, 2], "values": [float(a), float(b)]}], size=[6])
+    values = each.expectation().at().nominal().ravel()
+    assert a + (b - a) != b
+    assert passes(each, [*values[:-1], a + (b - a)])
+    assert not passes(each, [*values[:-1], b + 1e-6])
