@@ -11,6 +11,18 @@ divergences:
       - {resized: same, coordinates: [tf_crop_and_resize, tf_half_pixel_for_nn]}
     symptom: {actual: operand}
 
+  - id: same-length-axis-is-copied
+    cause: >-
+      The separable filter, which serves antialias and channels-last cubic, skips an axis that keeps its length,
+      although a fractional scale moves the samples.
+    options: *cpu
+    cases: ["scale-grid/linear-antialias/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw"]
+    where: {mode: [linear, cubic], scale: {not: null}}
+    symptom:
+      - {behaves_as: {scale: [0.6, 1]}}
+      - {behaves_as: {scale: [1.05, 1]}}
+      - {behaves_as: {scale: [1, 1.1]}}
+
   - id: integer-linear-truncates
     cause: Linear Resize of integers drops the fraction instead of rounding, so even a flat 255 can become 254.
     options: *cpu
@@ -27,7 +39,7 @@ divergences:
 
   - id: eight-bit-cubic-saturates-between-passes
     cause: >-
-      The separable filter, which serves antialias and channels-last cubic, stores its first pass in 8 bits as
+      The separable filter stores its first pass in 8 bits as
       Pillow does. ONNX has no such step.
     options: *cpu
     cases: [eight-bit/cubic-antialias/up/nchw, eight-bit/cubic/up/nhwc]
@@ -42,6 +54,15 @@ divergences:
       - {mode: [linear, cubic], antialias: true, dtype: int8, quantized: false}
       - {mode: cubic, layout: NHWC, dtype: int8, quantized: false}
     symptom: {max_error: 400}
+
+  - id: int32-does-not-saturate
+    cause: An int32 result is computed in float32 and cast. Past the type's range, linear wraps and cubic raises.
+    options: *cpu
+    cases: [full-scale/linear/int32, full-scale/cubic/int32]
+    where: {mode: [linear, cubic], dtype: int32}
+    symptom:
+      - {expected: limit, actual: limit}
+      - {verdict: error, message: narrowing_error}
 
   - id: smallest-quotient-crashes
     cause: Integer Div hands the least integer and -1 to the CPU's divide instruction, which traps.
@@ -64,13 +85,4 @@ divergences:
     symptom:
       - {expected: huge, max_relative_error: 1.0e-15}
       - {actual: limit}
-      - {actual: [limit, huge], expected: huge, message: "got -9223372036854775808"}
-
-  - id: float16-not-rounded-before-cast
-    cause: >-
-      The CPU provider computes float16 in float32, and drops the rounding to float16 when a Cast to float32
-      follows.
-    options: *cpu
-    cases: [other-output/sum/float16-to-float32]
-    where: {op: eltwise, dtype: float16, output_dtype: [float32, float64]}
-    symptom: {behaves_as: {dtype: float32}}
+      - {actual: [limit, huge], message: "got -9223372036854775808"}

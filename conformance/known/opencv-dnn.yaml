@@ -61,7 +61,7 @@ divergences:
   - id: pow-of-a-subnormal
     cause: A net runs with subnormals flushed, and the C library's pow then gives neither the power nor that of 0.
     routes: ONNX Pow
-    cases: [special-pairs/pow/float32]
+    cases: [special-pairs/pow/float32, special-pairs/pow/float64]
     where: {dtype: "float*"}
     symptom: {operands: tiny, expected: tiny, actual: tiny}
     cpu_dependent: true
@@ -74,7 +74,7 @@ divergences:
     versions: ">=5"
     routes: ONNX Resize-*
     cases: [nearest-rounding/half_pixel/round_prefer_floor/scaled, rank/nearest-floor/signal-scaled/nchw]
-    where: {scale: {not: null}}
+    where: [{scale: {not: null}}, {rank: {not: 4}}]
     symptom:
       - {verdict: error, message: "ninputs == 1 || ninputs == 2 || ninputs >= 4"}
       - {verdict: error, message: "1-D Resize2 expects sizes baked as width param"}
@@ -105,8 +105,16 @@ divergences:
     versions: ">=5"
     routes: ONNX Resize-*
     cases: [ratio/linear-asymmetric/triple/nchw]
-    where: {mode: linear, antialias: false, dtype: float32}
+    where: {mode: linear, antialias: false, dtype: [float32, float64]}
     symptom: {max_relative_error: 8.0e-6}
+
+  - id: quantized-linear-stops-short-of-the-edge
+    cause: As linear-stops-short-of-the-edge, where it tips a 16-bit code over a half.
+    versions: ">=5"
+    routes: ONNX Resize-*
+    cases: ["quantized-grid/linear/int16-coarser/shape:1x1x2x3/size:7x34/nhwc"]
+    where: {mode: linear, antialias: false, dtype: int16, quantized: true}
+    symptom: {max_error: 0.7}
 
   - id: eight-bit-linear-truncates
     cause: Linear Resize of 8-bit values drops the fraction instead of rounding.
@@ -122,7 +130,7 @@ divergences:
     routes: ONNX Resize-*
     cases: [geometry/linear-antialias/steep/nchw]
     where: {antialias: true, border: exclude}
-    symptom: {behaves_as: {border: replicate}}
+    symptom: {behaves_as: {border: replicate}, precision: {intermediate: float32}}
 
   - id: antialias-ignores-align-corners
     cause: With antialias, align_corners is taken for asymmetric.

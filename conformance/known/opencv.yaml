@@ -75,4 +75,4 @@ divergences:
     routes: cv2.divide
     cases: [integer-division/round_div/int32/nchw]
     where: {dtype: int32}
-    symptom: {operands: huge, max_relative_error: 1.2e-7}
+    symptom: {max_relative_error: 1.2e-7, max_share_out: 0.15}
