@@ -7,9 +7,6 @@ import numpy as np
 from .elements import Element
 from .plans import Plan, Tensor
 
-SPECIALISE_ABOVE = 2**16
-"""Past this many elements a kernel is worth a build with its run-time switches made constant."""
-
 
 class Affine(NamedTuple):
     """x becomes (x - zero) * gain + bias."""
@@ -36,7 +33,7 @@ def convert(
     target = target or plan.tensor(element, source.shape)
     scaled = int(affine != UNCHANGED)
     defines = {"LANES": 1}
-    if source.count > SPECIALISE_ABOVE:
+    if plan.specialises(source.count):
         defines |= {"FROM": source.element.code, "TO": element.code, "SCALED": scaled}
     plan.launch(
         "convert", ("convert.cl",), defines, source.count,

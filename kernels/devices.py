@@ -32,7 +32,8 @@ class Device:
         self.queue = cl.CommandQueue(self.context)
         self.programs = Programs(self.context)
         self.doubles = "cl_khr_fp64" in handle.extensions.split()
-        self.shares_memory = handle.type == cl.device_type.CPU
+        self.bound: dict[int, int] = {}
+        """For each kernel's id, the launch whose arguments it holds."""
         self.cores = int(handle.max_compute_units)
 
     @property

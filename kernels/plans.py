@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,13 +19,16 @@ Spec = Mapping[str, Any]
 GROUP = 64
 """Work items per group in scalar kernels. It is fixed because PoCL compiles anew for each group size."""
 
+SPECIALISE_ABOVE = 2**16
+ITEMS_PER_CORE = 4
+
 SLACK = 512
 """Bytes after every tensor. Vector loads may run into them, and no lane loaded from there is used."""
 
 POISON = 0xFF
 """What memory holds until it is written. It is NaN in every float type, so a stray read fails its case."""
 
-PAGE = 4096
+_SERIALS = count()
 
 
 class NeedsDoubles(Exception):
@@ -53,6 +56,7 @@ class Launch(NamedTuple):
     items: tuple[int]
     group: tuple[int]
     arguments: tuple[Argument, ...]
+    serial: int
 
 
 def storage_order(rank: int, layout: str) -> list[int]:
@@ -91,9 +95,13 @@ class Plan:
 
     def run(self) -> None:
         """Computes the output on the device, and waits for it."""
-        queue = self.device.queue
-        for _, kernel, items, group, arguments in self.launches:
-            kernel(queue, items, group, *arguments)
+        queue, bound = self.device.queue, self.device.bound
+        for _, kernel, items, group, arguments, serial in self.launches:
+            # Plans share kernels, and setting the arguments takes as long as a small launch.
+            if bound.get(id(kernel)) != serial:
+                kernel.set_args(*arguments)
+                bound[id(kernel)] = serial
+            cl.enqueue_nd_range_kernel(queue, kernel, items, group)
         queue.finish()
 
     def download(self) -> Array:
@@ -109,7 +117,8 @@ class Plan:
         spans = [
             (ceil_div(math.prod(shape) * element.size, SLACK) + 1) * SLACK for element, shape in described
         ]
-        buffer = self._poisoned(sum(spans))
+        buffer = cl.Buffer(self.device.context, cl.mem_flags.READ_WRITE, sum(spans))
+        cl.enqueue_fill_buffer(self.device.queue, buffer, bytes([POISON]) * 64, 0, buffer.size)
         return [
             Tensor(buffer, element, tuple(shape), start // element.size)
             for (element, shape), start in zip(described, accumulate([0, *spans]), strict=False)
@@ -117,13 +126,6 @@ class Plan:
 
     def tensor(self, element: Element, shape: Sequence[int]) -> Tensor:
         return self.tensors([(element, shape)])[0]
-
-    def _poisoned(self, size: int) -> cl.Buffer:
-        memory = np.full(size + PAGE, POISON, np.uint8)
-        start = -memory.ctypes.data % PAGE
-        # A CPU works in NumPy's memory, which has huge pages where the runtime's own has none.
-        keeps = cl.mem_flags.USE_HOST_PTR if self.device.shares_memory else cl.mem_flags.COPY_HOST_PTR
-        return cl.Buffer(self.device.context, keeps, hostbuf=memory[start : start + size])
 
     def table(self, values: Any, dtype: Any) -> cl.Buffer:
         flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
@@ -142,8 +144,14 @@ class Plan:
         group = GROUP if defines["LANES"] == 1 else 1
         arguments = (items, *arguments)
         built = self.device.programs.kernel(variant, arguments)
-        self.launches.append(Launch(variant, built, (ceil_div(items, group) * group,), (group,), arguments))
+        self.launches.append(
+            Launch(variant, built, (ceil_div(items, group) * group,), (group,), arguments, next(_SERIALS))
+        )
+
+    def specialises(self, elements: int) -> bool:
+        """Whether a kernel is worth a build of its own, with its run-time switches made constant."""
+        return elements > SPECIALISE_ABOVE
 
     def share(self, total: int, least: int) -> int:
         """How many of `total` units one CPU work item takes: enough items to balance the cores, none tiny."""
-        return max(least, ceil_div(total, 4 * self.device.cores), 1)
+        return max(least, ceil_div(total, ITEMS_PER_CORE * self.device.cores), 1)

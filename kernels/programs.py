@@ -22,8 +22,8 @@ class Variant(NamedTuple):
     files: tuple[str, ...]
     defines: Defines = ()
 
-    def source(self, *shared: tuple[str, int]) -> str:
-        macros = "".join(f"#define {name} {value}\n" for name, value in (*shared, *self.defines))
+    def source(self) -> str:
+        macros = "".join(f"#define {name} {value}\n" for name, value in self.defines)
         folder = Path(__file__).parent
         return macros + "".join(f'#line 1 "{file}"\n{(folder / file).read_text()}' for file in self.files)
 
@@ -32,17 +32,18 @@ class Programs:
     def __init__(self, context: cl.Context) -> None:
         self._context = context
         # A simulator claims to be every type of device.
-        self._shared = [("REAL_CPU", 1)] if context.devices[0].type == cl.device_type.CPU else []
+        real_cpu = context.devices[0].type == cl.device_type.CPU
+        self.preamble = "#define REAL_CPU\n" * real_cpu
         self._programs: dict[tuple[tuple[str, ...], Defines], cl.Program] = {}
-        self.kernels: dict[Variant, cl.Kernel] = {}
+        self._kernels: dict[Variant, cl.Kernel] = {}
 
     def kernel(self, variant: Variant, arguments: Sequence[Argument]) -> cl.Kernel:
         """The built kernel, ready to take arguments of the same types as these."""
-        if variant not in self.kernels:
+        if variant not in self._kernels:
             kernel = cl.Kernel(self._program(variant), variant.kernel)
             kernel.set_scalar_arg_dtypes([SCALAR_TYPES.get(type(argument)) for argument in arguments])
-            self.kernels[variant] = kernel
-        return self.kernels[variant]
+            self._kernels[variant] = kernel
+        return self._kernels[variant]
 
     def _program(self, variant: Variant) -> cl.Program:
         key = variant.files, variant.defines
@@ -50,7 +51,7 @@ class Programs:
             with warnings.catch_warnings():
                 # Intel's compiler logs its successes too.
                 warnings.simplefilter("ignore", cl.CompilerWarning)
-                self._programs[key] = cl.Program(self._context, variant.source(*self._shared)).build(
+                self._programs[key] = cl.Program(self._context, self.preamble + variant.source()).build(
                     ["-cl-std=CL1.2", "-w"]
                 )
         return self._programs[key]

@@ -84,8 +84,15 @@
 #define BOUND(x, low, high) ((x) < (low) ? (low) : (x) > (high) ? (high) : (x))
 
 // Rounds to nearest for |x| < 2^22, leaving the integer in the low bits: adding 1.5 * 2^23 pushes the
-// fraction out. Two instructions, where convert_int_rte() is a library call on some runtimes.
-#define ROUNDED(type, x) CONVERT(type, AS(int, (x) + 12582912.0f))
+// fraction out. One instruction, where convert_int_rte() is a library call on some runtimes.
+INLINE VECTOR(int) rounded(VECTOR(float) x) { return AS(int, x + 12582912.0f); }
+
+// For any x: those bits grow with x while the sum is positive, and are negative otherwise.
+INLINE VECTOR(int) rounded_within(VECTOR(float) x, VECTOR(float) low, VECTOR(float) high) {
+    VECTOR(int) bits = rounded(x), lowest = rounded(low), highest = rounded(high);
+    bits = bits < lowest ? lowest : bits;
+    return bits > highest ? highest : bits;
+}
 
 INLINE VECTOR(float) from_bfloat16(VECTOR(ushort) bits) { return AS(float, CONVERT(uint, bits) << 16); }
 

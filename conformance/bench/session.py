@@ -21,12 +21,15 @@ from conformance.schema.loader import CORPUS, Loader, case_files
 
 FORMAT = 1
 WORKLOADS = CORPUS.with_name("benchmarks")
+LONGEST_BUDGET = 10
 OURS = "opencl"
 FRAMEWORKS = ("tensorflow", "torch", "opencv", "opencv-dnn", "onnxruntime")
 
 
 def bench(settings: Settings, budget: float, show: Callable[[str], None]) -> int:
     """Returns the exit status."""
+    if not 0 <= budget <= LONGEST_BUDGET:
+        raise UserError(f"--budget needs 0 to {LONGEST_BUDGET} seconds")
     loaded = Loader(settings.tier).load_all(case_files(settings.case_paths or [WORKLOADS]))
     cases = [case for case in loaded if settings.wants(case.id, case.op)]
     if not cases:
@@ -47,9 +50,7 @@ def bench(settings: Settings, budget: float, show: Callable[[str], None]) -> int
                 *_, step = case.steps()
                 timed = time_case(Trial(step), subject, backends, budget)
                 lines += [_record(case.id, timed, route) for route in timed.routes]
-                wrong += [
-                    (case.id, route) for route in timed.routes if route.verdict not in ("pass", "unsupported")
-                ]
+                wrong += _wrong(case.id, timed, subject)
                 comparison = _compared(case.id, timed, subject, budget)
                 comparisons += [comparison] if comparison else []
                 show(printable(_case_row(width, case.id, timed, subject, comparison)))
@@ -65,7 +66,7 @@ def bench(settings: Settings, budget: float, show: Callable[[str], None]) -> int
     for line in standing(comparisons) if subject.target.builtin == OURS and len(backends) > 1 else ():
         show(printable(line))
     show(f"Figures: {path}")
-    if any(route.backend is subject for _, route in wrong):
+    if any(route.backend is subject for _, route, _ in wrong):
         return 1
     if not any("seconds" in line for line in lines):
         raise UserError("nothing was timed: every case was declined")
@@ -164,8 +165,23 @@ def _case_row(width: int, case_id: str, timed: Timed, subject: Backend, comparis
     )
 
 
-def _remarks(fleet: Fleet, wrong: Sequence[tuple[str, Route]]) -> Iterator[str]:
-    for case_id, route in wrong:
+def _wrong(case_id: str, timed: Timed, subject: Backend) -> Iterator[tuple[str, Route, bool]]:
+    """The routes that went wrong, each with whether leaving it out may have changed a ratio."""
+    rival = fastest([route for route in timed.routes if route.backend is not subject])
+    for route in timed.routes:
+        if route.verdict not in ("pass", "unsupported"):
+            beaten = (
+                rival and route.samples and route.backend is not subject and route.seconds > rival.seconds
+            )
+            yield case_id, route, not beaten
+
+
+def _remarks(fleet: Fleet, wrong: Sequence[tuple[str, Route, bool]]) -> Iterator[str]:
+    if slower := sum(not notable for _, _, notable in wrong):
+        yield f"Not compared: {slower} routes whose output does not pass, all slower than one whose output does."
+    for case_id, route, notable in wrong:
+        if not notable:
+            continue
         taken = f" in {_milliseconds(route.seconds)} ms" if route.samples else ""
         name = f"{route.backend.name} ({route.call.route if route.call else ''})"
         yield f"Not compared: {case_id} on {name}, {route.verdict}{taken}: {route.message.partition(';')[0][:100]}"

@@ -55,16 +55,21 @@ def fastest(routes: Sequence[Route]) -> Route | None:
 
 
 def _sample(
-    backend: Backend, trial: Trial, call: Call, stages: Sequence[str], budget: float
+    backend: Backend,
+    trial: Trial,
+    call: Call,
+    stages: Sequence[str],
+    budget: float,
+    fewest: int = FEWEST_SAMPLES,
 ) -> tuple[Outcome, list[float]]:
-    timing = {"stages": list(stages), "budget": budget, "fewest": FEWEST_SAMPLES}
+    timing = {"stages": list(stages), "budget": budget, "fewest": fewest}
     # The others stay frozen meanwhile, or threads that they leave spinning would take this one's cores.
     backend.freeze(False)
     try:
         outcome = backend.execute(trial, call, timing if backend.adapter.speaks_python else None)
         samples = list(outcome.seconds)
         # An external program does not time itself, so its figure is the whole exchange.
-        while outcome.status == "ok" and len(samples) < FEWEST_SAMPLES:
+        while outcome.status == "ok" and len(samples) < fewest:
             start = time.perf_counter()
             outcome = backend.execute(trial, call)
             samples.append(time.perf_counter() - start)
@@ -80,7 +85,7 @@ def _first_round(backend: Backend, trial: Trial, budget: float) -> list[Route]:
         return [Route(backend, None, "unsupported", str(reason))]
     routes = []
     for call in calls:
-        outcome, samples = _sample(backend, trial, call, RESIDENT, budget)
+        outcome, samples = _sample(backend, trial, call, RESIDENT, budget, fewest=1)
         route = Route(backend, call, outcome.status, outcome.message, samples)
         if outcome.output is not None:
             judgement = trial.judge(outcome.output, backend.precision)

@@ -27,9 +27,7 @@ def command(
     out: Out = None,
     config: ConfigFile = None,
     timeout: Timeout = None,
-    budget: Annotated[
-        float, Option(min=0, max=10, metavar="SECONDS", help="How long each round of timing lasts.")
-    ] = 0.02,
+    budget: Annotated[float, Option(metavar="SECONDS", help="How long each round of timing lasts.")] = 0.02,
 ) -> None:
     """Time cases on backends side by side, and write bench.jsonl.
 

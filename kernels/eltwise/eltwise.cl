@@ -32,6 +32,23 @@ INLINE value read_row(global const ELEMENT *row, int access, uint x, uint period
 #endif
 }
 
+#define OPERAND(input, x) operand(read_row(in + from[input], ACCESS_OF(input), x, period), input, operation, constants)
+
+// A row's last vector steps back to end with the row, so only rows shorter than a vector store in part.
+#define WRITE(x, lanes)                                                                              \
+    do {                                                                                             \
+        if (operation >= EQUAL) {                                                                    \
+            value a = OPERAND(0, x), b = OPERAND(count - 1, x);                                      \
+            VECTOR(uchar) truth = PREDICATE(operation, a, b, (value)0);                              \
+            STORE_FIRST(uchar, truth, (global uchar *)out + to + (x), lanes);                        \
+        } else {                                                                                     \
+            accumulator folded;                                                                      \
+            EACH_INPUT fold(&folded, OPERAND(input, x), input, count, operation, flag, constants);   \
+            VECTOR(ELEMENT) result = finish(&folded, count, operation, flag, constants);             \
+            STORE_FIRST(ELEMENT, result, out + to + (x), lanes);                                     \
+        }                                                                                            \
+    } while (0)
+
 // `flag` is saturation for integers, and ignoring NaN for floats.
 KERNEL void eltwise(int items, global const ELEMENT *restrict in, global ELEMENT *restrict out,
                     global const operand_walk *restrict walks, global const constant_type *restrict constants,
@@ -42,7 +59,7 @@ KERNEL void eltwise(int items, global const ELEMENT *restrict in, global ELEMENT
     operation = OPERATION, flag = FLAG, count = COUNT, period = PERIOD;
 #endif
     int length = walks[0].along[rank - 1], height = walks[0].along[rank - 2];
-    int spans = max(1, length / span), bands = (height + rows - 1) / rows;
+    int spans = max(1, (length + span - LANES) / span), bands = (height + rows - 1) / rows;
     int begin = item % spans * span, end = item % spans == spans - 1 ? length : begin + span;
     int first_row = item / spans % bands * rows, end_row = min(first_row + rows, height);
 
@@ -55,23 +72,15 @@ KERNEL void eltwise(int items, global const ELEMENT *restrict in, global ELEMENT
         EACH_INPUT from[input] += index * walks[2 + input].along[axis];
     }
 
-    // The last vector steps back to end with the row, so only rows shorter than a vector store in part.
     int last = max(begin, end - LANES);
     for (int row = first_row; row < end_row; row++) {
-        for (int next = begin; next < end; next += LANES) {
-            int x = min(next, last);
-#define OPERAND(input) operand(read_row(in + from[input], ACCESS_OF(input), x, period), input, constants)
-            if (operation >= EQUAL) {
-                value a = OPERAND(0), b = OPERAND(count - 1);
-                VECTOR(uchar) truth = PREDICATE(operation, a, b, (value)0);
-                STORE_FIRST(uchar, truth, (global uchar *)out + to + x, length);
-            } else {
-                accumulator folded;
-                EACH_INPUT fold(&folded, OPERAND(input), input, count, operation, flag, constants);
-                VECTOR(ELEMENT) result = stored(finish(&folded, count, operation, flag, constants));
-                STORE_FIRST(ELEMENT, result, out + to + x, length);
-            }
-        }
+#ifdef OPERATION
+        for (int x = begin; x < last; x += LANES) WRITE(x, LANES);
+        WRITE(last, length);
+#else
+        // One copy of the operations' code, which is most of the build time.
+        for (int x = begin; x < end; x += LANES) WRITE(min(x, last), length);
+#endif
         to += walks[1].along[rank - 2];
         EACH_INPUT from[input] += walks[2 + input].along[rank - 2];
     }

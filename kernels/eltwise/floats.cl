@@ -25,6 +25,7 @@ INLINE value load(global const ELEMENT *from) {
 #endif
 }
 
+#if TYPE <= BFLOAT16
 INLINE VECTOR(ELEMENT) stored(value x) {
 #if TYPE == FLOAT16
     ushort bits[LANES];
@@ -32,19 +33,14 @@ INLINE VECTOR(ELEMENT) stored(value x) {
     return LOAD(bits);
 #elif TYPE == BFLOAT16
     return to_bfloat16(x);
-#elif TYPE > BFLOAT16
-    return ROUNDED(ELEMENT, x);
 #else
     return x;
 #endif
 }
-
-INLINE value operand(value x, int input, global const SCALAR *constants) {
-#if TYPE <= BFLOAT16 && TYPE >= FLOAT16
-    return x * constants[5 + 2 * input];
-#else
-    return (x - constants[4 + 2 * input]) * constants[5 + 2 * input];
 #endif
+
+INLINE value operand(value x, int input, int operation, global const SCALAR *constants) {
+    return operation == WEIGHTED_SUM ? x : (x - constants[4 + 2 * input]) * constants[5 + 2 * input];
 }
 
 // fmod by long division of the significands. PoCL's own takes minutes on a huge quotient, and then errs.
@@ -93,16 +89,24 @@ INLINE value combine(int operation, bool ignore_nan, value a, value b) {
     }
 }
 
+// For WEIGHTED_SUM the host has folded every zero into the bias, and the output's gain into the inputs'.
 INLINE void fold(accumulator *into, value x, int input, int count, int operation, bool flag,
                  global const SCALAR *constants) {
-    into->total = input == 0 ? x : combine(operation, flag, into->total, x);
+    if (operation == WEIGHTED_SUM)
+        into->total = x * constants[5 + 2 * input] + (input == 0 ? (value)constants[3] : into->total);
+    else
+        into->total = input == 0 ? x : combine(operation, flag, into->total, x);
 }
 
-INLINE value finish(accumulator *folded, int count, int operation, bool flag,
-                    global const SCALAR *constants) {
+INLINE VECTOR(ELEMENT) finish(accumulator *folded, int count, int operation, bool flag,
+                              global const SCALAR *constants) {
     value x = operation == MEAN ? folded->total / (SCALAR)count : folded->total;
+    if (operation != WEIGHTED_SUM) x = x * constants[2] + constants[3];
     value low = constants[0], high = constants[1];
-    x = x * constants[2] + constants[3];
+#if TYPE > BFLOAT16
+    return CONVERT(ELEMENT, rounded_within(x, low, high));
+#else
     x = x < low ? low : x;
-    return x > high ? high : x;
+    return stored(x > high ? high : x);
+#endif
 }

@@ -1,9 +1,14 @@
 // Exact arithmetic on integers. `constants` holds the output's bounds, then each input's weight.
 
 #define SCALAR ELEMENT
-#define LANE_INDEX UNSIGNED
 #define BITS (8 * (int)sizeof(SCALAR))
 #define IS_SIGNED (TYPE < UINT8)
+#if IS_SIGNED
+#define UNSIGNED JOIN(u, SCALAR)
+#else
+#define UNSIGNED SCALAR
+#endif
+#define LANE_INDEX UNSIGNED
 #define HIGHEST ((value)(SCALAR)(ULONG_MAX >> (64 - BITS + IS_SIGNED)))
 #define LOWEST ((value)~HIGHEST)
 #define ZERO ((value)0)
@@ -33,8 +38,7 @@ typedef struct {
 } accumulator;
 
 INLINE value load(global const ELEMENT *from) { return LOAD(from); }
-INLINE value stored(value x) { return x; }
-INLINE value operand(value x, int input, global const long *constants) { return x; }
+INLINE value operand(value x, int input, int operation, global const long *constants) { return x; }
 
 INLINE value multiply(bool saturate, value a, value b) {
     value low = WRAPPED(a, *, b);

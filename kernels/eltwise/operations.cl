@@ -1,4 +1,4 @@
-// Operation codes, in the order of __init__.py, and the operations that read alike for every type.
+// Operation codes, in the order of arithmetic.py, and the operations that read alike for every type.
 
 enum {
     SUM, SUB, PROD, DIV, MIN, MAX, MEAN, POW, MOD, FMOD, FLOOR_DIV, ROUND_DIV, ABS_DIFF, SQUARED_DIFF, PRELU,

@@ -7,8 +7,7 @@
 // Two taps have no negative weight, so only wider filters can leave the range of a byte.
 INLINE VECTOR(OUT) stored(VECTOR(float) x, bool may_overshoot) {
 #if BYTES_OUT
-    if (may_overshoot) x = x > 0.0f ? x : 0.0f, x = x < 255.0f ? x : 255.0f;
-    return ROUNDED(uchar, x);
+    return CONVERT(uchar, may_overshoot ? rounded_within(x, 0.0f, 255.0f) : rounded(x));
 #else
     return x;
 #endif
@@ -56,10 +55,11 @@ INLINE void read_taps(VECTOR(LANE) *taps, global const IN *row, global const int
 #elif READING == PERMUTED
     row += bases[block];
     UNROLL for (int tap = 0; tap < TAPS; tap++) {
-        uint16 at = convert_uint16(vload16(tap, indices)), lane = WINDOWS > 1 ? at & 15 : at;
+        VECTOR(LANE_INDEX) at = CONVERT(LANE_INDEX, vload16(tap, indices));
+        VECTOR(LANE_INDEX) lane = WINDOWS > 1 ? at & (LANE_INDEX)15 : at;
         UNROLL for (uint window = 0; window < WINDOWS; window++) {
             VECTOR(LANE) near = CONVERT(LANE, vload16(window, row)), picked = PERMUTE(LANE, near, lane);
-            taps[tap] = window == 0 ? picked : at >= 16 * window ? picked : taps[tap];
+            taps[tap] = window == 0 ? picked : at >= (LANE_INDEX)(16 * window) ? picked : taps[tap];
         }
     }
 #else

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..convert import convert
 from ..elements import FLOAT32, FLOAT64, UINT8, UINT32
-from ..plans import Plan, Tensor, ceil_div
+from ..plans import ITEMS_PER_CORE, Plan, Tensor, ceil_div
 from .columns import CHANNELS, Columns, columns
 from .taps import Taps
 
@@ -66,8 +66,9 @@ def _strips(made: Plan, view: View, tables: Columns) -> tuple[int, int, int, int
     units = max(1, view.length // unit)
     per_tile = ceil_div(units, ceil_div(units, max(1, STRIP_TILE // unit)))
     tiles = ceil_div(units, per_tile)
-    rows = made.share(view.rows * tiles, ceil_div(LEAST_PER_ITEM, per_tile * unit))
-    rows = min(rows, view.rows)
+    # As many strips for each core, so that the cores finish together whatever the number of tiles.
+    strips = ceil_div(ITEMS_PER_CORE, tiles) * made.device.cores
+    rows = min(max(ceil_div(view.rows, strips), ceil_div(LEAST_PER_ITEM, per_tile * unit)), view.rows)
     return tiles * ceil_div(view.rows, rows), tiles, per_tile * unit, rows
 
 
@@ -78,7 +79,13 @@ def pick(made: Plan, source: Tensor, view: View, shape: tuple[int, ...]) -> Tens
     tables = columns(view.across, view.inner, made.device.lanes, unit is UINT8, overrun=False)
     target = made.tensor(source.element, shape)
     items, *tiling = _strips(made, view, tables)
-    defines = {"LANES": made.device.lanes, "IN": unit.c_type, "LANE": "uint", "TAPS": 1} | tables.defines()
+    defines = {
+        "LANES": made.device.lanes,
+        "IN": unit.c_type,
+        "TAPS": 1,
+        "LANE": unit.c_type,
+        "LANE_INDEX": unit.c_type,
+    } | tables.defines()
     made.launch(
         "pick", ("resize/columns.cl", "resize/pick.cl"), defines, items,
         source.buffer, target.buffer, made.table(view.down.indices, np.int32),
@@ -113,7 +120,13 @@ def _strip(
     down, across = view.down.widened(width), view.across.widened(width)
     tables = columns(across, view.inner, made.device.lanes, bytewise, overrun=True)
     items, *tiling = _strips(made, view, tables)
-    defines = {"LANES": made.device.lanes, "LANE": "float", "TAPS": width, "TILE": STRIP_TILE}
+    defines = {
+        "LANES": made.device.lanes,
+        "LANE": "float",
+        "LANE_INDEX": "uint",
+        "TAPS": width,
+        "TILE": STRIP_TILE,
+    }
     made.launch(
         "strip", ("resize/columns.cl", "resize/strip.cl"), defines | _types(source, target) | tables.defines(), items,
         source.buffer, target.buffer, made.table(down.indices, np.int32), made.table(down.weights, np.float32),

@@ -1,4 +1,4 @@
-// Nearest on two axes. An output row with the same source as the one above it is copied from there.
+// Nearest on two axes. Two neighbouring output rows with the same source are written in one go.
 
 KERNEL void pick(int items, global const IN *restrict in, global IN *restrict out,
                  global const int *restrict row_indices, global const int *restrict bases,
@@ -6,36 +6,33 @@ KERNEL void pick(int items, global const IN *restrict in, global IN *restrict ou
     if (get_global_id(0) >= items) return;
     tile own;
     find_tile(&own, tiles, tile_length, strip_rows, out_length, out_rows);
-    int plane = own.first_row / out_height, y = own.first_row % out_height, previous = -1;
-    int last = max(own.begin, own.end - LANES);
-    for (int row = own.first_row; row < own.end_row; row++) {
-        int source = plane * in_height + row_indices[y];
-        global const IN *from = in + (size_t)source * in_length;
+    int y = own.first_row % out_height, last = max(own.begin, own.end - LANES);
+    global const IN *plane = in + (size_t)(own.first_row / out_height) * in_height * in_length;
+    for (int row = own.first_row; row < own.end_row;) {
+        bool twins = row + 1 < own.end_row && y + 1 < out_height && row_indices[y + 1] == row_indices[y];
+        global const IN *from = plane + row_indices[y] * in_length;
         global IN *to = out + (size_t)row * out_length;
+#define WRITE(value, x) do { STORE(value, to + (x)); if (twins) STORE(value, to + out_length + (x)); } while (0)
+#if READING == CHANNELS
+        for (int x = own.begin, pixel = x / inner; x < own.end; x += inner, pixel++) {
+            global const IN *channels = from + indices[pixel];
+            for (int c = 0; c < inner - LANES; c += LANES) WRITE(LOAD(channels + c), x + c);
+            WRITE(LOAD(channels + inner - LANES), x + inner - LANES);
+        }
+#else
+        VECTOR(IN) picked;
+        int block = own.begin / LANES;
+        for (int x = own.begin; x < last; x += LANES, block++) {
+            read_taps(&picked, from, bases, indices, block);
+            WRITE(picked, x);
+        }
+        read_taps(&picked, from, bases, indices, block);
         // A row shorter than a vector may spill into the next rows of the strip, which are written later.
         int room = (own.end_row - row) * out_length;
-        if (source == previous && out_length >= LANES) {
-            for (int x = own.begin; x < last; x += LANES) STORE(LOAD(to - out_length + x), to + x);
-            STORE(LOAD(to - out_length + last), to + last);
-        } else {
-#if READING == CHANNELS
-            for (int x = own.begin, pixel = x / inner; x < own.end; x += inner, pixel++) {
-                global const IN *channels = from + indices[pixel];
-                for (int c = 0; c < inner - LANES; c += LANES) STORE(LOAD(channels + c), to + x + c);
-                STORE(LOAD(channels + inner - LANES), to + x + inner - LANES);
-            }
-#else
-            VECTOR(uint) picked;
-            int block = own.begin / LANES;
-            for (int x = own.begin; x < last; x += LANES, block++) {
-                read_taps(&picked, from, bases, indices, block);
-                STORE(CONVERT(IN, picked), to + x);
-            }
-            read_taps(&picked, from, bases, indices, block);
-            STORE_FIRST(IN, CONVERT(IN, picked), to + last, room);
+        STORE_FIRST(IN, picked, to + last, room);
+        if (twins) STORE_FIRST(IN, picked, to + out_length + last, room - out_length);
 #endif
-        }
-        previous = source;
-        if (++y == out_height) y = 0, plane++;
+        row += 1 + twins, y += 1 + twins;
+        if (y == out_height) y = 0, plane += (size_t)in_height * in_length;
     }
 }

@@ -31,7 +31,7 @@ INLINE void filter_across(float *to, global const IN *row, global const IN *late
 #if READING == GATHERED
         UNROLL for (int lane = 0; lane < LANES; lane += 2) PREFETCH(later + indices[(size_t)block * TAPS * LANES + lane]);
 #else
-        UNROLL for (int window = 0; window < WINDOWS; window++) PREFETCH((global const uchar *)(later + bases[block]) + 64 * window);
+        UNROLL for (int window = 0; window < WINDOWS + (WINDOWS > 1); window++) PREFETCH((global const uchar *)(later + bases[block]) + 64 * window);
 #endif
         global const float *weight = weights + (size_t)block * TAPS * LANES;
         VECTOR(float) sum = LOAD(weight) * taps[0];
@@ -77,7 +77,11 @@ KERNEL void strip(int items, global const IN *restrict in, global OUT *restrict 
             weight[tap] = row_weights[y * TAPS + tap];
         }
         global OUT *to = out + (size_t)row * out_length + own.begin;
-        for (int x = 0; x < last; x += LANES) STORE(blend(rows, weight, x, low, high), to + x);
+        for (int x = 0; x < last; x += LANES) {
+            // The hardware does not foresee the jump to a tile's next row.
+            if (!BYTES_OUT && tiles > 1) PREFETCH(to + out_length + x);
+            STORE(blend(rows, weight, x, low, high), to + x);
+        }
         // A row shorter than a vector may spill into the next rows of the strip, which are written later.
         int room = tiles == 1 ? (own.end_row - row) * out_length : count;
         STORE_FIRST(OUT, blend(rows, weight, last, low, high), to + last, room);

@@ -33,7 +33,7 @@ if __name__ == "__main__":
     device, cases = kernels.open_device("oclgrind", sys.argv[1]), small_path_cases()
     found = violations(device, cases)
     # The variants for large tensors, on small ones: a simulator is too slow for their real sizes.
-    sys.modules["conformance.kernels.convert"].SPECIALISE_ABOVE = kernels.eltwise.SPECIALISE_ABOVE = 0
+    kernels.plans.SPECIALISE_ABOVE = 0
     found += violations(device, [case for case in cases if case.name in ("path-walks", "path-touch-ups")])
     print(*found, f"{len(cases)} cases ran", sep="\n")
     sys.exit(bool(found))

@@ -1,0 +1,79 @@
+"""The kernels on other runtimes and in the GPU launch shape. The corpus run covers the default device."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from conformance import kernels
+from conformance.schema.loader import load_cases
+from tests.command_line import ROOT, conformance
+from tests.kernels.in_process import small_path_cases, violations
+from tests.kernels.runtimes import require, with_pocl
+
+# Oclgrind 21.10 lacks instructions that LLVM's optimiser emits.
+OCLGRIND = (
+    "oclgrind",
+    "--build-options",
+    "-cl-opt-disable",
+    "--data-races",
+    "--uniform-writes",
+    "--uninitialized",
+)
+OVERRUN = """
+import pyopencl as cl
+from conformance import kernels
+device = kernels.open_device("oclgrind")
+kernel = cl.Program(device.context, "kernel void k(global int *x) { x[1] = 0; }").build().k
+kernel(device.queue, (1,), (1,), cl.Buffer(device.context, cl.mem_flags.READ_WRITE, 4)).wait()
+"""
+
+
+def under_oclgrind(folder, *arguments):
+    require(shutil.which("oclgrind"), "Oclgrind")
+    log = folder / "oclgrind.log"
+    done = subprocess.run(
+        [*OCLGRIND, "--log", log, sys.executable, *arguments],
+        cwd=ROOT,
+        env=os.environ | {"PYOPENCL_NO_CACHE": "1"},
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout, log.read_text()
+
+
+def test_the_default_tier_passes_on_pocl(tmp_path):
+    run = conformance(tmp_path, "run", "--backend", "opencl,device=pocl", "-n", "0", env=with_pocl())
+    assert run.status == 0, run.text
+    assert "Portable Computing Language" in run.header["backends"]["opencl"]["device"]
+    assert {result["verdict"] for result in run.results} == {"pass"}
+    assert len(run.results) == run.header["cases"] > 5000
+
+
+@pytest.mark.parametrize("shape", ["cpu", "gpu"])
+def test_every_path_is_clean_under_oclgrind(tmp_path, shape):
+    output, log = under_oclgrind(tmp_path, "-m", "tests.kernels.in_process", shape)
+    assert f"{len(small_path_cases())} cases ran" in output
+    assert log == ""
+
+
+def test_oclgrind_would_report_an_overrun(tmp_path):
+    assert "Invalid write" in under_oclgrind(tmp_path, "-c", OVERRUN)[1]
+
+
+def test_the_default_tier_passes_in_the_gpu_launch_shape():
+    cases = [case for case in load_cases() if next(case.steps()) is case]
+    assert len(cases) > 5000
+    assert violations(kernels.open_device(shape="gpu"), cases) == []
+
+
+def test_a_compiler_without_clang_extensions_gives_the_same_answers():
+    device = kernels.open_device(shape="cpu")
+    device.programs.preamble += "#undef __clang__\n"
+    cases = [case for case in small_path_cases() if "down-2.5" in case.id or "cycled" in case.id]
+    assert len(cases) > 5
+    assert violations(device, cases) == []
