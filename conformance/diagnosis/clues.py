@@ -12,7 +12,7 @@ Category = Literal["imprecise", "other convention", "wrong"]
 Test = Callable[[Observation], bool | None]
 """None: the observation fits, but is too small to count as evidence."""
 Rewrite = Callable[[Trial], Trial]
-"""Gives the same trial back if it has nothing to change. Raises `ValueError` if the result is no valid case."""
+"""Gives the same trial back if there is nothing to change. Raises `ValueError` for an invalid case."""
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ class Observation:
 
     @cached_property
     def outside(self) -> Array:
-        """Which elements are out; for a bias that no single element proves, those that are not the nearest."""
+        """Which elements are out; for a bias, which none proves alone, those that are not the nearest."""
         if self.judgement.outside is not None:
             return self.judgement.outside
         return np.asarray(self.judged & (np.abs(self.output - self.exact) > 0.5))

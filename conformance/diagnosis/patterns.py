@@ -9,7 +9,7 @@ from conformance.engine.judge import BIAS_LIMIT
 
 LOWER_PRECISION = "lower precision"
 SMALL = 2.0**-6
-"""Errors up to this share of the signal are imprecision: a few roundings of bfloat16, or 4 steps of a byte."""
+"""Errors up to this share of the signal are imprecision: four roundings of bfloat16."""
 ENOUGH = 8
 """Fewer elements than this fit too many patterns to count as evidence."""
 
@@ -106,7 +106,8 @@ def is_small(seen: Observation) -> bool:
     """Whether every error is small beside the largest value in or out."""
     scale = max([seen.magnitude, *(largest(x) for x in seen.trial.inputs if not seen.case.quantized)])
     if seen.integral and seen.raw.itemsize == 1:
-        scale = 512
+        # Five-bit weights, the coarsest in use, move a byte by up to 8 steps.
+        scale = 8 / SMALL
     return seen.judgement.max_error <= SMALL * scale
 
 

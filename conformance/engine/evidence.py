@@ -1,32 +1,29 @@
 """Words a failure as a result: its numbers, its cause, and for the first of a finding, the proof."""
 
-import re
-from collections import Counter
 from typing import cast
 
 from conformance.diagnosis import Diagnoser, known_category
+from conformance.diagnosis.observation import elements
 from conformance.engine.backend import Backend
 from conformance.engine.known import Divergence
 from conformance.engine.symptoms import Failure
 from conformance.report.pictures import pictures
+from conformance.reproduce.script import has_script, script
 from conformance.results.records import Result, Worst, plain
 from conformance.results.tally import finding_key
+from conformance.results.wording import without_numbers
+from conformance.schema.case import Tolerance
 
-_ILLUSTRATED_PER_FINDING = 1
-_LONGEST_CAUSE = 160
-
-
-def without_numbers(message: str) -> str:
-    """A message's first line, alike for the cases that differ only in their sizes."""
-    first = next(iter(message.strip().splitlines()), "")
-    return re.sub(r"(?<![A-Za-z\d])\d[\d., x]*(?<=\d)", "N", first)[:_LONGEST_CAUSE]
+# A result carries the script of a small case only; `conformance reproduce` shrinks the others.
+_SCRIPTED_ELEMENTS = 6000
 
 
 class Evidence:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.diagnoser = Diagnoser(backend if backend.adapter.live else None)
-        self._seen: Counter[tuple[str, str]] = Counter()
+        self._pictured: set[tuple[str, str]] = set()
+        self._scripted: set[tuple[str, str]] = set()
 
     def add(self, result: Result, failure: Failure, divergence: Divergence | None) -> None:
         judgement = failure.judgement
@@ -54,9 +51,17 @@ class Evidence:
         if judgement or divergence:
             result["diagnosis"] = f"{result['cause'].rstrip('.')}. {result['message']}"
         result["entry"] = plain(failure.trial.case.to_entry())
-        self._seen[finding_key(result)] += 1
-        if self._seen[finding_key(result)] <= _ILLUSTRATED_PER_FINDING:
+        if finding_key(result) not in self._scripted:
             self._illustrate(result, failure)
 
     def _illustrate(self, result: Result, failure: Failure) -> None:
-        result["pictures"] = pictures(failure, self.backend.precision)
+        """The first result of a finding, and the first that is small enough for a script."""
+        key, trial = finding_key(result), failure.trial
+        size = sum(elements(step.case) for step in (trial, *trial.earlier))
+        if size <= _SCRIPTED_ELEMENTS and has_script(self.backend):
+            tolerance = Tolerance(**result["tolerance"]) if "tolerance" in result else None
+            result["reproducer"] = script(self.backend, failure, result["cause"], tolerance)
+            self._scripted.add(key)
+        if "reproducer" in result or key not in self._pictured:
+            result["pictures"] = pictures(failure, self.backend.precision)
+            self._pictured.add(key)

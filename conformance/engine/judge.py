@@ -105,13 +105,19 @@ def _judge_values(output: Array, accepted: Accepted) -> Judgement:
     return Judgement(judged=judged, ties=ties)
 
 
-def _bias(values: Array, accepted: Accepted) -> str:
+def bias_sample(values: Array, accepted: Accepted) -> Array:
+    """Which outputs count toward the mean error."""
     # Halves are left out, as either neighbour is right; and errors count from the rounded value,
     # as an input whose outputs all end in .4 gives correct code a mean error of 0.4.
     decided = np.abs(accepted.exact - np.floor(accepted.exact) - 0.5) > 2**-6
     decided &= accepted.unbiased & accepted.ranges[0].holds(values)
     if accepted.judged is not None:
         decided &= accepted.judged
+    return np.asarray(decided)
+
+
+def _bias(values: Array, accepted: Accepted) -> str:
+    decided = bias_sample(values, accepted)
     if np.count_nonzero(decided) < BIAS_SAMPLES:
         return ""
     errors = values[decided].astype(np.float64) - accepted.nominal()[decided]

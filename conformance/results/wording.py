@@ -1,5 +1,6 @@
 """Results as plain text, for the terminal."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -8,12 +9,19 @@ from conformance.results.tally import Tally
 from conformance.results.writing import RunWriter
 
 _COLUMNS = ("pass", "ties", "known", "fail", "error", "crash", "timeout", "unsupported")
+_LONGEST_CAUSE = 160
 _FINDINGS_SHOWN = 8
 
 
 def printable(text: str) -> str:
     """A backend's text cannot move the cursor or recolour the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def without_numbers(message: str) -> str:
+    """A message's first line, alike for the cases that differ only in their sizes."""
+    first = next(iter(message.strip().splitlines()), "")
+    return re.sub(r"(?<![A-Za-z\d])\d[\d., x]*(?<=\d)", "N", first)[:_LONGEST_CAUSE]
 
 
 def describe(result: Result) -> str:

@@ -37,7 +37,7 @@ def conventions(rules: list[str], borders: tuple[str, ...] = BORDERS) -> Iterato
 
 
 def _in_use(keys: Keys) -> bool:
-    """Libraries offer the other coordinate rules for the three classic modes only, and without antialiasing."""
+    """Libraries offer other coordinate rules only for the three classic modes, without antialiasing."""
     if keys.get("cubic_a") == -1 or keys.get("lobes", 3) < 3:
         return False
     plain = keys["mode"] in ("nearest", "linear", "cubic") and not keys.get("antialias")

@@ -33,7 +33,7 @@ def _as_floats(case: ResizeCase, source: Array, **changes: Any) -> Trial:
 
 
 def _ramps(seen: Observation) -> dict[int, Observation] | None:
-    """For each resized axis, the answer to an input that holds its own index: the coordinate of each output."""
+    """By resized axis, the answer to an input that holds its own index: the coordinate of each output."""
     case = cast(ResizeCase, seen.case)
     shape = [length if axis in case.axes else 1 for axis, length in enumerate(case.inputs[0].shape)]
     changes = {"extrapolation_value": -1} | ({} if case.mode == "nearest" else _PLAIN_LINEAR)

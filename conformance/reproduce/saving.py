@@ -1,0 +1,35 @@
+"""Saves a shrunk failure as a case file and a script."""
+
+from pathlib import Path
+
+from conformance.engine.backend import Backend
+from conformance.engine.symptoms import Failure
+from conformance.names import file_name
+from conformance.reproduce.case_files import case_file
+from conformance.reproduce.script import has_script, script
+from conformance.results.folder import write_whole
+from conformance.results.wording import printable
+from conformance.schema.case import Tolerance
+
+
+def save(backend: Backend, failure: Failure, cause: str, folder: Path, tolerance: Tolerance | None) -> str:
+    """Returns what to tell the user."""
+    case = failure.trial.case
+    stem = file_name(" ".join((backend.name, case.id, failure.route)))
+    note = f"{backend.name} {backend.version}: {cause}"
+    files = {
+        f"{stem}.yaml": case_file([case.changed(name=stem, note=note, tolerance=case.tolerance or tolerance)])
+    }
+    if has_script(backend):
+        files[f"{stem}.py"] = script(backend, failure, cause, tolerance)
+    for name, text in files.items():
+        write_whole(folder / name, text)
+    shapes = " and ".join(str(tensor.shape) for tensor in case.inputs) or "no input"
+    lines = [
+        f"{failure.verdict}: {case.id} on {backend.name} ({failure.route})",
+        f"  cause: {cause}",
+        f"  case:  {shapes} to {list(case.output_shape())}",
+        f"  seen:  {(failure.judgement or failure.outcome).message.splitlines()[0]}",
+        *(f"  wrote: {folder / name}" for name in files),
+    ]
+    return printable("\n".join(lines))
