@@ -111,7 +111,7 @@ def _as_output(value: Any) -> Array:
     return output
 
 
-def _private_streams() -> tuple[BufferedReader, BufferedWriter]:
+def private_streams() -> tuple[BufferedReader, BufferedWriter]:
     """Moves the protocol off descriptors 0 and 1, which a backend may print to, read or close."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -120,7 +120,7 @@ def _private_streams() -> tuple[BufferedReader, BufferedWriter]:
 
 
 def main() -> None:
-    requests, replies = _private_streams()
+    requests, replies = private_streams()
     faulthandler.enable(all_threads=False)
     server = Server()
     while True:
