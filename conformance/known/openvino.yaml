@@ -81,7 +81,7 @@ divergences:
   - id: eight-bit-saturates
     cause: 8-bit results saturate, while wider integers wrap. 250 + 10 gives 255.
     versions: *version
-    cases: [uint8-sum-wraps, all-pairs/sub/int8]
+    cases: [uint8-sum-wraps, all-pairs/sum/int8]
     where: {op: eltwise, dtype: [int8, uint8]}
     symptom: {behaves_as: {overflow: saturate}}
 
@@ -90,8 +90,22 @@ divergences:
     versions: *version
     cpu_dependent: true
     cases: [all-pairs/prod/uint8]
-    where: {dtype: uint8, operation: [prod, pow]}
+    where: {dtype: uint8, operation: prod}
     symptom: {actual: limit}
+
+  - id: eight-bit-powers-wrap-to-a-limit
+    cause: An 8-bit power saturates, but one that is too large for int32 gives the lowest value, not the highest.
+    versions: *version
+    cases: [all-pairs-growth/pow-int8/wrap, all-pairs-growth/pow-uint8/wrap]
+    where: {dtype: [int8, uint8], operation: pow}
+    symptom: {actual: limit}
+
+  - id: int8-subtract-negates-first
+    cause: Subtract adds the negated operand, and -(-128) saturates to 127. So -128 - -128 gives -1; overflow saturates too.
+    versions: *version
+    recorded:
+      all-pairs/sub/int8: [16512, 255]
+      integer-arithmetic/sub/int8/nchw: [52, 255]
 
   - id: eight-bit-squared-difference
     cause: SquaredDifference of 8-bit operands is wrong wherever the square does not fit, and can be negative.
@@ -107,7 +121,7 @@ divergences:
     versions: *version
     cases: [min-nan-either-side, special-pairs/max/float32]
     where: {operation: [min, max]}
-    symptom: {expected: nan, actual: operand}
+    symptom: {expected: nan, actual: [operand, zero]} # zero: a subnormal bfloat16 operand, flushed
 
   - id: nan-is-greater
     cause: With AVX-512, Greater and GreaterEqual are true when an operand is NaN.
@@ -142,6 +156,8 @@ divergences:
       a - trunc(a / b) * b is NaN for an infinite divisor, and loses the remainder once the quotient has
       more than 24 bits.
     versions: *version
+    cases: [wide-exponents/mod/bfloat16, wide-exponents/fmod/bfloat16]
+    symptom: {max_relative_error: 0.0079, max_share_out: 0.4}
     recorded:
       special-broadcast/fmod/per-channel/float32: [80, .inf]
       special-broadcast/mod/per-channel/float32: [86, .inf]
@@ -159,7 +175,7 @@ divergences:
     versions: *version
     cpu_dependent: true
     cases: [float-arithmetic/sum/bfloat16/nchw]
-    where: {op: eltwise, dtype: bfloat16}
+    where: {dtype: bfloat16, operation: [sum, sub, prod, div, pow, mod, squared_diff, prelu]}
     symptom: {max_relative_error: 0.0079}
 
   # Resize
