@@ -1,4 +1,4 @@
-"""Scores diagnosis on the planted faults. `python -m tests.diagnosis.accuracy N` prints it for N failures each."""
+"""Scores diagnosis on the planted faults; `python -m tests.diagnosis.accuracy N`, on N failures each."""
 
 import sys
 from collections import Counter, defaultdict

@@ -1,0 +1,80 @@
+"""`conformance fuzz`."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from conformance.diagnosis.diagnoser import UNEXPLAINED
+from conformance.engine.backend import Backend
+from conformance.engine.examiner import attempts
+from conformance.engine.fleet import Fleet
+from conformance.engine.known import Known
+from conformance.engine.settings import Settings
+from conformance.engine.symptoms import Failure
+from conformance.engine.trial import Trial
+from conformance.errors import UserError
+from conformance.fuzz.generating import random_cases
+from conformance.reproduce.saving import save
+from conformance.reproduce.shrinking import Shrinker
+from conformance.results.wording import printable
+
+_SHRINKING_SECONDS = 5
+
+
+class Hunt:
+    """One backend's share of a session."""
+
+    def __init__(self, backend: Backend, out: Path) -> None:
+        self.backend, self.out = backend, out
+        self.shrinker = Shrinker(backend, Known(backend))
+        self.counts: Counter[str] = Counter()
+        self.findings: set[tuple[str, ...]] = set()
+
+    def try_case(self, trial: Trial) -> Iterator[str]:
+        """Saves each failure of a kind not seen before, and describes it."""
+        for attempt in attempts(self.backend, trial):
+            if not (failure := attempt.failure):
+                self.counts[attempt.verdict] += 1
+            elif self.shrinker.divergence(failure):
+                self.counts["known"] += 1
+            else:
+                self.counts["new"] += 1
+                yield from self._finding(failure)
+
+    def _finding(self, failure: Failure) -> Iterator[str]:
+        case, kind = failure.trial.case, self.shrinker.kind(failure)
+        # Failures with no explanation need not be one fault.
+        key = case.op, kind, case.features()[0] * kind.startswith(UNEXPLAINED)
+        if key not in self.findings:
+            self.findings.add(key)
+            smallest = self.shrinker.shrink(failure, _SHRINKING_SECONDS)
+            yield save(self.backend, smallest, self.shrinker.cause(smallest), self.out, None)
+
+    def summary(self) -> str:
+        counts = ", ".join(
+            f"{self.counts[word]:,} {word}" for word in ("pass", "unsupported", "known", "new")
+        )
+        return printable(f"{self.backend.name}: {counts}; findings saved: {len(self.findings)}")
+
+
+def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: Path) -> int:
+    """Returns the exit status."""
+    with closing(Fleet(settings)) as fleet:
+        fleet.launch()
+        fleet.start(fleet.names(), [])
+        hunts = [Hunt(backend, out) for backend in fleet.backends]
+        deadline, tried = time.monotonic() + seconds, 0
+        for case in islice(random_cases(seed, settings.ops), count):
+            if time.monotonic() > deadline:
+                break
+            trial, tried = Trial(case), tried + 1
+            for hunt in hunts:
+                for text in hunt.try_case(trial):
+                    print(text, end="\n\n", flush=True)
+    print(*(hunt.summary() for hunt in hunts), f"{tried:,} cases of seed {seed}.", sep="\n")
+    if not any(hunt.counts.keys() - {"unsupported"} for hunt in hunts):
+        raise UserError("nothing was judged: every case was declined")
+    return int(any(hunt.findings for hunt in hunts))

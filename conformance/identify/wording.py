@@ -1,0 +1,40 @@
+"""A match as text."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from conformance.diagnosis.clues import worded
+from conformance.diagnosis.ops.resize_conventions import Keys
+from conformance.identify.search import Match
+from conformance.reference.accepted import FULL_PRECISION
+
+_LISTED = 12
+
+
+def described(match: Match, when: str = "") -> Iterator[str]:
+    first, *others = match.conventions
+    if match.error is not None:
+        yield f"No convention fits{when}. The closest is off by up to {match.error:.3g}:"
+    else:
+        yield f"Follows{when}:"
+    yield from (f"  {worded({key: value})}" for key, value in first.items())
+    if match.precision != FULL_PRECISION:
+        usual = asdict(FULL_PRECISION)
+        stated = {key: value for key, value in asdict(match.precision).items() if value != usual[key]}
+        yield f"It fits only within the lower precision {worded(stated)}."
+    if alternatives := _alternatives(first, others):
+        yield "The data cannot tell that from:"
+        yield from (f"  {worded(keys)}" for keys in alternatives[:_LISTED])
+        if len(alternatives) > _LISTED:
+            yield f"  and {len(alternatives) - _LISTED} more"
+
+
+def _alternatives(first: Keys, others: list[Keys]) -> list[Keys]:
+    """How the others differ, leaving out those that merely combine differences already listed."""
+    differences = [{key: value for key, value in keys.items() if first.get(key) != value} for keys in others]
+    listed: list[Keys] = []
+    for keys in sorted(differences, key=len):
+        covered = {key for shorter in listed if shorter.items() <= keys.items() for key in shorter}
+        if covered != keys.keys():
+            listed.append(keys)
+    return listed
