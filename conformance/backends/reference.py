@@ -1,6 +1,6 @@
 """The reference's own values, rounded to the output type: shows that each range holds its centre."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from conformance.api import Spec
 from conformance.backends.adapter import Adapter, Call
@@ -20,6 +20,9 @@ reference = import_module("conformance.reference." + spec["op"])
 
 
 class Reference(Adapter):
+    def environment(self) -> Mapping[str, str]:
+        return {"OPENBLAS_NUM_THREADS": "1"}
+
     def prelude(self) -> str:
         return _PRELUDE
 

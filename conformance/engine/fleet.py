@@ -4,6 +4,8 @@ import traceback
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from threadpoolctl import threadpool_limits
+
 from conformance.engine.backend import Backend, Unavailable
 from conformance.engine.examiner import Examiner, bare_result
 from conformance.engine.life_signs import LifeSigns
@@ -23,6 +25,7 @@ class Fleet:
         self.left_out: dict[str, str] = {}
         self._examiners: dict[str, tuple[Examiner, LifeSigns]] = {}
         self._current: tuple[Case, list[Trial]] | None = None
+        self._blas: threadpool_limits | None = None
         memory = int(settings.memory * 2**30) if settings.memory else None
         problems: list[str] = []
         for target in settings.backends or automatic_targets():
@@ -64,6 +67,8 @@ class Fleet:
         self.backends = [backend for backend in self.backends if backend.name in wanted]
         self.launch()
         self._wait_for(list(self.backends))
+        # The reference's matrix products are small, and BLAS threads would spin against the workers.
+        self._blas = threadpool_limits(1, user_api="blas")
         for backend in self.backends:
             self._examiners[backend.name] = (
                 Examiner(backend, self.settings.tolerance),
@@ -105,6 +110,8 @@ class Fleet:
         return self._current[1]
 
     def close(self) -> None:
+        if self._blas:
+            self._blas.restore_original_limits()
         for backend in self.backends:
             backend.hang_up()
         for backend in self.backends:
