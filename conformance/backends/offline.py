@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from conformance.api import Spec
+from conformance.backends._stored_outputs import read_output
 from conformance.backends.adapter import Adapter, Call
 from conformance.errors import UserError
 from conformance.names import file_name
-from conformance.offline.outputs import read_output
 from conformance.tensors import Array
 
 
