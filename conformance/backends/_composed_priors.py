@@ -10,7 +10,7 @@ This shares nothing with the reference, which it is judged against.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from conformance.api import Spec
@@ -100,6 +100,12 @@ def _ratios(spec: Spec) -> list[float]:
 
 def _stretched(size: float, ratio: float) -> Box:
     return Box(size * math.sqrt(ratio), size / math.sqrt(ratio))
+
+
+def conversions(spec: Spec) -> list[str]:
+    """The types that the result passes through after the working one."""
+    types = working_dtype(spec), spec["dtype"], spec.get("output_dtype", spec["dtype"])
+    return [name for previous, name in pairwise(types) if name != previous]
 
 
 def working_dtype(spec: Spec) -> str:

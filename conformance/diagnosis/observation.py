@@ -47,7 +47,7 @@ class Prober:
             call = next((call for call in self.backend.calls(trial) if call.route == self.route), None)
         except Unsupported:
             return None
-        return call and self.backend.execute(trial, call)
+        return self.backend.execute(trial, call) if call else None
 
     def observe(self, trial: Trial) -> "Observation | None":
         outcome = self.outcome(trial) if self._losses < _MOST_LOSSES else None

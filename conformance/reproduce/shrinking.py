@@ -25,7 +25,7 @@ class Shrinker:
         self.diagnoser = Diagnoser(backend)
 
     def divergence(self, failure: Failure) -> Divergence | None:
-        return self.known and self.known.explaining(failure)
+        return self.known.explaining(failure) if self.known else None
 
     def cause(self, failure: Failure) -> str:
         """As a result would have it."""

@@ -14,8 +14,8 @@ LEAST_BOXES_PER_ITEM = 4096
 
 
 def plan(device: Device, spec: Spec) -> Plan:
-    result = ELEMENTS[spec.get("output_dtype", spec["dtype"])]
-    real = FLOAT64 if result is FLOAT64 else FLOAT32
+    own, result = ELEMENTS[spec["dtype"]], ELEMENTS[spec.get("output_dtype", spec["dtype"])]
+    real = FLOAT64 if own is FLOAT64 else FLOAT32
     (rows, columns), (height, width) = spec["feature"], spec["image"]
     step_y, step_x = height / rows, width / columns
     if spec["step"]:
@@ -46,5 +46,5 @@ def plan(device: Device, spec: Spec) -> Plan:
         made.table(np.repeat(reaches, len(offsets), axis=0), real.host),
         rows * columns, columns, per_cell, cells,
     )  # fmt: skip
-    made.output = convert(made, corners, result)
+    made.output = convert(made, convert(made, corners, own), result)
     return made

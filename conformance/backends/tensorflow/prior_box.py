@@ -1,7 +1,7 @@
 """Prior-box, which TensorFlow has no op for, composed of its tensor ops."""
 
 from conformance.api import Spec
-from conformance.backends._composed_priors import KEYS, constants, feeding, working_dtype
+from conformance.backends._composed_priors import KEYS, constants, conversions, feeding, working_dtype
 from conformance.backends._keys import require_known
 from conformance.backends.adapter import Call
 
@@ -15,11 +15,7 @@ def call(spec: Spec) -> Call:
         "corners = ((cell + offset) * step + reach) / extent - inset",
         *["corners = tf.minimum(tf.maximum(corners, low), high)"] * bool(given.bounds),
         "y = tf.reshape(tf.stack([corners, tf.broadcast_to(variance, corners.shape)]), (1, 2, -1))",
-        *(
-            f"y = tf.cast(y, tf.{spec[key]})"
-            for key in ("dtype", "output_dtype")
-            if spec.get(key, dtype) != dtype
-        ),
+        *(f"y = tf.cast(y, tf.{name})" for name in conversions(spec)),
     ]
     return Call(
         "composed",

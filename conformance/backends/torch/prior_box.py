@@ -1,7 +1,7 @@
 """Prior-box, which torch has no op for, composed of its tensor ops."""
 
 from conformance.api import Spec
-from conformance.backends._composed_priors import KEYS, constants, feeding, working_dtype
+from conformance.backends._composed_priors import KEYS, constants, conversions, feeding, working_dtype
 from conformance.backends._keys import require_known
 from conformance.backends.adapter import Call
 
@@ -16,11 +16,7 @@ def call(spec: Spec) -> Call:
         "corners = ((cell + offset) * step + reach) / extent - inset",
         *["corners = torch.clamp(corners, low, high)"] * bool(given.bounds),
         "y = torch.stack([corners, variance.expand_as(corners)]).reshape(1, 2, -1)",
-        *(
-            f"y = y.to(torch.{spec[key]})"
-            for key in ("dtype", "output_dtype")
-            if spec.get(key, dtype) != dtype
-        ),
+        *(f"y = y.to(torch.{name})" for name in conversions(spec)),
     ]
     return Call(
         "composed",

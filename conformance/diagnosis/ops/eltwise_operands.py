@@ -19,7 +19,7 @@ def _operands(seen: Observation) -> Array:
     return np.array([np.broadcast_to(x, seen.output.shape) for x in seen.trial.inputs], np.float64)
 
 
-def _only_where(seen: Observation, marked: Array) -> bool | None:
+def _only_where(seen: Observation, marked: Array | np.bool) -> bool | None:
     return False if (seen.outside & ~marked).any() else confined(seen, float(marked.mean()))
 
 

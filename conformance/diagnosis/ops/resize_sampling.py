@@ -70,7 +70,7 @@ def at_other_coordinates(seen: Observation) -> bool:
     if not ramps or not any(ramp.fails for ramp in ramps.values()):
         return False
     first = next(iter(ramps.values()))
-    values = np.random.default_rng(0).uniform(0, 1, first.trial.inputs[0].shape)
+    values = np.asarray(np.random.default_rng(0).random(first.trial.inputs[0].shape))
     answer = seen.prober.observe(_as_floats(cast(ResizeCase, first.case), values))
     for axis, ramp in ramps.items():
         if (found := _coordinates(ramp, axis)) is None:

@@ -22,7 +22,7 @@ def entry(dice: Dice) -> Entry:
         shape[dice.choice((-1, min(1, rank - 1)))] = dice.length(300 if rank < 5 else 20)
     channels = dice.mostly(["same"], get_args(Channels), 0.85) if rank > 1 else "same"
     broadcasts = dice.chance(0.5)
-    inputs = []
+    inputs: list[Entry] = []
     for _ in range(dice.mostly([2], [3, 4, 9]) if operation in FOLDED else 2):
         own = _broadcast_from(dice, shape) if broadcasts and dice.chance(0.6) else list(shape)
         if channels != "same" and inputs and len(own) == rank:

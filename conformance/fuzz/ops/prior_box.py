@@ -23,9 +23,9 @@ def _boxes(dice: Dice) -> Entry:
         }
     if kind == "relative":
         return {"min_size": _numbers(dice, count, 0.05, 1), "aspect_ratio": ratios, "scale_all_sizes": False}
-    sizes = _numbers(dice, count, 1, 200)
-    larger = [size + dice.randint(1, 100) for size in sizes]
-    return {"min_size": sizes, "aspect_ratio": ratios} | dice.sometimes(0.7, max_size=[larger])
+    smaller = _numbers(dice, count, 1, 200)
+    larger = [size + dice.randint(1, 100) for size in smaller]
+    return {"min_size": smaller, "aspect_ratio": ratios} | dice.sometimes(0.7, max_size=[larger])
 
 
 def entry(dice: Dice) -> Entry:
