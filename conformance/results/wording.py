@@ -56,16 +56,16 @@ def summary(writer: RunWriter, findings: bool) -> Iterator[str]:
     if not writer.complete:
         yield f"INCOMPLETE: {tally.items:,} of {header['items']:,} items ran; add --resume to finish the run."
     if new:
-        yield f"FAILED: {_counted(new, 'new violation')} from {_counted(len(tally.new), 'cause')}."
+        yield f"FAILED: {counted(new, 'new violation')} from {counted(len(tally.new), 'cause')}."
     elif not tally.judged_any:
         yield "NOTHING JUDGED: every case was declined."
     elif writer.complete:
         known = sum(counts["known"] for counts in tally.counts.values())
-        yield f"PASSED: nothing new went wrong; {_counted(known, 'known violation')}."
+        yield f"PASSED: nothing new went wrong; {counted(known, 'known violation')}."
     yield f"Report: {writer.path.with_name('index.html')}"
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
@@ -75,7 +75,7 @@ def _findings(tally: Tally) -> Iterator[str]:
         yield describe(finding.first)
         yield f"  and {finding.count - 1:,} more with this cause\n" if finding.count > 1 else ""
     if len(ranked) > _FINDINGS_SHOWN:
-        yield f"The report has {_counted(len(ranked) - _FINDINGS_SHOWN, 'more cause')}.\n"
+        yield f"The report has {counted(len(ranked) - _FINDINGS_SHOWN, 'more cause')}.\n"
 
 
 def _table(header: Header, tally: Tally) -> Iterator[str]:
@@ -97,13 +97,13 @@ def _remarks(header: Header, tally: Tally) -> Iterator[str]:
         if "precision" in info:
             declared = ", ".join(f"{key} {value}" for key, value in info["precision"].items() if value)
             yield f"{name}: passes are within declared precision ({declared})."
-            missed = _counted(len(info.get("lets_through", ())), "planted fault")
+            missed = counted(len(info.get("lets_through", ())), "planted fault")
             yield f"{name}: that precision lets {missed} through; the report lists them."
         if counts["tolerance"]:
-            loosened = _counted(counts["tolerance"], "result")
+            loosened = counted(counts["tolerance"], "result")
             yield f"{name}: a user's tolerance replaced the derived range in {loosened}."
         if counts["altered_inputs"]:
-            yield f"{name}: wrote to its inputs in {_counted(counts['altered_inputs'], 'result')}."
+            yield f"{name}: wrote to its inputs in {counted(counts['altered_inputs'], 'result')}."
     if composed := [name for name in header["backends"] if tally.counts[name]["composed"]]:
         yield f"Composed from tensor ops, for want of a native op: some results of {', '.join(composed)}."
     for (name, entry), case in tally.stale.items():
