@@ -105,7 +105,7 @@ divergences:
     versions: ">=5"
     routes: ONNX Resize-*
     cases: [ratio/linear-asymmetric/triple/nchw]
-    where: {mode: linear, antialias: false, dtype: [float32, float64]}
+    where: {mode: linear, antialias: false, output_dtype: [float32, float64]}
     symptom: {max_relative_error: 8.0e-6}
 
   - id: quantized-linear-stops-short-of-the-edge
@@ -144,7 +144,7 @@ divergences:
     cause: Resize, Floor and Round convert float64 to float32 and back.
     versions: ">=5"
     routes: ONNX *
-    cases: [type/linear/float64/up, exact-copy/nearest-floor/float64/nchw, wide-exponents/floor_div/float64]
+    cases: [type/cubic/float64/up, exact-copy/nearest-floor/float64/nchw, wide-exponents/floor_div/float64]
     where: [{op: resize, dtype: float64}, {operation: [floor_div, round_div], dtype: float64}]
     symptom:
       - {precision: {intermediate: float32}}
