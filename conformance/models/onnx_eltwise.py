@@ -1,5 +1,6 @@
 """An ONNX arithmetic, comparison, logical or bitwise node as an entry of a case file."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import onnx
 
 from conformance.api import Unsupported
+from conformance.models.nodes import without_own_dtype
 from conformance.tensors import DTYPES, FLOATS
 
 OPERATIONS = {
@@ -36,6 +38,8 @@ OPERATIONS = {
 }
 """By `op_type`, before the node's attributes are read."""
 
+NUMPY_BROADCAST_OPSET = 7
+
 
 def _pow_dtype(base: str, exponent: str) -> str:
     """Pow alone mixes types. Its result has the base's; the type it computes in must hold both."""
@@ -47,7 +51,19 @@ def _pow_dtype(base: str, exponent: str) -> str:
     return "float64" if exponent in FLOATS else np.promote_types(base, exponent).name
 
 
-def eltwise_entry(node: onnx.NodeProto, inputs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def _from_axis(tensor: Mapping[str, Any], axis: int, rank: int) -> dict[str, Any]:
+    """The tensor with ones after its lengths, so that NumPy's rule lines it up from `axis`."""
+    after = rank - axis - len(tensor["shape"])
+    if axis < 0 or after < 0:
+        raise Unsupported(f"shape {tensor['shape']} does not fit from axis {axis} of {rank}")
+    shape = [*tensor["shape"], *[1] * after]
+    values = {"values": tensor["values"].reshape(shape)} if "values" in tensor else {}
+    return {**tensor, "shape": shape, **values}
+
+
+def eltwise_entry(
+    node: onnx.NodeProto, inputs: Sequence[Mapping[str, Any]], opset: int = NUMPY_BROADCAST_OPSET
+) -> dict[str, Any]:
     """The entry, without a name. Raises `Unsupported`, with the reason, if no case states the node.
 
     `inputs` holds the case-file keys of each of the node's inputs: at least `shape` and `dtype`.
@@ -55,13 +71,19 @@ def eltwise_entry(node: onnx.NodeProto, inputs: Sequence[Mapping[str, Any]]) -> 
     if node.domain not in ("", "ai.onnx") or node.op_type not in OPERATIONS:
         raise Unsupported(f"{node.op_type} is not an eltwise op of the default domain")
     attributes = {attribute.name: onnx.helper.get_attribute_value(attribute) for attribute in node.attribute}
-    if "axis" in attributes:
-        raise Unsupported("broadcasting from an axis, as before opset 7")
+    if "axis" in attributes and opset >= NUMPY_BROADCAST_OPSET:
+        raise Unsupported(f"it has an axis, which opset {NUMPY_BROADCAST_OPSET} removed")
     if len(inputs) < 2:
         raise Unsupported(f"{node.op_type} of one input is a copy")
     types = [tensor["dtype"] for tensor in inputs]
     if unknown := sorted(set(types) - set(DTYPES)):
         raise Unsupported(f"element type {unknown[0]}")
+    if opset < NUMPY_BROADCAST_OPSET and math.prod(inputs[1]["shape"]) > 1:
+        rank = len(inputs[0]["shape"])
+        if attributes.get("broadcast") and "axis" in attributes:
+            inputs = [inputs[0], _from_axis(inputs[1], attributes["axis"], rank)]
+        elif node.op_type == "PRelu" and len(inputs[1]["shape"]) == 1 and rank > 1:
+            inputs = [inputs[0], _from_axis(inputs[1], 1, rank)]  # One slope for each channel.
 
     operation = OPERATIONS[node.op_type]
     if attributes.get("fmod"):
@@ -69,8 +91,10 @@ def eltwise_entry(node: onnx.NodeProto, inputs: Sequence[Mapping[str, Any]]) -> 
     if attributes.get("direction") == b"RIGHT":
         operation = "shift_right"
     dtype = _pow_dtype(*types) if operation == "pow" else types[0]
-    entry = {"op": "eltwise", "operation": operation, "dtype": dtype}
-    entry["inputs"] = [
-        {key: value for key, value in tensor.items() if key != "dtype" or value != dtype} for tensor in inputs
-    ]
+    entry = {
+        "op": "eltwise",
+        "operation": operation,
+        "dtype": dtype,
+        "inputs": without_own_dtype(inputs, dtype),
+    }
     return entry if dtype == types[0] else entry | {"output_dtype": types[0]}

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from onnx import NodeProto, helper
 
 from conformance.api import Unsupported
+from conformance.models.nodes import as_typed
 from conformance.tensors import Array
 
 _RENAMED = {
@@ -34,7 +34,7 @@ def resize_entry(
     entry |= _BEFORE_OPSET_11 if opset < 11 else {}
     for name, key in _RENAMED.items():
         if (value := attributes.get(name)) is not None:
-            entry[key] = value.decode() if isinstance(value, bytes) else _as_typed(value)
+            entry[key] = value.decode() if isinstance(value, bytes) else as_typed(value)
     if entry["mode"] == "bilinear":
         entry["mode"] = "linear"
     entry |= {"antialias": True} if attributes.get("antialias") else {}
@@ -45,16 +45,20 @@ def resize_entry(
     )
     given = {role: constants[name].tolist() for role, name in operands.items() if name in constants}
     sizes, scales = given.get("sizes"), given.get("scales") or attributes.get("scales")
+    if "height_scale" in attributes:
+        scales = [1, 1, attributes["height_scale"], attributes["width_scale"]]
     if not sizes and not scales:
         raise Unsupported("its sizes or scales are not constant")
     axes = [axis % len(shape) for axis in attributes.get("axes", range(len(shape)))]
-    targets = sizes or [_as_typed(scale) for scale in scales or ()]
+    targets = sizes or [as_typed(scale) for scale in scales or ()]
     cropping = entry.get("coordinates") == "tf_crop_and_resize"
-    roi = (
-        [_as_typed(edge) for edge in given.get("roi", ())] if cropping else [0] * len(axes) + [1] * len(axes)
-    )
+    roi = [as_typed(edge) for edge in given.get("roi", ())] if cropping else [0] * len(axes) + [1] * len(axes)
     if len(targets) != len(axes) or len(roi) != 2 * len(axes):
         raise Unsupported("it lacks a constant size, scale or roi for each axis")
+    if opset < 11 and entry["mode"] == "nearest" and min(targets) < 1:
+        raise Unsupported("before opset 11, ONNX does not say how nearest rounds when it shrinks")
+    if not sizes and any(end - start != 1 for start, end in zip(roi, roi[len(axes) :], strict=False)):
+        raise Unsupported("ONNX's text and its reference disagree on the length of a scaled roi")
 
     def untouched(position: int) -> bool:
         same = targets[position] == (shape[axes[position]] if sizes else 1)
@@ -69,8 +73,3 @@ def resize_entry(
     if cropping:
         entry["roi"] = [roi[position + offset] for offset in (0, len(axes)) for position in kept]
     return entry
-
-
-def _as_typed(stored: float) -> float:
-    """The shortest decimal that is stored as this float32: what the model's author typed."""
-    return float(str(np.float32(stored)))

@@ -1,0 +1,124 @@
+"""A prototxt's feature maps are worked out through its layers."""
+
+import pytest
+
+from conformance.errors import UserError
+from tests.scan.scanned import Scanned
+from tests.scan.ssd_prototxts import mobilenet_ssd, ssd300
+
+INPUT = 'layer { type: "Input" top: "data" input_param { shape { dim: [1, 3, 21, 30] } } }\n'
+PRIORS = (
+    'layer { name: "p" type: "PriorBox" bottom: "map" bottom: "data" prior_box_param { min_size: 9 %s } }\n'
+)
+AS_IS = 'layer { type: "ReLU" bottom: "data" top: "map" }\n'
+
+
+def scan(folder, text, shapes=()):
+    (folder / "net.prototxt").write_text(text, encoding="utf-8")
+    return Scanned(folder / "net.prototxt", shapes)
+
+
+@pytest.mark.parametrize(
+    ("text", "maps", "boxes"),
+    [(ssd300(), [38, 19, 10, 5, 3, 1], 8732), (mobilenet_ssd(), [19, 10, 5, 3, 2, 1], 1917)],
+    ids=["ssd300", "mobilenet"],
+)
+def test_published_totals(text, maps, boxes, tmp_path):
+    scanned = scan(tmp_path, text)
+    assert [case.feature for case in scanned.cases.values()] == [[length] * 2 for length in maps]
+    assert sum(case.output_shape()[-1] for case in scanned.cases.values()) == 4 * boxes
+    assert scanned.reading.notes == [f"The stated PriorBox layers make {boxes} boxes."]
+
+
+@pytest.mark.parametrize(
+    ("kind", "parameters", "feature"),
+    [
+        (
+            "Convolution",
+            "convolution_param { num_output: 1 kernel_h: 1 kernel_w: 5 stride: [2, 3] }",
+            [11, 9],
+        ),
+        ("Deconvolution", "convolution_param { num_output: 1 kernel_size: 4 stride: 2 pad: 1 }", [42, 60]),
+        ("Pooling", "pooling_param { kernel_size: 2 stride: 2 }", [11, 15]),
+        ("Pooling", "pooling_param { kernel_size: 2 stride: 2 round_mode: FLOOR }", [10, 15]),
+        ("Pooling", "pooling_param { kernel_size: 2 stride: 2 pad: 1 }", [11, 16]),
+        ("Pooling", "pooling_param < global_pooling: true >", [1, 1]),
+        ("Concat", 'bottom: "data" concat_param { axis: -1 }', [21, 60]),
+        ("Permute", "permute_param { order: 0 order: 2 order: 3 }", [30, 3]),
+        ("Reshape", "reshape_param { shape { dim: [0, 1, -1, 10] } }", [189, 10]),
+        ("Slice", 'top: "rest" slice_param { axis: 2 slice_point: 5 }', [5, 30]),
+    ],
+)
+def test_layer_shapes(kind, parameters, feature, tmp_path):
+    layer = f'layer {{ type: "{kind}" bottom: "data" top: "map" {parameters} }}\n'
+    assert scan(tmp_path, INPUT + layer + PRIORS % "").only.feature == feature
+
+
+def test_the_oldest_spelling(tmp_path):
+    text = 'input: "data" input_dim: 1 input_dim: 3 input_dim: 8 input_dim: 6\n'
+    text += "layers { name: 'e' type: ELTWISE bottom: 'data' bottom: 'data' eltwise_param { coeff: 1 coeff: -.5f } }"
+    case = scan(tmp_path, text).only
+    assert (case.operation, case.coeff, case.output_shape()) == ("sum", [1, -0.5], (1, 3, 8, 6))
+
+
+def test_parameters_and_their_defaults(tmp_path):
+    plain = scan(tmp_path, INPUT + AS_IS + PRIORS % "").only
+    assert (plain.image, plain.flip, plain.clip, plain.variance, plain.step) == (
+        [21, 30],
+        True,
+        False,
+        [0.1],
+        None,
+    )
+    own = scan(
+        tmp_path, INPUT + AS_IS + PRIORS % "img_h: 5 img_w: 6 step_h: 2 step_w: 3 flip: false offset: 0"
+    ).only
+    assert (own.image, own.step, own.flip, own.offset_h) == ([5, 6], [2, 3], False, [0])
+
+
+def test_the_shape_option_replaces_or_supplies_the_inputs(tmp_path):
+    assert scan(tmp_path, INPUT + AS_IS + PRIORS % "", ["data=1x3x8x9"]).only.feature == [8, 9]
+    training = 'layer { type: "AnnotatedData" top: "data" top: "label" %s }\n'
+    warped = training % "transform_param { resize_param { height: 12 width: 13 } }"
+    assert scan(tmp_path, warped + AS_IS + PRIORS % "").only.feature == [12, 13]
+    with pytest.raises(UserError, match="--shape data="):
+        scan(tmp_path, training % "" + AS_IS + PRIORS % "")
+
+
+@pytest.mark.parametrize(
+    ("layer", "fields", "reason"),
+    [
+        ('layer { name: "up" type: "Upsample" bottom: "data" top: "map" }', "", "not known after layer up"),
+        (
+            'layer { type: "Pooling" bottom: "data" top: "map" pooling_param { same: true } }',
+            "",
+            "unknown field same",
+        ),
+        (AS_IS, "densities: 2", "unknown field densities"),
+        (AS_IS, "step: 2 step_h: 3", "either step"),
+        (AS_IS, "variance: [0.1, 0.2]", "one value or four"),
+        (AS_IS, "clip: true clip: false", "given 2 times"),
+        ("", "", "no earlier layer or input is named map"),
+    ],
+)
+def test_a_layer_that_no_case_states_is_listed_with_why(layer, fields, reason, tmp_path):
+    assert reason in scan(tmp_path, INPUT + layer + PRIORS % fields).reasons["p"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (INPUT + "layer {\n name 'x' }", r"net.prototxt:3: .*expected a colon"),
+        (INPUT + "layer { dim: 1,5 }", r"net.prototxt:2: "),
+        (INPUT + "layer {", "ends before a closing }"),
+        ("a {" * 100, "nested deeper"),
+        ("base_lr: 0.1", "not a Caffe network"),
+    ],
+)
+def test_bad_text_is_reported_by_line(text, message, tmp_path):
+    with pytest.raises(UserError, match=message):
+        scan(tmp_path, text)
+
+
+def test_text_saved_on_windows(tmp_path):
+    assert len(scan(tmp_path, "\ufeff# réseau\n" + ssd300().replace("\n", "\r\n")).cases) == 6
