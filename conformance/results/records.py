@@ -11,7 +11,7 @@ FORMAT = 1
 Verdict = Literal["pass", "fail", "unsupported", "error", "crash", "timeout"]
 VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "unsupported", "error", "crash", "timeout")
 
-Number = float | str
+Number = int | float | str
 """JSON has no NaN or infinity, so those are the strings `nan`, `inf` and `-inf`."""
 
 
