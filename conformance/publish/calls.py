@@ -1,5 +1,6 @@
 """The "which call matches which" page: common calls, each put through `conformance translate`."""
 
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -58,6 +59,7 @@ MARKS = {
     "rounding": Mark("≈", "rounding", "good", "apart by rounding only"),
     "ties": Mark("±", "ties", "near", "apart only where a coordinate lies on a tie"),
     "special": Mark("±", "specials", "near", "apart only on NaN, infinity, zero or extreme values"),
+    "mixed": Mark("±", "mostly", "near", "apart only when one axis shrinks and the other grows"),
     "different": Mark("✕", "no match", "bad", "the closest call differs"),
     "none": Mark("\N{EN DASH}", "no op", "none", "has no such op for the type"),
 }
@@ -80,6 +82,7 @@ def measure(published: Collection[str]) -> Calls:
     with translating((), names) as translator:
         if len(translator.backends) < 2:
             return Calls()
+        print(f"Measuring which call matches which: {', '.join(translator.backends)}", file=sys.stderr)
         calls = Calls(
             machine()["cpu"], {name: backend.version for name, backend in translator.backends.items()}
         )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from conformance.report.pages import render
+from conformance.report.pages import counted, render
 from conformance.results.diffing import Change, Diff, Kind
 from conformance.results.wording import printable
 
@@ -26,7 +26,7 @@ def diff_page(diff: Diff, style: str, old: str, new: str) -> str:
         diff=diff,
         sections=sections,
         word="Worse" if diff.fails else "No regressions",
-        summary=f"{counts.capitalize() or 'No verdict changed'}; {diff.compared:,} items compared.",
+        summary=f"{counts.capitalize() or 'No verdict changed'}; {counted(diff.compared, 'item')} compared.",
         old=old,
         new=new,
     )

@@ -109,7 +109,9 @@ class Digest:
         if case not in self.cases:
             feature = result["op"], result["mode"], result["convention"], result["dtype"]
             self.cases[case] = self._features.setdefault(feature, feature)
-        code = NUMBER[state_name(result)] | COMPOSED * result.get("composed", False)
+        code = NUMBER[state_name(result)]
+        if result.get("composed") and result["verdict"] != "unsupported":
+            code |= COMPOSED
         if went_wrong(result):
             code |= KNOWN * result.get("known", False)
             self._add_violation(result, case, code)

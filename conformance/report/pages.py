@@ -42,7 +42,7 @@ def _fence(text: str, shortest: int) -> str:
 
 def markdown_code(text: object) -> str:
     """A code span for a table cell."""
-    line = re.sub(r"(\\*)\|", r"\1\1\\|", _one_line(text))
+    line = _one_line(text).replace("|", "\\|")
     fence, pad = _fence(line, 1), " " * ("`" in line)
     return f"{fence}{pad}{line}{pad}{fence}" if line else ""
 

@@ -63,6 +63,11 @@ def kind(probe: Probe, wanted: Array) -> str:
     return f"on {probe.label}"
 
 
+def screens(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
+    """Small whole numbers, which every operation takes."""
+    return [len(wanted) - 1]
+
+
 def candidates(source: Source, dtype: str) -> Iterator[Keys]:
     operations: list[Keys] = [{"operation": operation} for operation in get_args(Operation)]
     if "coeff" in source.hints:
@@ -94,9 +99,9 @@ def comparable(wanted: np.dtype[Any], got: np.dtype[Any]) -> bool:
 def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference:
     if wanted.dtype.kind in "iu":
         got = rounded(got, wanted.dtype)
-    apart, allowed = distances(wanted, got), np.zeros(())
-    if wanted.dtype.name in FLOATS and got.dtype.name in FLOATS:
-        size = np.abs(wanted.astype(np.float64))
+    apart, size = distances(wanted, got), np.abs(wanted.astype(np.float64))
+    allowed, flushed = np.zeros(()), 0.0
+    if wanted.dtype.name in FLOATS:
         # A weighted sum may cancel, so its rounding goes by its terms.
         for weight, operand in zip(trial.spec["coeff"] or (), trial.inputs, strict=False):
             size = np.maximum(size, np.abs(weight * operand.astype(np.float64)))
@@ -104,17 +109,18 @@ def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference
         flushed = float(ml_dtypes.finfo(wanted.dtype).smallest_normal)
         allowed = np.where(np.isfinite(size), _ULPS * eps * size + flushed, 0)
     beyond, differing = apart > allowed, int(np.count_nonzero(apart))
+    shares = np.where(apart > 0, np.fmin(apart / size, 1), 0)
     if not beyond.any():
-        # The last bit of the largest float would say nothing of ordinary ones.
-        largest = 0.0 if probe.label == _SPECIAL else float(apart.max())
-        return Difference(Grade.ROUNDING if differing else Grade.IDENTICAL, largest, 0, differing, apart.size)
+        largest = float(shares.max(initial=0, where=apart > flushed))
+        return Difference(Grade.ROUNDING if differing else Grade.IDENTICAL, 0, differing, apart.size, largest)
     operands = [np.broadcast_to(operand, wanted.shape)[beyond] for operand in probe.inputs]
     simplest = np.argmin(sum(np.nan_to_num(np.abs(x.astype(np.float64)), nan=2, posinf=3) for x in operands))
     a, b, ours, theirs = (str(array[simplest]) for array in (*operands, wanted[beyond], got[beyond]))
     grade = Grade.SPECIAL if probe.label == _SPECIAL else Grade.DIFFERENT
     example = f"a={a}, b={b} gives {theirs}, not {ours}"
-    relative = np.fmin(apart / (np.abs(wanted.astype(np.float64)) + 1), 1)[beyond].sum() / apart.size
-    return Difference(grade, float(apart.max()), float(relative), differing, apart.size, example=example)
+    return Difference(
+        grade, float(shares.mean()), differing, apart.size, float(shares.max()), example=example
+    )
 
 
 def describe(dtype: str, tried: Sequence[Probe]) -> str:

@@ -16,6 +16,7 @@ from conformance.translate.study import Difference, Grade, Keys, Probe, distance
 # Between them: both axes shrinking, enlarging and one of each; whole, even and prime ratios; many ties.
 _FOR_SIZES = ((480, 640), (97, 131), (448, 672), (112, 56), (300, 500), (64, 96), (307, 137))
 _FOR_SCALES = ((120, 160), (97, 131), (64, 96), (30, 50), (45, 61))
+_SHRINKING, _ENLARGING = "when shrinking", "when enlarging"
 _TOP = 255
 # Honest 8-bit code is up to 1.22 steps from exact, so two such outputs can be 2 apart.
 _INTEGER_STEPS = 2
@@ -38,8 +39,15 @@ def probes(source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> lis
 def kind(probe: Probe, wanted: Array) -> str:
     pairs = list(zip(probe.inputs[0].shape, wanted.shape, strict=False))
     if all(given <= made for given, made in pairs):
-        return "when enlarging"
-    return "when shrinking" if all(given >= made for given, made in pairs) else ""
+        return _ENLARGING
+    return _SHRINKING if all(given >= made for given, made in pairs) else ""
+
+
+def screens(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
+    """The smallest that shrinks and the smallest that enlarges."""
+    largest_first = sorted(range(len(wanted)), key=lambda place: -wanted[place][0].inputs[0].size)
+    smallest = {kind(*wanted[place]): place for place in largest_first}
+    return [smallest[name] for name in (_SHRINKING, _ENLARGING) if name in smallest] or [smallest[""]]
 
 
 def candidates(source: Source, dtype: str) -> Iterator[Keys]:
@@ -93,7 +101,10 @@ def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference
         grade = Grade.TIES
     bias = 0.0 if integral is None else float(got.mean() - wanted.mean())
     ties = 0 if tied is None else int(np.count_nonzero(tied))
-    return Difference(grade, largest, float(apart.mean()), differing, apart.size, bias, ties)
+    mean = float(apart.mean())
+    # On noise, blur alone brings an output nearer to any other, so a change of contrast counts too.
+    distance = mean + abs(float(got.std(dtype=np.float64) - wanted.std(dtype=np.float64))) if differing else 0
+    return Difference(grade, distance, differing, apart.size, largest, mean, bias, ties)
 
 
 def _tied(trial: Trial, shape: tuple[int, ...]) -> Array | None:

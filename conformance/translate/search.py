@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from conformance.translate.study import Difference, Grade, Keys, Probe, Study
 
 # Where an image is laid out so as a rule; its other layouts may take other code.
 _CHANNELS_LAST = ("opencv", "pillow", "tensorflow", "litert")
-_FINALISTS = 4
+_FINALISTS = 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,16 @@ class Match:
 
     @property
     def grade(self) -> Grade:
-        return max(found.grade if found else Grade.DIFFERENT for _, found in self.differences)
+        grades = [(kind, found.grade if found else Grade.DIFFERENT) for kind, found in self.differences]
+        worst = max(grade for _, grade in grades)
+        usual = max((grade for kind, grade in grades if kind), default=worst)
+        return Grade.MIXED if worst == Grade.DIFFERENT and usual <= Grade.ROUNDING else worst
+
+    @property
+    def agrees(self) -> list[str]:
+        """The kinds of probe on which it is the same, up to rounding."""
+        apart = {kind for kind, found in self.differences if not found or found.grade > Grade.ROUNDING}
+        return list(dict.fromkeys(kind for kind, _ in self.differences if kind and kind not in apart))
 
     @property
     def measured(self) -> list[Difference]:
@@ -55,6 +64,12 @@ class Translation:
     """By backend; None where it has no call of that op for the type."""
 
 
+class _Measurement(NamedTuple):
+    call: Call
+    returns: str
+    difference: Difference
+
+
 @dataclass
 class _Candidate:
     """One native call, and the candidates' keys that lead to it."""
@@ -62,7 +77,8 @@ class _Candidate:
     route: str
     text: str
     keys: list[Keys] = field(default_factory=list)
-    first: Difference | None = None
+    measured: dict[int, _Measurement | None] = field(default_factory=dict)
+    """By the probe's place."""
 
 
 class Search:
@@ -111,78 +127,76 @@ class Search:
             newest = {re.sub(r"-\d+$", "", call.route): call for call in reversed(backend.calls(trial))}
             yield from ((trial, call) for call in reversed(newest.values()))
 
-    def _measure(
-        self, backend: Backend, trial: Trial, call: Call, probe: Probe, wanted: Array
-    ) -> tuple[Difference, str] | None:
-        output = backend.execute(trial, call).output
-        if output is None or (got := to_channels_first(output, trial.case.layout)).shape != wanted.shape:
-            return None
-        if not self.study.comparable(wanted.dtype, got.dtype):
-            return None
-        return self.study.compare(wanted, got, probe, trial), got.dtype.name
-
     def _best(self, backend: Backend) -> Match | None:
-        probe, wanted = self.wanted[-1]
+        screens = self.study.screens(self.wanted)
         found: dict[tuple[str, bool], _Candidate] = {}
         for keys in self.study.candidates(self.source, self.dtype):
-            for trial, call in self._calls(backend, keys, probe, wanted):
-                candidate = found.setdefault((call.text, "dtype" in keys), _Candidate(call.route, call.text))
-                if not candidate.keys and (measured := self._measure(backend, trial, call, probe, wanted)):
-                    candidate.first = measured[0]
-                candidate.keys.append(keys)
+            for _, call in self._calls(backend, keys, *self.wanted[screens[0]]):
+                found.setdefault((call.text, "dtype" in keys), _Candidate(call.route, call.text)).keys.append(
+                    keys
+                )
+        candidates = list(found.values())
+        kept = {number for place in screens for number in self._finalists(backend, candidates, place)}
         matches = []
-        for candidate in _finalists(list(found.values())):
-            matches.append(self._verified(backend, candidate))
+        for number in sorted(kept):
+            matches.append(self._match(backend, candidates[number]))
             if matches[-1].grade == Grade.IDENTICAL and not matches[-1].detours:
                 break
         return min(matches, key=_rank, default=None)
 
-    def _verified(self, backend: Backend, candidate: _Candidate) -> Match:
-        text, converts = candidate.text, "dtype" in candidate.keys[0]
-        differences: list[tuple[str, Difference | None]] = []
-        shown: list[tuple[Call, str]] = []
-        for probe, wanted in self.wanted:
-            same_calls = (
-                (trial, call)
-                for keys in candidate.keys
-                for trial, call in self._calls(backend, keys, probe, wanted)
-                if call.route == candidate.route and _but_for_numbers(call.text) == _but_for_numbers(text)
+    def _finalists(self, backend: Backend, candidates: list[_Candidate], place: int) -> Iterator[int]:
+        """All that agree on this probe, and the nearest few of each way to give the lengths."""
+        for by_scale in (False, True):
+            ranked = sorted(
+                (found.difference.grade, found.difference.distance, number)
+                for number, one in enumerate(candidates)
+                if ("scale" in one.keys[0]) == by_scale and (found := self._measure(backend, one, place))
             )
-            same = next(same_calls, None)
-            measured = same and self._measure(backend, *same, probe, wanted)
-            differences.append((self.study.kind(probe, wanted), measured[0] if measured else None))
-            if same and measured:
-                shown.append((same[1], measured[1]))
-        call, returns = shown[0] if shown else (Call("", shown=text), self.dtype)
+            for rank, (grade, _, number) in enumerate(ranked):
+                if rank < _FINALISTS or grade < Grade.DIFFERENT:
+                    yield number
+
+    def _measure(self, backend: Backend, candidate: _Candidate, place: int) -> _Measurement | None:
+        """None where the call is not written for this probe, fails, or gives another shape."""
+        if place in candidate.measured:
+            return candidate.measured[place]
+        probe, wanted = self.wanted[place]
+        same_calls = (
+            (trial, call)
+            for keys in candidate.keys
+            for trial, call in self._calls(backend, keys, probe, wanted)
+            if call.route == candidate.route
+            and _but_for_numbers(call.text) == _but_for_numbers(candidate.text)
+        )
+        found = None
+        if (same := next(same_calls, None)) and (output := backend.execute(*same).output) is not None:
+            trial, call = same
+            got = to_channels_first(output, trial.case.layout)
+            if got.shape == wanted.shape and self.study.comparable(wanted.dtype, got.dtype):
+                found = _Measurement(call, got.dtype.name, self.study.compare(wanted, got, probe, trial))
+        return candidate.measured.setdefault(place, found)
+
+    def _match(self, backend: Backend, candidate: _Candidate) -> Match:
+        measured = [self._measure(backend, candidate, place) for place in range(len(self.wanted))]
+        differences = [
+            (self.study.kind(*wanted), found.difference if found else None)
+            for wanted, found in zip(self.wanted, measured, strict=True)
+        ]
+        call, returns, _ = next(filter(None, measured))
+        converts = "dtype" in candidate.keys[0]
         detours = converts + call.composed + (returns != self.wanted[0][1].dtype.name)
         text = _as_people_write(call.text, self.source.op)
         return Match(text, differences, converts, detours, returns, call.composed)
 
 
-def _finalists(candidates: list[_Candidate]) -> list[_Candidate]:
-    """All that agreed on the first probe, and the nearest few of each way to give the lengths; in order."""
-    kept: set[int] = set()
-    for by_scale in (False, True):
-        ranked = sorted(
-            (one.first.grade, one.first.mean, place)
-            for place, one in enumerate(candidates)
-            if one.first and ("scale" in one.keys[0]) == by_scale
-        )
-        kept.update(place for _, _, place in ranked[:_FINALISTS])
-        kept.update(place for grade, _, place in ranked if grade < Grade.DIFFERENT)
-    return [candidates[place] for place in sorted(kept)]
-
-
 def _rank(match: Match) -> tuple[Grade, int, float]:
     """A call with no detour beats one that is only a little closer. Of equals, the plainest is first."""
-    error = sum(found.mean if found else 1e9 for _, found in match.differences)
+    distance = sum(found.distance if found else 1e9 for _, found in match.differences)
     if match.grade == Grade.DIFFERENT:
-        return match.grade, 0, float(f"{error * (1 + match.detours / 10):.2g}")
-    return (
-        max(match.grade, Grade.ROUNDING),
-        match.detours,
-        error if match.grade > Grade.ROUNDING else match.grade,
-    )
+        return match.grade, -len(match.agrees), float(f"{distance * (1 + match.detours / 10):.2g}")
+    if match.grade > Grade.ROUNDING:
+        return match.grade, match.detours, distance
+    return Grade.ROUNDING, match.detours, match.grade
 
 
 def _but_for_numbers(text: str) -> str:

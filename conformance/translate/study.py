@@ -21,7 +21,9 @@ class Grade(IntEnum):
     TIES = 2
     SPECIAL = 3
     """Differs on NaN, infinity, zero or the ends of the type's range only."""
-    DIFFERENT = 4
+    MIXED = 4
+    """Differs on probes of no kind only: where one axis shrinks and the other grows."""
+    DIFFERENT = 5
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,13 @@ class Probe:
 @dataclass(frozen=True)
 class Difference:
     grade: Grade
-    largest: float
-    mean: float
+    distance: float
+    """Ranks the calls that do not match."""
     differing: int
     elements: int
+    largest: float
+    mean: float | None = None
+    """None where `largest` is a share of the value, not an amount."""
     bias: float = 0
     """The mean of the candidate's output less the source's, in integer steps."""
     tied: int = 0
@@ -48,7 +53,10 @@ class Study(Protocol):
     """An op's module."""
 
     def probes(self, source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> list[Probe]:
-        """The first is the one that calls are shown for; the last sorts the candidates."""
+        """The first is the one that calls are shown for."""
+
+    def screens(self, wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
+        """The places of the probes that every candidate is run on. Only the best run on the others."""
 
     def kind(self, probe: Probe, wanted: Array) -> str:
         """Completes "same ...", for two calls that agree on every probe of this kind."""

@@ -12,6 +12,7 @@ HEADLINES = {
     Grade.ROUNDING: "same up to rounding",
     Grade.TIES: "same except at ties",
     Grade.SPECIAL: "same except on special values",
+    Grade.MIXED: "same unless one axis shrinks and the other grows",
     Grade.DIFFERENT: "no call matches",
 }
 NO_CALL = "has no such op for this type"
@@ -33,9 +34,12 @@ def _difference(match: Match) -> Iterator[str]:
     if examples := [found.example for found in measured if found.example]:
         yield examples[-1]
     elif differing:
-        mean = sum(found.mean * found.elements for found in measured) / elements
-        size = f"by up to {max(found.largest for found in measured):.3g}" + f" (mean {mean:.2g})" * bool(mean)
-        yield f"{100 * differing / elements:.3g}% of outputs differ, {size}"
+        largest = max(found.largest for found in measured)
+        mean = sum((found.mean or 0) * found.elements for found in measured) / elements
+        size = (
+            f"{largest:.2g} of the value" if measured[0].mean is None else f"{largest:.3g} (mean {mean:.2g})"
+        )
+        yield f"{100 * differing / elements:.3g}% of outputs differ, by up to {size}"
     if tied and match.grade <= Grade.TIES:
         how = "differs only among the" if match.grade == Grade.TIES else "agrees on all"
         yield f"{how} {tied:,} outputs that lie on a tie"
@@ -47,9 +51,8 @@ def _difference(match: Match) -> Iterator[str]:
 def _agreement(match: Match) -> Iterator[str]:
     if match.grade != Grade.DIFFERENT:
         return
-    apart = {kind for kind, found in match.differences if not found or found.grade > Grade.ROUNDING}
-    if alike := dict.fromkeys(kind for kind, _ in match.differences if kind and kind not in apart):
-        yield f"same {' and '.join(alike)}"
+    if match.agrees:
+        yield f"same {' and '.join(match.agrees)}"
     if refused := len(match.differences) - len(match.measured):
         yield f"gives no output of that shape for {refused} of the {len(match.differences)} inputs"
 
@@ -93,6 +96,7 @@ def as_data(source: Source, translation: Translation) -> dict[str, object]:
             "grade": match.grade.name.lower(),
             "headline": HEADLINES[match.grade],
             "call": match.call,
+            "relative": all(found.mean is None for found in match.measured),
             "max_difference": largest if largest < float("inf") else "inf",
             "remarks": remarks(match, translation),
         }

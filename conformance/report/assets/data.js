@@ -13,7 +13,9 @@ function unpack(id) {
 
 const data = await unpack("index-data");
 let loadingDetails;
-const loadDetails = () => (loadingDetails ??= unpack("details-data"));
+const pageRead = new Promise((resolve) =>
+  document.readyState === "loading" ? addEventListener("DOMContentLoaded", resolve) : resolve());
+const loadDetails = () => (loadingDetails ??= pageRead.then(() => unpack("details-data")));
 
 const total = data.lanes.reduce((sum, lane) => sum + lane.codes.length, 0);
 const [laneOf, caseOf, codeOf, noteOf] = Array.from({ length: 4 }, () => new Int32Array(total));

@@ -46,19 +46,19 @@ def _attributes(op_type: str, given: dict[str, Any], inputs: Sequence[str]) -> t
         isinstance(opset, int) and oldest <= opset <= defs.onnx_opset_version() and defs.has(op_type, opset)
     ):
         raise UserError(f"cannot run {op_type} at opset {opset!r}")
-    schema = defs.get_schema(op_type, opset)
+    schema, kinds = defs.get_schema(op_type, opset), defs.OpSchema.AttrType
     attributes: dict[str, Any] = {}
     for name in (name for name in given if name not in (*inputs, "opset")):
         if name not in schema.attributes:
             raise UserError(f"{op_type} has no attribute {name} at opset {opset}")
-        kind, value = schema.attributes[name].type.name, given[name]
-        if kind == "STRING":
+        kind, value = schema.attributes[name].type, given[name]
+        if kind == kinds.STRING:
             attributes[name] = str(value)
-        elif kind == "FLOAT" and is_number(value) and abs(value) < 1e9:
+        elif kind == kinds.FLOAT and is_number(value) and abs(value) < 1e9:
             attributes[name] = float(value)
-        elif kind == "INT" and value in (0, 1):
+        elif kind == kinds.INT and value in (0, 1):
             attributes[name] = int(value)
-        elif kind == "INTS" and value in ([2, 3], [-2, -1]):
+        elif kind == kinds.INTS and value in ([2, 3], [-2, -1]):
             attributes[name] = value
         else:
             raise unknown(value, name)

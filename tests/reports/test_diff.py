@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from conformance.errors import UserError
+from conformance.report.diff_page import diff_page
+from conformance.report.pages import markdown_code, markdown_text
+from conformance.results.diffing import compare
+from tests.command_line import conformance
+from tests.reports.stored import MARKUP, Page, markdown_page, result, store
+
+STANDINGS = {
+    "pass": [result("a")],
+    "fail": [result("a", "fail")],
+    "crash": [result("a", "crash")],
+    "known": [result("a", "fail", known=True)],
+    "declined": [result("a", "unsupported", route="")],
+    "refused": [result("a", "unsupported")],
+    "claimed": [result("a", "unsupported", route="", claimed=True)],
+    "two routes": [result("a"), result("a", route="second")],
+    "absent": [],
+}
+
+
+def titles(diff):
+    return [kind.title for kind, changes in diff.changes.items() for _ in changes]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "title", "fails"),
+    [
+        ("pass", "fail", "Regressions", True),
+        ("pass", "known", "Regressions", True),
+        ("known", "fail", "Regressions", True),
+        ("declined", "crash", "Regressions", True),
+        ("absent", "fail", "Regressions", True),
+        ("pass", "claimed", "Regressions", True),
+        ("declined", "claimed", "Regressions", True),
+        ("pass", "declined", "Lost support", True),
+        ("pass", "refused", "Lost support", True),
+        ("fail", "declined", "Lost support", True),
+        ("two routes", "pass", "Lost support", True),
+        ("pass", "absent", "No longer run", True),
+        ("fail", "absent", "No longer run", True),
+        ("fail", "pass", "Fixes", False),
+        ("known", "pass", "Fixes", False),
+        ("declined", "pass", "New passes", False),
+        ("fail", "known", "Other changes", False),
+        ("fail", "crash", "Other changes", False),
+        ("crash", "declined", "Other changes", False),
+        *((same, same, None, False) for same in STANDINGS),
+        ("declined", "refused", None, False),
+    ],
+)
+def test_transitions(tmp_path, old, new, title, fails):
+    runs = [
+        store(tmp_path / side, [*STANDINGS[name], result("z")]) for side, name in (("o", old), ("n", new))
+    ]
+    diff = compare(*runs)
+    assert (titles(diff), diff.fails) == ([title] * bool(title), fails)
+
+
+def test_a_case_is_removed_only_by_a_whole_run_of_another_corpus(tmp_path):
+    old = store(tmp_path / "old", [result("a"), result("b"), result("b", backend="second")])
+    new = store(tmp_path / "new", [result("b")], corpus="smaller")
+    assert titles(compare(old, new)) == ["No longer run", "Removed cases"]
+    cut = store(tmp_path / "cut", [result("b")], False, corpus="smaller")
+    diff = compare(old, cut)
+    assert titles(diff) == ["No longer run"] * 2
+    assert "corpus smaller" in diff.notes[0]
+    assert "incomplete" in diff.notes[1]
+
+
+def test_two_lone_backends_are_compared_whatever_their_names(tmp_path):
+    old = store(tmp_path / "old", [result("a", backend="v1")])
+    diff = compare(old, store(tmp_path / "new", [result("a", "fail", backend="v2")], info={"version": "2.0"}))
+    assert titles(diff) == ["Regressions"]
+    assert diff.notes == ["v1 is compared with v2.", "v2: version 1.0 became 2.0."]
+    with pytest.raises(UserError, match="in common"):
+        compare(old, store(tmp_path / "other", [result("b")]))
+
+
+def test_command(tmp_path):
+    store(tmp_path / "old", [result(MARKUP)])
+    store(tmp_path / "new", [result(MARKUP, "fail", cause=MARKUP + "\x1b[2J")])
+    worse = conformance(tmp_path, "diff", "old", "new", "--out", "diff.md")
+    assert (worse.status, "pass -> fail" in worse.text, "\x1b" in worse.text) == (1, True, False)
+    better = conformance(tmp_path, "diff", "new", "old", "--format", "html")
+    assert better.status == 0
+    for page in (markdown_page((tmp_path / "diff.md").read_text()), Page(better.text)):
+        assert page.text.count(MARKUP) == 2
+        assert not page.tags & {"img", "script", "strong", "a"}
+    assert conformance(tmp_path, "diff", "old", "missing").status == 2
+
+
+def test_markdown_fits_a_pull_request_comment(tmp_path):
+    cases = [f"{number}{'x' * 150}" for number in range(600)]
+    old = store(tmp_path / "old", [result(case) for case in cases])
+    new = store(tmp_path / "new", [result(case, "fail", cause=case[:2] * 900) for case in cases])
+    text = diff_page(compare(old, new), "markdown", "old", "new")
+    assert len(text) < 65_536
+    assert "Regressions: 600" in text
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.text("\\`*_[]()<>|~&#@!$:;.-+= \n1a", min_size=1, max_size=12))
+def test_any_text_survives_a_markdown_table(text):
+    page = markdown_page(f"| | |\n|---|---|\n| {markdown_text(text)} | {markdown_code(text)} |")
+    assert page.text == " ".join(text.split() * 2)
+    assert page.tags <= {"table", "thead", "tbody", "tr", "th", "td", "code"}

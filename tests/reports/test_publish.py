@@ -1,0 +1,150 @@
+import base64
+import gzip
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from conformance.engine.settings import read_config
+from conformance.errors import UserError
+from conformance.publish import calls
+from conformance.publish.columns import Columns
+from conformance.publish.privacy import Censor
+from conformance.publish.site import Site, write_site
+from conformance.translate.sources import read_source
+from tests.command_line import ROOT, conformance
+from tests.reports.stored import MARKUP, Page, markdown_page, result, store
+
+
+def published(*runs, mixed=False, measured=None):
+    return Site(Columns(runs, mixed), {"chip on CUDA": "no GPU"}).files(measured or calls.Calls())
+
+
+def backends(files):
+    return {backend["label"]: backend for backend in json.loads(files["matrix.json"])["backends"]}
+
+
+def everything(texts):
+    """With the compressed data unpacked."""
+    text = "\n".join(texts)
+    packed = re.findall(r'application/gzip" id="[\w-]+">([^<]*)<', text)
+    assert len(packed) == 2
+    return text + "".join(gzip.decompress(base64.b64decode(data)).decode() for data in packed)
+
+
+def test_versions_and_machines_stand_side_by_side_and_shards_join(tmp_path):
+    files = published(
+        store(tmp_path / "1", [result("a")], shard=[1, 2], cases=2),
+        store(tmp_path / "2", [result("b", "fail")], shard=[2, 2], cases=2),
+        store(tmp_path / "3", [result("a"), result("b")], info={"version": "2.0"}),
+        store(
+            tmp_path / "4",
+            [result("a"), result("b", "crash")],
+            info={"version": "2.0"},
+            machine={"cpu": "Arm"},
+        ),
+    )
+    rates = {label: backend["total"]["pass_rate"] for label, backend in backends(files).items()}
+    assert rates == {"chip 1.0": 0.5, "chip 2.0 Some CPU": 1, "chip 2.0 Arm": 0.5}
+    assert json.loads(files["matrix.json"])["notices"] == []
+    for page in (Page(files["index.html"]), markdown_page(files["matrix.md"])):
+        assert re.search("chip on CUDA.{0,12}not run", page.text)
+        assert "on Arm; corpus c0ffee" in page.text
+
+
+def test_declining_or_skipping_cases_shows_in_the_coverage(tmp_path):
+    files = published(store(tmp_path, [result("a"), result("b", "unsupported")], cases=4))
+    assert backends(files)["chip"]["total"]["coverage"] == 0.25
+    assert "No run has 2 cases of the corpus" in files["matrix.md"]
+    assert "100% pass, 25% coverage" in "".join(ElementTree.fromstring(files["badge.svg"]).itertext())
+
+
+@pytest.mark.parametrize("change", [{"corpus": "beef"}, {"tolerance": {"atol": 9.0}}])
+def test_unlike_runs_need_consent_and_are_marked(tmp_path, change):
+    runs = store(tmp_path / "a", [result("a")]), store(tmp_path / "b", [result("a")], **change)
+    with pytest.raises(UserError, match="--mixed"):
+        published(*runs)
+    files = published(*runs, mixed=True)
+    assert len(backends(files)) == 2
+    for name in ("index.html", "matrix.md", "matrix.json"):
+        assert "These runs differ in corpus or tolerance" in files[name]
+    assert "see notes" in files["badge.svg"]
+
+
+def test_nothing_private_is_published(tmp_path):
+    said = 'File "/home/hush/lib/chip.py": board-hush-7 refused'
+    failure = result("a", "error", cause=said, message=said, call=said, detail="hush", reproducer=said)
+    failure["entry"] = {"inputs": [{"file": "../hush/cat.png"}]}
+    argument = "/home/hush/chip.py:Chip,host=board-hush-7,python=../hush/venv,weight_bits=7"
+    run = store(
+        tmp_path / "hush", [failure], info={"argument": argument, "device": said}, paths=["/hush/a.yaml"]
+    )
+    text = everything(published(run).values())
+    assert "hush" not in text
+    assert "--backend=chip.py:Chip,host=HOST,weight_bits=7,python=PYTHON" in text
+
+
+def test_what_is_public_is_kept():
+    censor = Censor("old=opencv-dnn,target=opencl,driver=/opt/mine/libcl.so")
+    assert censor.argument == "old=opencv-dnn,target=opencl,driver=DRIVER"
+    text = "geometry/linear/up: a / b, (x + 1)/2/n, #!python, https://example.org/a/b"
+    assert censor.text(text) == text
+
+
+def test_markup_stays_text_in_every_file(tmp_path):
+    fields = dict.fromkeys(("backend", "cause", "message", "mode"), MARKUP)
+    script = "print('```')\n# </pre><img src=x>"
+    files = published(
+        store(tmp_path, [result(MARKUP, "fail", reproducer=script, **fields)], info={"argument": "a"})
+    )
+    for name in ("index.html", "faults.html", "matrix.md", "faults.md"):
+        page = markdown_page(files[name]) if name.endswith(".md") else Page(files[name])
+        assert MARKUP in page.text
+        assert "img" not in page.tags
+        assert ("print('```') # </pre><img src=x>" in page.text) == name.startswith("faults")
+    [badge] = [name for name in files if name.startswith("badges/")]
+    assert re.fullmatch(r"badges/[\w.-]+\.svg", badge)
+    assert MARKUP in "".join(ElementTree.fromstring(files[badge]).itertext())
+
+
+def test_command_replaces_only_its_own_files(tmp_path):
+    store(tmp_path / "old", [result("a", backend="old")])
+    store(tmp_path / "new", [result("a", backend="new")])
+    assert conformance(tmp_path, "publish", "old", "--out", "site").status == 0
+    (tmp_path / "site/badges/mine.svg").write_text("<svg/>")
+    assert conformance(tmp_path, "publish", "new", "--out", "site").status == 0
+    assert sorted(path.name for path in (tmp_path / "site/badges").iterdir()) == ["mine.svg", "new.svg"]
+    (tmp_path / "site/faults.md").write_text("My notes")
+    assert conformance(tmp_path, "publish", "old", "--out", "site").status == 2
+    assert "new" in backends({"matrix.json": (tmp_path / "site/matrix.json").read_text()})
+
+
+def test_site_in_a_browser(tmp_path, visit, monkeypatch):
+    for text, _ in calls.ASKED:
+        read_source(text)
+    monkeypatch.setattr(
+        calls, "ASKED", [("image.resize((9, 7), Image.NEAREST)", "uint8"), ("torch.add(a, b)", "int8")]
+    )
+    run = store(tmp_path, [result("a", "fail", reproducer="import chip")])
+    write_site(published(run, measured=calls.measure({"pillow", "opencv"})), tmp_path)
+    page = visit(tmp_path / "index.html", width=360)
+    page.get_by_role("link", name="Which call matches which").click()
+    assert "INTER_NEAREST_EXACT" in page.locator(".answers").inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("link", name="Faults found").click()
+    page.click("summary")
+    assert page.get_by_text("import chip").is_visible()
+    page.get_by_role("link", name="all its cases").click()
+    assert page.locator("dialog h2").inner_text() == "cause of fail"
+
+
+def test_the_committed_matrix_is_whole_small_and_free_of_paths():
+    folder = ROOT / "reports/published"
+    files = {path.name: path.read_text() for path in folder.iterdir() if path.is_file()}
+    configured = [
+        target.name or target.backend for target in read_config(ROOT / "reports/publish.yaml").backends
+    ]
+    assert list(backends(files)) == configured
+    assert sum(map(len, files.values())) < 3_000_000
+    assert not re.search(r"/(home|root|tmp|work|Users)/|site-packages", everything(files.values()))

@@ -1,0 +1,67 @@
+"""The figures stored with a failure."""
+
+import base64
+import json
+
+import numpy as np
+import pytest
+
+from conformance.engine.backend import Outcome
+from conformance.engine.symptoms import Failure
+from conformance.engine.trial import Trial
+from conformance.ops import make_case
+from conformance.reference.accepted import FULL_PRECISION
+from conformance.report.pictures import pictures
+from conformance.schema.loader import load_cases
+from conformance.tensors import to_layout
+
+
+def figures(trial, output):
+    [stored] = to_layout([np.asarray(output)], trial.case.layout)
+    failure = Failure(trial, "run", Outcome("ok", stored), trial.judge(stored))
+    return json.loads(json.dumps(pictures(failure, FULL_PRECISION), allow_nan=False))["figures"]
+
+
+def levels(figure):
+    return np.frombuffer(base64.b64decode(figure["levels"]), np.uint8).reshape(-1, figure["width"])
+
+
+def test_heat_map_shows_the_one_wrong_pixel():
+    entry = {"name": "a", "op": "resize", "mode": "linear", "shape": [1, 2, 9, 9], "size": [96, 480]}
+    trial = Trial(make_case(entry | {"layout": "NHWC"}))
+    output = trial.expectation().at().nominal()
+    output[0, 1, 90, 301] += 1
+    expected, actual, error, whole = figures(trial, output)
+    assert expected["title"] == "Expected, [64:96, 285:317] of 96x480"
+    assert np.argwhere(levels(expected) != levels(actual)).tolist() == [[26, 16]]
+    assert np.argwhere(levels(error)).tolist() == [[26, 16]]
+    assert np.argwhere(levels(whole)).tolist() == [[45, 30]]
+
+
+SPOILS = {
+    "nan": lambda y: np.full(y.shape, np.nan, np.float32),
+    "huge": lambda y: np.full(y.shape, -1.7e308),
+    "zeros": np.zeros_like,
+    "ones": np.ones_like,
+    "short": lambda y: np.atleast_1d(y)[..., :-1],
+    "long": lambda y: np.repeat(np.atleast_1d(y), 2, -1),
+    "flat": np.ravel,
+}
+
+
+@pytest.fixture(scope="module")
+def trials():
+    """One small case of each name."""
+    cases = {case.name: case for case in load_cases() if not getattr(case, "sweep", None)}
+    small = [case for case in cases.values() if all(np.prod(x.shape) < 5000 for x in case.inputs)]
+    return [Trial(case) for case in small if np.prod(case.output_shape()) < 5000]
+
+
+def test_any_output_of_any_case_gives_small_strict_json(trials):
+    drawn = set()
+    for trial in trials:
+        for spoil in SPOILS.values():
+            found = figures(trial, spoil(trial.expectation().at().nominal()))
+            assert len(json.dumps(found)) < 12_000
+            drawn |= {(trial.case.op, figure["kind"]) for figure in found}
+    assert drawn >= {("resize", "grid"), ("resize", "plot"), ("prior_box", "boxes"), ("eltwise", "plot")}
