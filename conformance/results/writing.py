@@ -26,7 +26,12 @@ def now() -> str:
 
 
 def to_line(record: Header | Result | Footer) -> str:
-    return json.dumps(record, separators=(",", ":"), allow_nan=False) + "\n"
+    line = json.dumps(record, separators=(",", ":"), allow_nan=False)
+    if "\\ud" in line:
+        # Half a surrogate pair, as in a file name that is not UTF-8, is refused by strict readers.
+        whole = json.dumps(record, ensure_ascii=False).encode(errors="replace")
+        line = json.dumps(json.loads(whole), separators=(",", ":"))
+    return line + "\n"
 
 
 class RunWriter:
