@@ -97,7 +97,7 @@ def _intel_runtime() -> list[str]:
 
 
 def _platforms() -> list[cl.Platform]:
-    # The loader adds these drivers to the machine's. It reads the variable once, and children must not inherit it.
+    # The loader adds these drivers to the machine's. It reads this once; children must not inherit it.
     variable = "OCL_ICD_FILENAMES"
     given = os.environ.get(variable, "")
     os.environ[variable] = os.pathsep.join(filter(None, [given, *_intel_runtime()]))
@@ -148,7 +148,7 @@ def _chosen(choice: str) -> Listed:
 
 
 def open_device(choice: str | None = None, shape: str | None = None) -> Device:
-    """Opens the device with this index or part of a name, else CONFORMANCE_DEVICE's, else the first that works.
+    """Opens the device of this index or partial name, else CONFORMANCE_DEVICE's, else the first working one.
 
     `shape` overrides the launch shape that suits the device.
     """

@@ -1,5 +1,6 @@
 """The element types, as the host and the kernels each name them."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,14 @@ class Element:
     def limits(self) -> tuple[int, int]:
         limits = np.iinfo(self.host)
         return int(limits.min), int(limits.max)
+
+    def nearest(self, value: float) -> float:
+        """`value` as a float type holds it."""
+        if self.name == "bfloat16":
+            fraction, exponent = math.frexp(value)
+            return round(fraction * 2**8) * 2.0 ** (exponent - 8)
+        with np.errstate(over="ignore"):
+            return float(self.host.type(value)) if self.floating else value
 
     @property
     def code(self) -> int:

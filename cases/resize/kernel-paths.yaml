@@ -61,6 +61,15 @@ cases:
     note: the seam between the tiles of a long row
     shape: [1, 1, 3, 2300]
     size: [1, 50]
+  - name: path-two-signed-taps
+    op: resize
+    note: a filter that is down to two taps can still overshoot
+    mode: lanczos
+    border: exclude
+    dtype: uint8
+    fill: checker
+    shape: [1, 1, 2, 2]
+    size: [3, 3]
   - name: path-touch-ups
     op: resize
     note: the passes around a filter

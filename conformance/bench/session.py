@@ -3,11 +3,14 @@
 import json
 import statistics
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.bench.bandwidth import copy_seconds, cores
 from conformance.bench.goals import Comparison, standing
 from conformance.bench.timing import Route, Timed, fastest, time_case
+from conformance.bench.wording import Table, Wrong, remarks, went_wrong
 from conformance.engine import environment
 from conformance.engine.backend import Backend
 from conformance.engine.fleet import Fleet
@@ -16,7 +19,7 @@ from conformance.engine.trial import Trial
 from conformance.errors import UserError
 from conformance.results.folder import locked, write_whole
 from conformance.results.wording import printable
-from conformance.results.writing import now
+from conformance.schema.case import Case
 from conformance.schema.loader import CORPUS, Loader, case_files
 
 FORMAT = 1
@@ -24,6 +27,13 @@ WORKLOADS = CORPUS.with_name("benchmarks")
 LONGEST_BUDGET = 10
 OURS = "opencl"
 FRAMEWORKS = ("tensorflow", "torch", "opencv", "opencv-dnn", "onnxruntime")
+
+
+@dataclass
+class Findings:
+    records: list[dict[str, Any]] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    wrong: list[Wrong] = field(default_factory=list)
 
 
 def bench(settings: Settings, budget: float, show: Callable[[str], None]) -> int:
@@ -35,86 +45,85 @@ def bench(settings: Settings, budget: float, show: Callable[[str], None]) -> int
     if not cases:
         raise UserError("no case is selected")
     path = settings.out / "bench.jsonl"
-    with locked(settings.out):
-        fleet = Fleet(settings)
-        try:
-            backends = _started(fleet)
-            subject = next((backend for backend in backends if backend.target.builtin == OURS), backends[0])
-            lines, comparisons, wrong = [_header(backends)], [], []
-            width = max(len(case.id) for case in cases)
-            show(
-                _row(width, "case", f"{subject.name} ms", "+ transfers", "of a copy", "other ms", "ratio", "")
-            )
-            for case in cases:
-                # A sweep is timed on its last and largest member.
-                *_, step = case.steps()
-                timed = time_case(Trial(step), subject, backends, budget)
-                lines += [_record(case.id, timed, route) for route in timed.routes]
-                wrong += _wrong(case.id, timed, subject)
-                comparison = _compared(case.id, timed, subject, budget)
-                comparisons += [comparison] if comparison else []
-                show(printable(_case_row(width, case.id, timed, subject, comparison)))
-        finally:
-            for backend in fleet.backends:
-                backend.freeze(False)
-            fleet.close()
-        write_whole(path, (json.dumps(line) + "\n" for line in lines))
+    with locked(settings.out), _started(settings) as fleet:
+        backends = fleet.backends
+        subject = next((backend for backend in backends if backend.target.builtin == OURS), backends[0])
+        findings = _time_cases(cases, subject, backends, budget, show)
+        write_whole(path, (json.dumps(record) + "\n" for record in findings.records))
 
-    show("")
-    for line in _remarks(fleet, wrong):
-        show(printable(line))
-    for line in standing(comparisons) if subject.target.builtin == OURS and len(backends) > 1 else ():
-        show(printable(line))
-    show(f"Figures: {path}")
-    if any(route.backend is subject for _, route, _ in wrong):
+    left_out = {name: why for name, why in fleet.left_out.items() if name in (OURS, *FRAMEWORKS)}
+    goals = standing(findings.comparisons) if subject.target.builtin == OURS and len(backends) > 1 else ()
+    show(printable("\n".join(["", *remarks(findings.wrong, left_out), *goals, f"Figures: {path}"])))
+    if any(wrong.route.backend is subject for wrong in findings.wrong):
         return 1
-    if not any("seconds" in line for line in lines):
+    if not findings.records:
         raise UserError("nothing was timed: every case was declined")
     return 0
 
 
-def _started(fleet: Fleet) -> list[Backend]:
-    if not fleet.settings.backends:
+def _time_cases(
+    cases: Sequence[Case],
+    subject: Backend,
+    backends: Sequence[Backend],
+    budget: float,
+    show: Callable[[str], None],
+) -> Findings:
+    findings, table = Findings(), Table(max(len(case.id) for case in cases), subject)
+    show(printable(table.heading()))
+    for case in cases:
+        # A sweep is timed on its last and largest member.
+        *_, step = case.steps()
+        timed = time_case(Trial(step), subject, backends, budget)
+        comparison = _compared(case.id, timed, subject, budget)
+        findings.records += [_record(case.id, timed, route) for route in timed.routes if route.samples]
+        findings.comparisons += [comparison] if comparison else []
+        findings.wrong += went_wrong(case.id, timed, subject)
+        show(printable(table.row(case.id, timed, comparison)))
+    return findings
+
+
+@contextmanager
+def _started(settings: Settings) -> Iterator[Fleet]:
+    """The backends, ready and frozen."""
+    fleet = Fleet(settings)
+    if not settings.backends:
         fleet.backends = [backend for backend in fleet.backends if backend.name in (OURS, *FRAMEWORKS)]
     for backend in fleet.backends:
         if not backend.adapter.live:
             raise UserError(f"backend {backend.name} only holds stored outputs, so it cannot be timed")
         backend.adapter.timed = True
-    fleet.start(fleet.names(), ())
-    for backend in fleet.backends:
-        backend.freeze(True)
-    return fleet.backends
-
-
-def _header(backends: Sequence[Backend]) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "started": now(),
-        "machine": environment.machine(),
-        "threads": cores(),
-        "libraries": environment.libraries(),
-        "backends": {backend.name: environment.backend_info(backend) for backend in backends},
-    }
+    try:
+        fleet.start(fleet.names(), ())
+        for backend in fleet.backends:
+            backend.freeze(True)
+        yield fleet
+    finally:
+        for backend in fleet.backends:
+            backend.freeze(False)
+        fleet.close()
 
 
 def _record(case_id: str, timed: Timed, route: Route) -> dict[str, Any]:
+    """Each line stands alone, so that files from several machines can be joined."""
     record: dict[str, Any] = {
+        "format": FORMAT,
         "case": case_id,
         "op": timed.trial.case.op,
         "backend": route.backend.name,
         "route": route.call.route if route.call else "",
         "verdict": route.verdict,
+        "seconds": route.seconds,
+        "least_seconds": min(route.samples),
+        "samples": len(route.samples),
         "bytes": timed.bytes,
+        "version": route.backend.version,
+        "device": route.backend.about.get("device", ""),
+        "cpu": environment.machine()["cpu"],
+        "cores": cores(),
     }
-    if route.samples:
-        record |= {
-            "seconds": route.seconds,
-            "least_seconds": min(route.samples),
-            "samples": len(route.samples),
-        }
     if route.with_transfers:
         record["seconds_with_transfers"] = statistics.median(route.with_transfers)
-    return record | ({"message": route.message} if route.message else {})
+    return record
 
 
 def _compared(case_id: str, timed: Timed, subject: Backend, budget: float) -> Comparison | None:
@@ -135,56 +144,3 @@ def _compared(case_id: str, timed: Timed, subject: Backend, budget: float) -> Co
         copy_seconds(timed.bytes, budget),
         {name: route.seconds for name, route in best.items()},
     )
-
-
-def _row(width: int, case: str, *cells: str) -> str:
-    return "  ".join([case.ljust(width), *(cell.rjust(11) for cell in cells[:-1]), cells[-1]]).rstrip()
-
-
-def _milliseconds(seconds: float | None) -> str:
-    return "" if seconds is None else f"{seconds * 1000:.3f}"
-
-
-def _case_row(width: int, case_id: str, timed: Timed, subject: Backend, comparison: Comparison | None) -> str:
-    own = [next(route.verdict for route in timed.routes if route.backend is subject), "", ""]
-    ratio = comparison and comparison.ratio()
-    if comparison:
-        own = [
-            *map(_milliseconds, (comparison.seconds, comparison.with_transfers)),
-            f"{comparison.copy_share:.0%}",
-        ]
-    rival = fastest([route for route in timed.routes if route.backend is not subject])
-    named = f"{rival.backend.name} ({rival.call.route})" if rival and rival.call else ""
-    return _row(
-        width,
-        case_id,
-        *own,
-        _milliseconds(rival.seconds if rival else None),
-        f"{ratio:.2f}x" if ratio else "",
-        named,
-    )
-
-
-def _wrong(case_id: str, timed: Timed, subject: Backend) -> Iterator[tuple[str, Route, bool]]:
-    """The routes that went wrong, each with whether leaving it out may have changed a ratio."""
-    rival = fastest([route for route in timed.routes if route.backend is not subject])
-    for route in timed.routes:
-        if route.verdict not in ("pass", "unsupported"):
-            beaten = (
-                rival and route.samples and route.backend is not subject and route.seconds > rival.seconds
-            )
-            yield case_id, route, not beaten
-
-
-def _remarks(fleet: Fleet, wrong: Sequence[tuple[str, Route, bool]]) -> Iterator[str]:
-    if slower := sum(not notable for _, _, notable in wrong):
-        yield f"Not compared: {slower} routes whose output does not pass, all slower than one whose output does."
-    for case_id, route, notable in wrong:
-        if not notable:
-            continue
-        taken = f" in {_milliseconds(route.seconds)} ms" if route.samples else ""
-        name = f"{route.backend.name} ({route.call.route if route.call else ''})"
-        yield f"Not compared: {case_id} on {name}, {route.verdict}{taken}: {route.message.partition(';')[0][:100]}"
-    for name, reason in fleet.left_out.items():
-        if name in (OURS, *FRAMEWORKS):
-            yield f"Left out {name}: {reason}"

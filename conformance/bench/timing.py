@@ -47,6 +47,9 @@ class Timed:
         output = math.prod(case.output_shape()) * numpy_dtype(case.result_dtype).itemsize
         return output + sum(array.nbytes for array in self.trial.inputs)
 
+    def rival_of(self, subject: Backend) -> Route | None:
+        return fastest([route for route in self.routes if route.backend is not subject])
+
 
 def fastest(routes: Sequence[Route]) -> Route | None:
     """Among those whose output passed."""

@@ -32,7 +32,8 @@ INLINE value read_row(global const ELEMENT *row, int access, uint x, uint period
 #endif
 }
 
-#define OPERAND(input, x) operand(read_row(in + from[input], ACCESS_OF(input), x, period), input, operation, constants)
+#define OPERAND(input, x) \
+    operand(read_row(in + from[input], ACCESS_OF(input), x, period), input, operation, constants)
 
 // A row's last vector steps back to end with the row, so only rows shorter than a vector store in part.
 #define WRITE(x, lanes)                                                                              \

@@ -87,7 +87,7 @@ INLINE value combine(int operation, bool saturate, value a, value b) {
     case MAX: return b > a ? b : a;
     case POW: return power(saturate, a, b);
     case ABS_DIFF: return distance_between(saturate, a, b);
-    case SQUARED_DIFF: return multiply(saturate, distance_between(saturate, a, b), distance_between(saturate, a, b));
+    case SQUARED_DIFF: a = distance_between(saturate, a, b); return multiply(saturate, a, a);
     case PRELU: return a < ZERO ? multiply(saturate, a, b) : a;
     case BITWISE_AND: return a & b;
     case BITWISE_OR: return a | b;
@@ -131,9 +131,11 @@ INLINE value finish(accumulator *folded, int count, int operation, bool saturate
         // Toward zero: a remainder of the other sign takes one off the magnitude.
         x = CONVERT(SCALAR, (mean > 0) & (rest < 0) ? mean - 1 : (mean < 0) & (rest > 0) ? mean + 1 : mean);
     } else if (operation == WEIGHTED_SUM) {
-        VECTOR(WIDE) sum = AS(WIDE, folded->low), lowest = CONVERT(WIDE, LOWEST), highest = CONVERT(WIDE, HIGHEST);
+        VECTOR(WIDE) sum = AS(WIDE, folded->low);
+        VECTOR(WIDE) lowest = CONVERT(WIDE, LOWEST), highest = CONVERT(WIDE, HIGHEST);
         VECTOR(long) sign = sum < 0 ? (VECTOR(long))-1 : (VECTOR(long))0;
-        if (saturate) sum = folded->high == sign ? BOUND(sum, lowest, highest) : folded->high < 0 ? lowest : highest;
+        VECTOR(WIDE) beyond = folded->high < 0 ? lowest : highest;
+        if (saturate) sum = folded->high == sign ? BOUND(sum, lowest, highest) : beyond;
         x = CONVERT(SCALAR, sum);
     }
     value low = (SCALAR)constants[0], high = (SCALAR)constants[1];

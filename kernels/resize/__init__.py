@@ -1,6 +1,7 @@
 """Plans a resize as passes over one or two axes each, with conversions before and after where needed."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -64,8 +65,7 @@ def plan(device: Device, spec: Spec) -> Plan:
             tensor = passes.pick(made, tensor, step.view(tensor.shape), step.shape_after(tensor.shape))
         made.output = convert(made, tensor, result, reading._replace(bias=writing.bias))
     else:
-        tensor = _filtered(made, spec, steps, result, reading, order.index(1) if spec.get("alpha") else None)
-        made.output = convert(made, tensor, result, writing)
+        made.output = _filtered(made, spec, steps, result, reading, writing)
 
     for place, axis in axes.items():
         if axis.roi and (kept := inside(axis)) != (0, axis.m):
@@ -88,41 +88,41 @@ def _shrinking_first(steps: list[Step], shape: tuple[int, ...]) -> list[Step]:
     return sorted(steps, key=lambda step: math.prod(step.shape_after(shape))) if len(steps) > 1 else steps
 
 
-def _filtered(
-    made: Plan, spec: Spec, steps: list[Step], result: Element, reading: Affine, channel_place: int | None
-) -> Tensor:
-    """The resampled tensor, in `result` already where the last pass can write that."""
-    tensor = made.inputs[0]
-    real = FLOAT64 if result is FLOAT64 else FLOAT32
-    bounds = result.limits if spec.get("intermediate") else UNBOUNDED
-    border = (spec["border_value"] - reading.zero) * reading.gain
-    if tensor.element.floating and not tensor.element.name.startswith("b"):
-        with np.errstate(over="ignore"):
-            border = float(tensor.element.host.type(border))
-
-    fusable = real is FLOAT32 and spec["border"] != "constant"
-    chosen: list[tuple[Step, passes.Fused | None]] = []
-    as_bytes = tensor.element is UINT8 and reading == UNCHANGED and channel_place is None
-    shape = tensor.shape
+def _passes(made: Plan, steps: list[Step], fusable: bool) -> Iterator[tuple[Step, passes.Fused | None]]:
+    """Each step with its two-axis kernel, or else its axes one by one."""
+    shape = made.inputs[0].shape
     for step in _shrinking_first(steps, shape):
-        fused = passes.fused(made, step.view(shape), as_bytes and not chosen) if fusable else None
-        chosen += (
-            [(step, fused)] if fused else [(part, None) for part in _shrinking_first(step.apart(), shape)]
-        )
+        if fusable and (fused := passes.fused(made, step.view(shape))):
+            yield step, fused
+        else:
+            yield from ((part, None) for part in _shrinking_first(step.apart(), shape))
         shape = step.shape_after(shape)
 
-    if not (as_bytes and chosen[0][1]):
+
+def _filtered(
+    made: Plan, spec: Spec, steps: list[Step], result: Element, reading: Affine, writing: Affine
+) -> Tensor:
+    tensor = made.inputs[0]
+    alpha_place = storage_order(len(tensor.shape), spec["layout"]).index(1) if spec.get("alpha") else None
+    real = FLOAT64 if result is FLOAT64 else FLOAT32
+    bounds = result.limits if spec.get("intermediate") else UNBOUNDED
+    border = (tensor.element.nearest(spec["border_value"]) - reading.zero) * reading.gain
+    chosen = list(_passes(made, steps, fusable=real is FLOAT32 and spec["border"] != "constant"))
+
+    requantized = reading != UNCHANGED or writing != UNCHANGED
+    reads_bytes = tensor.element is UINT8 and chosen[0][1] and not requantized and alpha_place is None
+    if not reads_bytes:
         tensor = convert(made, tensor, real, reading)
-    if channel_place is not None:
-        tensor = passes.weigh_by_alpha(made, tensor, channel_place, undo=False)
-    for number, (step, fused) in enumerate(chosen, 1):
-        shape = step.shape_after(tensor.shape)
+    if alpha_place is not None:
+        tensor = passes.weigh_by_alpha(made, tensor, alpha_place, undo=False)
+    for step, fused in chosen:
+        direct = len(chosen) == 1 and tensor.element is result
+        target = made.tensor(result if direct else real, step.shape_after(tensor.shape))
         if fused:
-            direct = number == len(chosen) and tensor.element is result
-            target = made.tensor(result if direct else real, shape)
             fused(tensor, target, bounds)
         else:
-            target = made.tensor(real, shape)
             passes.one_axis(made, tensor, target, step.view(tensor.shape), bounds, border)
         tensor = target
-    return tensor if channel_place is None else passes.weigh_by_alpha(made, tensor, channel_place, undo=True)
+    if alpha_place is not None:
+        tensor = passes.weigh_by_alpha(made, tensor, alpha_place, undo=True)
+    return convert(made, tensor, result, writing)

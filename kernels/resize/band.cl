@@ -30,12 +30,13 @@ KERNEL void band(int items, global const IN *restrict in, global OUT *restrict o
     for (int row = 0; row < 16; row++) {
         int real_row = first_row + min(row, rows - 1), y = real_row % out_height;
         global const IN *plane = in + (size_t)(real_row / out_height) * in_height * in_length + own.z;
-        long ahead = (long)(row_indices[min(y + 1, out_height - 1) * row_taps] - row_indices[y * row_taps]) * in_length;
+        int rows_ahead = row_indices[min(y + 1, out_height - 1) * row_taps] - row_indices[y * row_taps];
         for (int square = 0; square < squares; square += 4) {
             float16 sums[4] = {0.0f, 0.0f, 0.0f, 0.0f};
             for (int tap = y * row_taps; tap < (y + 1) * row_taps; tap++) {
                 global const IN *from = plane + (size_t)row_indices[tap] * in_length + 16 * square;
-                UNROLL for (int part = 0; part < sizeof(IN); part++) PREFETCH((global const uchar *)(from + ahead) + 64 * part);
+                UNROLL for (int part = 0; part < 64; part += 64 / sizeof(IN))
+                    PREFETCH(from + (long)rows_ahead * in_length + part);
                 UNROLL for (int part = 0; part < 4; part++)
                     sums[part] += row_weights[tap] * convert_float16(vload16(part, from));
             }

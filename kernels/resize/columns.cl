@@ -2,9 +2,9 @@
 
 // Rows are counted over all planes, and lengths in elements.
 #define SIZES int in_height, int in_length, int out_height, int out_length, int out_rows, int inner
+#define TILING int tiles, int tile_length, int strip_rows
 
 #ifdef OUT
-// Two taps have no negative weight, so only wider filters can leave the range of a byte.
 INLINE VECTOR(OUT) stored(VECTOR(float) x, bool may_overshoot) {
 #if BYTES_OUT
     return CONVERT(uchar, may_overshoot ? rounded_within(x, 0.0f, 255.0f) : rounded(x));
@@ -32,14 +32,18 @@ typedef int column_index;
 #endif
 
 // Columns [begin, end) of rows [first_row, end_row). The last tile also takes what is short of a vector.
-typedef struct { int begin, end, first_row, end_row; } tile;
+// Tables have an entry for each vector, from `first_block` on. With one lane they have one for each pixel,
+// and `channel` is the column's place in its pixel.
+typedef struct { int begin, end, first_row, end_row, first_block, channel; } tile;
 
-INLINE void find_tile(tile *own, int tiles, int tile_length, int strip_rows, int out_length, int out_rows) {
+INLINE void find_tile(tile *own, TILING, int out_length, int out_rows, int inner) {
     int item = get_global_id(0);
     own->begin = item % tiles * tile_length;
     own->end = item % tiles < tiles - 1 ? own->begin + tile_length : out_length;
     own->first_row = item / tiles * strip_rows;
     own->end_row = min(own->first_row + strip_rows, out_rows);
+    own->first_block = own->begin / (LANES == 1 ? inner : LANES);
+    own->channel = LANES == 1 ? own->begin % inner : 0;
 }
 
 #if READING != CHANNELS
@@ -75,6 +79,17 @@ INLINE void read_taps(VECTOR(LANE) *taps, global const IN *row, global const int
         }
         taps[tap] = CONVERT(LANE, as_int16(words >> (at << 3) & 255));
     }
+#endif
+}
+
+INLINE void prefetch_taps(global const IN *row, global const int *bases, global const column_index *indices,
+                          int block) {
+#if READING == GATHERED
+    indices += (size_t)block * TAPS * LANES;
+    UNROLL for (int lane = 0; lane < LANES - 1; lane += 2) PREFETCH(row + indices[lane]);
+#else
+    global const uchar *bytes = (global const uchar *)(row + bases[block]);
+    UNROLL for (int line = 0; line < WINDOWS + (WINDOWS > 1); line++) PREFETCH(bytes + 64 * line);
 #endif
 }
 #endif

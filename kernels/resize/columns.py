@@ -30,8 +30,8 @@ class Columns(NamedTuple):
 def columns(taps: Taps, inner: int, lanes: int, bytewise: bool, overrun: bool) -> Columns:
     """`overrun` says whether a pixel's last vector may write past the pixel."""
     no_bases = np.zeros(1, np.int32)
-    by_pixel = Columns(CHANNELS, 0, no_bases, taps.indices * inner, taps.weights)
-    if lanes > 1 and inner >= lanes:
+    by_pixel = Columns(CHANNELS if lanes > 1 else GATHERED, 0, no_bases, taps.indices * inner, taps.weights)
+    if inner >= lanes:
         return by_pixel
 
     # The last vector steps back to end with the row; in a row shorter than a vector, lanes repeat the last.
@@ -41,14 +41,13 @@ def columns(taps: Taps, inner: int, lanes: int, bytewise: bool, overrun: bool) -
     pixels, channels = np.divmod(outputs, inner)
     entries = pixels * taps.width + np.arange(taps.width, dtype=np.int32)[:, None]
     indices, weights = taps.indices.take(entries) * inner + channels, taps.weights.take(entries)
-    if lanes > 1:
-        bases = indices.min(axis=(1, 2))
-        relative = indices - bases[:, None, None]
-        span = int(relative.max()) + 1
-        if bytewise and lanes < span <= 2 * 4 * lanes:
-            return Columns(UNPACKED, ceil_div(span, 4 * lanes), bases, relative.astype(np.uint8), weights)
-        if span <= MOST_WINDOWS * lanes:
-            return Columns(PERMUTED, ceil_div(span, lanes), bases, relative.astype(np.uint8), weights)
-        if overrun and inner >= LEAST_CHANNELS:
-            return by_pixel
+    bases = indices.min(axis=(1, 2))
+    relative = indices - bases[:, None, None]
+    span = int(relative.max()) + 1
+    if bytewise and lanes < span <= 2 * 4 * lanes:
+        return Columns(UNPACKED, ceil_div(span, 4 * lanes), bases, relative.astype(np.uint8), weights)
+    if span <= MOST_WINDOWS * lanes:
+        return Columns(PERMUTED, ceil_div(span, lanes), bases, relative.astype(np.uint8), weights)
+    if overrun and inner >= LEAST_CHANNELS:
+        return by_pixel
     return Columns(GATHERED, 0, no_bases, indices, weights)

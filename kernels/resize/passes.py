@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..convert import convert
-from ..elements import FLOAT32, FLOAT64, UINT8, UINT32
+from ..elements import FLOAT32, FLOAT64, UINT8, UINT32, Array
 from ..plans import ITEMS_PER_CORE, Plan, Tensor, ceil_div
 from .columns import CHANNELS, Columns, columns
 from .taps import Taps
@@ -22,6 +22,7 @@ STRIP_TILE = 2048
 """The most columns in a strip; it keeps a float row this long for each tap."""
 BAND_SPAN = 2048
 """The most input columns in a band; it keeps 16 float rows this long."""
+AXIS_SPAN = 1024
 GPU_ROWS = 8
 LEAST_PER_ITEM = 8192
 
@@ -74,20 +75,14 @@ def _strips(made: Plan, view: View, tables: Columns) -> tuple[int, int, int, int
 
 def pick(made: Plan, source: Tensor, view: View, shape: tuple[int, ...]) -> Tensor:
     """Nearest. It copies bytes or words, whatever the type."""
-    unit = UINT32 if source.element.size >= UINT32.size else UINT8
+    lanes, unit = made.device.lanes, UINT32 if source.element.size >= UINT32.size else UINT8
     view = view._replace(inner=view.inner * source.element.size // unit.size)
-    tables = columns(view.across, view.inner, made.device.lanes, unit is UINT8, overrun=False)
+    tables = columns(view.across, view.inner, lanes, unit is UINT8, overrun=False)
     target = made.tensor(source.element, shape)
     items, *tiling = _strips(made, view, tables)
-    defines = {
-        "LANES": made.device.lanes,
-        "IN": unit.c_type,
-        "TAPS": 1,
-        "LANE": unit.c_type,
-        "LANE_INDEX": unit.c_type,
-    } | tables.defines()
+    defines = {"LANES": lanes, "TAPS": 1, **dict.fromkeys(("IN", "LANE", "LANE_INDEX"), unit.c_type)}
     made.launch(
-        "pick", ("resize/columns.cl", "resize/pick.cl"), defines, items,
+        "pick", ("resize/columns.cl", "resize/pick.cl"), defines | tables.defines(), items,
         source.buffer, target.buffer, made.table(view.down.indices, np.int32),
         made.table(tables.bases, np.int32), made.table(tables.indices, tables.indices.dtype),
         *view.sizes(), *tiling,
@@ -95,47 +90,42 @@ def pick(made: Plan, source: Tensor, view: View, shape: tuple[int, ...]) -> Tens
     return target
 
 
-def fused(made: Plan, view: View, bytewise: bool) -> Fused | None:
+def fused(made: Plan, view: View) -> Fused | None:
     """The two-axis kernel that suits this view, if any does."""
     lanes = made.device.lanes
-    width = max(view.down.width, view.across.width)
-    if width <= 4 and (lanes == 1 or view.inner <= STRIP_TILE):
-        return partial(_strip, made, view, 2 if width <= 2 else 4, bytewise)
-    if lanes > 1 and view.inner < lanes and (tiles := _band_tiles(view)) is not None:
+    if max(view.down.width, view.across.width) <= 4 and (lanes == 1 or view.inner <= STRIP_TILE):
+        return partial(_strip, made, view)
+    if view.inner < lanes and (tiles := _band_tiles(view)) is not None:
         return partial(_band, made, view, tiles)
     return None
 
 
-def _types(source: Tensor, target: Tensor) -> dict[str, int | str]:
+def _types(made: Plan, source: Tensor, target: Tensor) -> dict[str, int | str]:
     return {
+        "LANES": made.device.lanes,
         "IN": source.element.c_type,
         "OUT": target.element.c_type,
         "BYTES_OUT": int(target.element is UINT8),
     }
 
 
-def _strip(
-    made: Plan, view: View, width: int, bytewise: bool, source: Tensor, target: Tensor, bounds: Bounds
-) -> None:
+def _strip(made: Plan, view: View, source: Tensor, target: Tensor, bounds: Bounds) -> None:
+    # Lanczos on an axis of length 2 has two taps, and one of them can be negative.
+    width = 2 if all(taps.width <= 2 and taps.weights.min() >= 0 for taps in (view.down, view.across)) else 4
     down, across = view.down.widened(width), view.across.widened(width)
-    tables = columns(across, view.inner, made.device.lanes, bytewise, overrun=True)
+    tables = columns(across, view.inner, made.device.lanes, source.element is UINT8, overrun=True)
     items, *tiling = _strips(made, view, tables)
-    defines = {
-        "LANES": made.device.lanes,
-        "LANE": "float",
-        "LANE_INDEX": "uint",
-        "TAPS": width,
-        "TILE": STRIP_TILE,
-    }
+    defines = _types(made, source, target) | tables.defines()
+    defines |= {"LANE": "float", "LANE_INDEX": "uint", "TAPS": width, "TILE": STRIP_TILE}
     made.launch(
-        "strip", ("resize/columns.cl", "resize/strip.cl"), defines | _types(source, target) | tables.defines(), items,
-        source.buffer, target.buffer, made.table(down.indices, np.int32), made.table(down.weights, np.float32),
+        "strip", ("resize/columns.cl", "resize/strip.cl"), defines, items, source.buffer, target.buffer,
+        made.table(down.indices, np.int32), made.table(down.weights, np.float32),
         made.table(tables.bases, np.int32), made.table(tables.indices, tables.indices.dtype),
         made.table(tables.weights, np.float32), *view.sizes(), *tiling, *map(float, bounds),
     )  # fmt: skip
 
 
-def _band_tiles(view: View) -> list[list[int]] | None:
+def _band_tiles(view: View) -> Array | None:
     """Each tile's first output pixel, its pixel count, its first input element and its input count."""
     lowest, highest = view.across.indices.min(axis=1), view.across.indices.max(axis=1) + 1
     pixels = min(len(lowest), BAND_SPAN)
@@ -144,26 +134,20 @@ def _band_tiles(view: View) -> list[list[int]] | None:
         starts = np.minimum.reduceat(lowest, firsts) * view.inner
         spans = np.maximum.reduceat(highest, firsts) * view.inner - starts
         if (widest := int(spans.max())) <= BAND_SPAN:
-            tiles: list[list[int]] = np.array(
-                [firsts, np.minimum(pixels, len(lowest) - firsts), starts, spans]
-            ).T.tolist()
-            return tiles
+            return np.array([firsts, np.minimum(pixels, len(lowest) - firsts), starts, spans]).T
         fitting = pixels * BAND_SPAN // widest
         pixels = fitting and ceil_div(len(lowest), ceil_div(len(lowest), fitting))
     return None
 
 
-def _band(
-    made: Plan, view: View, tiles: list[list[int]], source: Tensor, target: Tensor, bounds: Bounds
-) -> None:
+def _band(made: Plan, view: View, tiles: Array, source: Tensor, target: Tensor, bounds: Bounds) -> None:
     down, across = view.down, view.across
     made.launch(
-        "band", ("resize/columns.cl", "resize/band.cl"), {"LANES": 16, "SPAN": BAND_SPAN} | _types(source, target),
-        len(tiles) * ceil_div(view.rows, 16),
-        source.buffer, target.buffer, made.table(down.indices, np.int32), made.table(down.weights, np.float32),
-        made.table(tiles, np.int32), made.table(across.indices * view.inner, np.int32),
-        made.table(across.weights, np.float32), *view.sizes(), len(tiles), down.width, across.width,
-        *map(float, bounds),
+        "band", ("resize/columns.cl", "resize/band.cl"), _types(made, source, target) | {"SPAN": BAND_SPAN},
+        len(tiles) * ceil_div(view.rows, made.device.lanes), source.buffer, target.buffer,
+        made.table(down.indices, np.int32), made.table(down.weights, np.float32), made.table(tiles, np.int32),
+        made.table(across.indices * view.inner, np.int32), made.table(across.weights, np.float32),
+        *view.sizes(), len(tiles), down.width, across.width, *map(float, bounds),
     )  # fmt: skip
 
 
@@ -171,7 +155,7 @@ def one_axis(made: Plan, source: Tensor, target: Tensor, view: View, bounds: Bou
     """Filters `view.width` with any taps, in float32 or float64."""
     real, taps = source.element, view.across
     lanes = made.device.lanes if view.inner >= made.device.lanes else 1
-    span = 1 if lanes == 1 else 1024
+    span = 1 if lanes == 1 else AXIS_SPAN
     with np.errstate(over="ignore"):
         constants = made.table([*bounds, border], real.host)
     made.launch(

@@ -1,18 +1,23 @@
 // Nearest on two axes. Two neighbouring output rows with the same source are written in one go.
 
+#define WRITE(value, x)                                 \
+    do {                                                \
+        STORE(value, to + (x));                         \
+        if (twins) STORE(value, to + out_length + (x)); \
+    } while (0)
+
 KERNEL void pick(int items, global const IN *restrict in, global IN *restrict out,
                  global const int *restrict row_indices, global const int *restrict bases,
-                 global const column_index *restrict indices, SIZES, int tiles, int tile_length, int strip_rows) {
+                 global const column_index *restrict indices, SIZES, TILING) {
     if (get_global_id(0) >= items) return;
     tile own;
-    find_tile(&own, tiles, tile_length, strip_rows, out_length, out_rows);
+    find_tile(&own, tiles, tile_length, strip_rows, out_length, out_rows, inner);
     int y = own.first_row % out_height, last = max(own.begin, own.end - LANES);
     global const IN *plane = in + (size_t)(own.first_row / out_height) * in_height * in_length;
     for (int row = own.first_row; row < own.end_row;) {
         bool twins = row + 1 < own.end_row && y + 1 < out_height && row_indices[y + 1] == row_indices[y];
-        global const IN *from = plane + row_indices[y] * in_length;
+        global const IN *from = plane + row_indices[y] * in_length + own.channel;
         global IN *to = out + (size_t)row * out_length;
-#define WRITE(value, x) do { STORE(value, to + (x)); if (twins) STORE(value, to + out_length + (x)); } while (0)
 #if READING == CHANNELS
         for (int x = own.begin, pixel = x / inner; x < own.end; x += inner, pixel++) {
             global const IN *channels = from + indices[pixel];
@@ -21,7 +26,7 @@ KERNEL void pick(int items, global const IN *restrict in, global IN *restrict ou
         }
 #else
         VECTOR(IN) picked;
-        int block = own.begin / LANES;
+        int block = own.first_block;
         for (int x = own.begin; x < last; x += LANES, block++) {
             read_taps(&picked, from, bases, indices, block);
             WRITE(picked, x);

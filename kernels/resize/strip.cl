@@ -1,79 +1,77 @@
 // Filters of up to four taps on two axes. A work item walks down a strip of columns: it filters each input
 // row that it needs across, once, into a ring of TAPS rows, and blends the ring into each output row.
+// The host chooses two taps only where no weight is negative, so only four can overshoot.
 
 #define RING_LENGTH (LANES == 1 ? 1 : TILE + LANES)
+#define OVERSHOOTS (TAPS > 2)
+#define EACH_TAP(first) UNROLL for (int tap = first; tap < TAPS; tap++)
 
+// `later` is a row that will be needed soon.
 INLINE void filter_across(float *to, global const IN *row, global const IN *later, global const int *bases,
-                          global const column_index *indices, global const float *weights,
-                          tile own, int inner, float low, float high) {
+                          global const column_index *indices, global const float *weights, tile own,
+                          int inner, float low, float high) {
+    int count = own.end - own.begin;
 #if READING == CHANNELS
     // A pixel's last vector may spill into the next pixel, which is written later.
-    for (int x = 0, pixel = own.begin / inner; x < own.end - own.begin; x += inner, pixel++) {
+    for (int x = 0, pixel = own.begin / inner; x < count; x += inner, pixel++) {
         global const IN *from[TAPS];
         float weight[TAPS];
-        UNROLL for (int tap = 0; tap < TAPS; tap++) {
-            from[tap] = row + indices[pixel * TAPS + tap];
-            weight[tap] = weights[pixel * TAPS + tap];
-        }
+        EACH_TAP(0) from[tap] = row + indices[pixel * TAPS + tap], weight[tap] = weights[pixel * TAPS + tap];
         PREFETCH(later + indices[pixel * TAPS]);
         int c = 0;
         do {
             VECTOR(float) sum = weight[0] * CONVERT(float, LOAD(from[0] + c));
-            UNROLL for (int tap = 1; tap < TAPS; tap++) sum += weight[tap] * CONVERT(float, LOAD(from[tap] + c));
-            STORE(TAPS > 2 ? bounded(sum, low, high) : sum, to + x + c);
+            EACH_TAP(1) sum += weight[tap] * CONVERT(float, LOAD(from[tap] + c));
+            STORE(OVERSHOOTS ? bounded(sum, low, high) : sum, to + x + c);
         } while ((c += LANES) < inner);
     }
 #else
-    int count = own.end - own.begin, last = max(0, count - LANES);
-    for (int x = 0, block = own.begin / LANES; x < count; x += LANES, block++) {
+    int last = max(0, count - LANES);
+    for (int x = 0, block = own.first_block; x < count; x += LANES, block++) {
         VECTOR(float) taps[TAPS];
-        read_taps(taps, row, bases, indices, block);
-#if READING == GATHERED
-        UNROLL for (int lane = 0; lane < LANES; lane += 2) PREFETCH(later + indices[(size_t)block * TAPS * LANES + lane]);
-#else
-        UNROLL for (int window = 0; window < WINDOWS + (WINDOWS > 1); window++) PREFETCH((global const uchar *)(later + bases[block]) + 64 * window);
-#endif
+        read_taps(taps, row + own.channel, bases, indices, block);
+        prefetch_taps(later, bases, indices, block);
         global const float *weight = weights + (size_t)block * TAPS * LANES;
         VECTOR(float) sum = LOAD(weight) * taps[0];
-        UNROLL for (int tap = 1; tap < TAPS; tap++) sum += LOAD(weight + tap * LANES) * taps[tap];
-        STORE(TAPS > 2 ? bounded(sum, low, high) : sum, to + min(x, last));
+        EACH_TAP(1) sum += LOAD(weight + tap * LANES) * taps[tap];
+        STORE(OVERSHOOTS ? bounded(sum, low, high) : sum, to + min(x, last));
     }
 #endif
 }
 
 INLINE VECTOR(OUT) blend(const float *const *rows, const float *weight, int x, float low, float high) {
     VECTOR(float) sum = weight[0] * LOAD(rows[0] + x);
-    UNROLL for (int tap = 1; tap < TAPS; tap++) sum += weight[tap] * LOAD(rows[tap] + x);
-    return stored(TAPS > 2 && !BYTES_OUT ? bounded(sum, low, high) : sum, TAPS > 2);
+    EACH_TAP(1) sum += weight[tap] * LOAD(rows[tap] + x);
+    return stored(OVERSHOOTS && !BYTES_OUT ? bounded(sum, low, high) : sum, OVERSHOOTS);
 }
 
 KERNEL void strip(int items, global const IN *restrict in, global OUT *restrict out,
                   global const int *restrict row_indices, global const float *restrict row_weights,
                   global const int *restrict bases, global const column_index *restrict indices,
-                  global const float *restrict weights, SIZES, int tiles, int tile_length, int strip_rows,
-                  float low, float high) {
+                  global const float *restrict weights, SIZES, TILING, float low, float high) {
     if (get_global_id(0) >= items) return;
     tile own;
-    find_tile(&own, tiles, tile_length, strip_rows, out_length, out_rows);
+    find_tile(&own, tiles, tile_length, strip_rows, out_length, out_rows, inner);
     float ring[TAPS][RING_LENGTH] __attribute__((aligned(4 * LANES)));
     int held[TAPS];
-    UNROLL for (int tap = 0; tap < TAPS; tap++) held[tap] = -1;
+    EACH_TAP(0) held[tap] = -1;
 
-    int plane = own.first_row / out_height, y = own.first_row % out_height;
+    int top = own.first_row / out_height * in_height, y = own.first_row % out_height;
     int count = own.end - own.begin, last = max(0, count - LANES);
     for (int row = own.first_row; row < own.end_row; row++) {
-        const float *rows[TAPS];
-        float weight[TAPS];
         for (int tap = 0; tap < TAPS; tap++) {
             // One output's taps lie within TAPS neighbouring rows, so they never share a slot.
-            int source = plane * in_height + row_indices[y * TAPS + tap], slot = source & (TAPS - 1);
+            int source = top + row_indices[y * TAPS + tap], slot = source & (TAPS - 1);
             if (held[slot] == source) continue;
             held[slot] = source;
-            int later = plane * in_height + row_indices[min(y + 1, out_height - 1) * TAPS + tap];
-            filter_across(ring[slot], in + (size_t)source * in_length, in + (size_t)later * in_length, bases, indices, weights, own, inner, low, high);
+            int later = top + row_indices[min(y + 1, out_height - 1) * TAPS + tap];
+            filter_across(ring[slot], in + (size_t)source * in_length, in + (size_t)later * in_length, bases,
+                          indices, weights, own, inner, low, high);
         }
-        UNROLL for (int tap = 0; tap < TAPS; tap++) {
-            rows[tap] = ring[(plane * in_height + row_indices[y * TAPS + tap]) & (TAPS - 1)];
+        const float *rows[TAPS];
+        float weight[TAPS];
+        EACH_TAP(0) {
+            rows[tap] = ring[(top + row_indices[y * TAPS + tap]) & (TAPS - 1)];
             weight[tap] = row_weights[y * TAPS + tap];
         }
         global OUT *to = out + (size_t)row * out_length + own.begin;
@@ -85,6 +83,6 @@ KERNEL void strip(int items, global const IN *restrict in, global OUT *restrict 
         // A row shorter than a vector may spill into the next rows of the strip, which are written later.
         int room = tiles == 1 ? (own.end_row - row) * out_length : count;
         STORE_FIRST(OUT, blend(rows, weight, last, low, high), to + last, room);
-        if (++y == out_height) y = 0, plane++;
+        if (++y == out_height) y = 0, top += in_height;
     }
 }

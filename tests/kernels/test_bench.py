@@ -34,21 +34,21 @@ def bench(folder, *backends, cases="cases.yaml", more=()):
 def test_built_in_workloads_are_timed_beside_a_framework(tmp_path):
     run = bench(tmp_path, "opencv-dnn", "opencl", cases=None, more=["--op", "prior_box"])
     assert run.status == 0, run.text
-    header, *records = read_lines(run.out / "bench.jsonl")
-    assert (header["format"], set(header["backends"])) == (1, {"opencl", "opencv-dnn"})
-    assert len(records) == 6
+    records = read_lines(run.out / "bench.jsonl")
+    assert [record["backend"] for record in records] == ["opencv-dnn", "opencl"] * 3
     for record in records:
-        assert record["verdict"] == "pass"
+        assert (record["format"], record["verdict"]) == (1, "pass")
         assert 0 < record["least_seconds"] <= record["seconds"]
         assert ("seconds_with_transfers" in record) == (record["backend"] == "opencl")
     assert "prior_box, worst against opencv-dnn" in run.text
 
 
-def test_a_wrong_or_dying_rival_is_recorded_and_not_compared(tmp_path):
+def test_a_wrong_or_dying_rival_is_reported_and_not_compared(tmp_path):
     run = bench(tmp_path, "opencl", "plugins.py:Wrong", "plugins.py:Dying", "plugins.py:Adder")
     assert run.status == 0, run.text
-    verdicts = {(record["backend"], record["verdict"]) for record in read_lines(run.out / "bench.jsonl")[1:]}
-    assert verdicts == {("opencl", "pass"), ("adder", "pass"), ("wrong", "fail"), ("dying", "crash")}
+    verdicts = {(record["backend"], record["verdict"]) for record in read_lines(run.out / "bench.jsonl")}
+    assert verdicts == {("opencl", "pass"), ("adder", "pass"), ("wrong", "fail")}
+    assert "on dying (run), crash" in run.text
     rows = [line for line in run.text.splitlines() if line.startswith("sum/")]
     assert [row.endswith("adder (run)") for row in rows] == [True, True]
 
