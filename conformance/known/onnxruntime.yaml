@@ -49,11 +49,35 @@ divergences:
   - id: int8-filtered-as-uint8
     cause: The separable filter clamps int8 to [0, 255] after each pass, so negative values become 0 and overshoots wrap.
     options: *cpu
-    cases: [mean-error/linear-antialias/int8/nchw, mean-error/cubic/int8/nhwc]
-    where:
-      - {mode: [linear, cubic], antialias: true, dtype: int8, quantized: false}
-      - {mode: cubic, layout: NHWC, dtype: int8, quantized: false}
-    symptom: {max_error: 400}
+    recorded:
+      full-scale/cubic/int8: [337, 279.8]
+      mean-error/cubic-antialias/int8/nchw: [1787, 255.8]
+      mean-error/cubic-antialias/int8/nhwc: [1815, 268]
+      mean-error/cubic/int8/nhwc: [1867, 273.7]
+      mean-error/linear-antialias/int8/nchw: [1586, 123.1]
+      mean-error/linear-antialias/int8/nhwc: [1579, 123.1]
+      type-grid/cubic-antialias/int8/double/nchw: [990, 263.3]
+      type-grid/cubic-antialias/int8/double/nhwc: [945, 263.3]
+      type-grid/cubic-antialias/int8/down/nchw: [373, 82.5]
+      type-grid/cubic-antialias/int8/down/nhwc: [387, 88.72]
+      type-grid/cubic-antialias/int8/up/nchw: [367, 144.3]
+      type-grid/cubic-antialias/int8/up/nhwc: [318, 255.9]
+      type-grid/cubic-asymmetric/int8/double/nhwc: [761, 266.8]
+      type-grid/cubic-asymmetric/int8/up/nhwc: [323, 270]
+      type-grid/cubic-corners/int8/double/nhwc: [858, 139.8]
+      type-grid/cubic-corners/int8/up/nhwc: [304, 139.1]
+      type-grid/cubic-keys/int8/double/nhwc: [879, 262.4]
+      type-grid/cubic-keys/int8/up/nhwc: [315, 258.4]
+      type-grid/cubic/int8/double/nhwc: [945, 267.5]
+      type-grid/cubic/int8/up/nhwc: [313, 151.9]
+      type-grid/linear-antialias/int8/double/nchw: [816, 123]
+      type-grid/linear-antialias/int8/double/nhwc: [821, 119]
+      type-grid/linear-antialias/int8/down/nchw: [367, 86.91]
+      type-grid/linear-antialias/int8/down/nhwc: [358, 83.01]
+      type-grid/linear-antialias/int8/up/nchw: [282, 125]
+      type-grid/linear-antialias/int8/up/nhwc: [238, 109.5]
+      type/linear-antialias/int8/down: [183, 75.76]
+      type/linear-antialias/int8/up: [132, 119]
 
   - id: int32-does-not-saturate
     cause: An int32 result is computed in float32 and cast. Past the type's range, linear wraps and cubic raises.

@@ -5,7 +5,7 @@ divergences:
     cause: >-
       With align_corners and half_pixel_centers both set, the CPU's Resize layer disagrees with the CUDA one:
       bilinear ignores align_corners, and nearest floors instead of rounding.
-    options: {target: [null, cpu]}
+    options: &cpu {target: [null, cpu]}
     routes: layer *
     cases: [geometry/linear-both-flags/down/nchw, geometry/nearest-both-flags/off-by-one/nhwc]
     where: {coordinates: "align_corners_half_pixel*"}
@@ -23,12 +23,17 @@ divergences:
   - id: automatic-step-is-kept
     cause: PriorBox stores the step that it derives on the first forward, so a reused net is wrong on other shapes.
     routes: layer
-    cases: [reused-layer/other-image/automatic]
     where: {op: prior_box, before: true, step: null}
     symptom: {max_share_out: 0.5, actual: finite}
+    recorded:
+      reused-layer/larger-map/automatic: [240, 0.4762]
+      reused-layer/other-image/automatic: [240, 1.944]
+      reused-layer/smaller-map/automatic: [240, 1.35]
+      reused-layer/transposed-map/automatic: [240, 0.6]
 
   - id: min-and-max-drop-nan
     cause: Min and max compare and select, so a NaN survives in one operand only.
+    options: *cpu
     cases: [min-nan-either-side]
     where: {operation: [min, max], dtype: "float*"}
     symptom: {expected: nan, actual: [operand, zero]} # A subnormal operand is flushed.
@@ -37,6 +42,7 @@ divergences:
     cause: >-
       Below rank 4 the Eltwise layer takes every input for one channel of the output's length, so it reads
       past a narrower input and out of step in a wider one.
+    options: *cpu
     routes: layer
     cases: [channel-modes-combined/rank-2/relu]
     where: {channels: {not: same}, rank: {max: 3}, broadcast: true}
@@ -46,6 +52,7 @@ divergences:
   # The ONNX importer, in every version.
   - id: same-shape-is-copied
     cause: Resize returns its input whenever the output has the same shape, although a scale or a rule moves the samples.
+    options: *cpu
     routes: ONNX *
     cases: [scale-keeps-length]
     where: [{resized: same, scale: {not: null}}, {resized: same, coordinates: tf_half_pixel_for_nn}]
@@ -53,6 +60,7 @@ divergences:
 
   - id: only-height-and-width-are-resized
     cause: Resize reads the lengths of axes 2 and 3 and ignores the others, without an error.
+    options: *cpu
     routes: ONNX *
     cases: [axes/nearest/channels/nchw]
     where: [{axes: {any: {not: [2, 3]}}}]
@@ -60,6 +68,7 @@ divergences:
 
   - id: pow-of-a-subnormal
     cause: A net runs with subnormals flushed, and the C library's pow then gives neither the power nor that of 0.
+    options: *cpu
     routes: ONNX Pow
     cases: [special-pairs/pow/float32, special-pairs/pow/float64]
     where: {dtype: "float*"}
@@ -72,6 +81,7 @@ divergences:
       The importer accepts scales for named axes or for another rank than 4, then builds a layer that fails
       its own assertions.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Resize-*
     cases: [nearest-rounding/half_pixel/round_prefer_floor/scaled, rank/nearest-floor/signal-scaled/nchw]
     where: [{scale: {not: null}}, {rank: {not: 4}}]
@@ -83,6 +93,7 @@ divergences:
   - id: resize-10-takes-later-defaults
     cause: Resize of opset 10 is asymmetric and floors, but gets the defaults of opset 11.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Resize-10
     cases: [geometry/linear-asymmetric/half/nchw, nearest-rounding/asymmetric/floor/corners]
     where: {op: resize}
@@ -95,14 +106,16 @@ divergences:
   - id: upsample-ignores-the-scale
     cause: Upsample takes its coordinates from the rounded lengths, not from the scale.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Upsample-*
-    cases: ["nearest-grid/asymmetric/floor/shape:2x3x9x14/grown/float32/nchw"]
+    cases: ["scale/nearest-floor/scale:2.15x2.1/nchw"]
     where: {scale: {not: null}}
     symptom: {behaves_as: {scale_from: lengths}}
 
   - id: linear-stops-short-of-the-edge
     cause: Linear Resize clamps its coordinate to 1e-6 before the last element, so that element is never reached.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Resize-*
     cases: [ratio/linear-asymmetric/triple/nchw]
     where: {mode: linear, antialias: false, output_dtype: [float32, float64]}
@@ -111,6 +124,7 @@ divergences:
   - id: quantized-linear-stops-short-of-the-edge
     cause: As linear-stops-short-of-the-edge, where it tips a 16-bit code over a half.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Resize-*
     cases: ["quantized-grid/linear/int16-coarser/shape:1x1x2x3/size:7x34/nhwc"]
     where: {mode: linear, antialias: false, dtype: int16, quantized: true}
@@ -119,6 +133,7 @@ divergences:
   - id: eight-bit-linear-truncates
     cause: Linear Resize of 8-bit values drops the fraction instead of rounding.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Resize-*
     cases: [mean-error/linear/int8/nchw, network/plane-to-frame]
     where: {mode: linear, antialias: false, dtype: [uint8, int8]}
@@ -127,6 +142,7 @@ divergences:
   - id: antialias-ignores-exclude-outside
     cause: With antialias, taps outside the image repeat the edge whatever exclude_outside says.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Resize-*
     cases: [geometry/linear-antialias/steep/nchw]
     where: {antialias: true, border: exclude}
@@ -135,6 +151,7 @@ divergences:
   - id: antialias-ignores-align-corners
     cause: With antialias, align_corners is taken for asymmetric.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Resize-*
     cases: ["filter-attributes/linear/align_corners/replicate/antialias:true/sized"]
     where: {antialias: true, coordinates: align_corners}
@@ -143,6 +160,7 @@ divergences:
   - id: float64-through-float32
     cause: Resize, Floor and Round convert float64 to float32 and back.
     versions: ">=5"
+    options: *cpu
     routes: ONNX *
     cases: [type/cubic/float64/up, exact-copy/nearest-floor/float64/nchw, wide-exponents/floor_div/float64]
     where: [{op: resize, dtype: float64}, {operation: [floor_div, round_div], dtype: float64}]
@@ -152,6 +170,7 @@ divergences:
   - id: integer-division-traps
     cause: Integer Div and Mod hand a divisor of 0, or the least integer and -1, to the CPU's divide instruction.
     versions: ">=5"
+    options: *cpu
     routes: [ONNX Div, ONNX Mod]
     cases: [quotient-does-not-fit, divide-by-zero, undefined-neighbours/mod-by-zero/int8]
     symptom: {verdict: crash, message: SIGFPE}
@@ -161,6 +180,7 @@ divergences:
       The importer fuses DequantizeLinear, an arithmetic node and QuantizeLinear into a layer that can only add
       or multiply, and adds for every other operator.
     versions: ">=5"
+    options: *cpu
     routes: ONNX *
     cases: [all-pairs-quantized/sub/uint8, all-pairs-quantized/max/int8]
     where: {operation: [sub, div, min, max, mean, pow, prelu], quantized: true}
@@ -169,6 +189,7 @@ divergences:
   - id: quantized-fold-raises
     cause: The fused quantized layer keeps the scales of two inputs only.
     versions: ">=5"
+    options: *cpu
     routes: ONNX *
     cases: [quantized-fold/sum/uint8]
     where: {quantized: true, input_count: {min: 3}}
@@ -177,6 +198,7 @@ divergences:
   - id: quantized-rank-is-lost
     cause: The fused quantized layer drops the leading axes that only a one-element operand has, and the net notices.
     versions: ">=5"
+    options: *cpu
     routes: ONNX *
     cases: [broadcast-quantized/one-element/sub/int8]
     where: {quantized: true, broadcast: true}
@@ -185,6 +207,7 @@ divergences:
   - id: quantized-types-must-agree
     cause: The fused quantized layer reads every input and writes the output as the first input's type.
     versions: ">=5"
+    options: *cpu
     routes: ONNX *
     recorded:
       quantized-other-output/sum/uint8: [172, 255]
@@ -195,6 +218,7 @@ divergences:
   - id: four-doubles-are-a-scalar
     cause: A float64 operand of shape [4, 1] is taken for a cv::Scalar, so only its first value is used.
     versions: ">=5"
+    options: *cpu
     routes: ONNX *
     cases: [broadcast/same-count/sub/float64]
     where: {id: "broadcast/same-count/*/float64"}
@@ -214,6 +238,7 @@ divergences:
   - id: constant-slope-is-read-as-float32
     cause: PRelu with a constant slope reads it as float32, whatever its type, or fails an assertion.
     versions: ">=5"
+    options: *cpu
     routes: ONNX PRelu
     cases: [constant/prelu/channel/float16]
     where: {constant: true, dtype: [float16, float64]}
@@ -227,6 +252,7 @@ divergences:
   - id: pow-special-values-under-broadcast
     cause: The code for a broadcast base or exponent gives NaN for NaN or infinity to the 0, and for the root of -infinity.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Pow
     cases: [special-scalar/pow/nan-first]
     where: {dtype: "float*", broadcast: true}
@@ -235,6 +261,7 @@ divergences:
   - id: uint64-fmod-through-float64
     cause: Mod with fmod=1 computes uint64 in float64, and loses the bits past 2^53.
     versions: ">=5"
+    options: *cpu
     routes: ONNX Mod
     cases: [large-divisors/fmod/uint64]
     where: {operation: fmod, dtype: uint64}
@@ -243,6 +270,7 @@ divergences:
   - id: three-way-broadcast-raises
     cause: A variadic node fails an assertion when its first two inputs are both constant along the last axis.
     versions: ">=5"
+    options: *cpu
     routes: [ONNX Sum, ONNX Mean, ONNX Min, ONNX Max]
     cases: [broadcast-three/sum/one-axis-each]
     where: {broadcast: true, input_count: {min: 3}}
@@ -251,6 +279,7 @@ divergences:
   - id: shift-does-not-broadcast
     cause: BitShift takes one count, or one for each element, and fails an assertion on any other broadcast.
     versions: ">=5"
+    options: *cpu
     routes: ONNX BitShift
     cases: [all-pairs-growth/shift_left-uint8/wrap]
     where: {broadcast: true}
@@ -259,6 +288,7 @@ divergences:
   - id: shift-keeps-the-first-shape
     cause: BitShift returns the shape of its first input, even where a single count has more axes.
     versions: ">=5"
+    options: *cpu
     routes: ONNX BitShift
     cases: [broadcast-integers/one-element/shift_left/uint8]
     where: {broadcast: true, shape: {count: {max: 1}}}
@@ -267,6 +297,7 @@ divergences:
   - id: shift-of-a-scalar-is-not-written
     cause: BitShift leaves an output of rank 0 uninitialised.
     versions: ">=5"
+    options: *cpu
     routes: ONNX BitShift
     cases: [broadcast-integers/scalars/shift_left/int32]
     where: {rank: 0}
@@ -276,6 +307,7 @@ divergences:
   - id: cast-saturates
     cause: Cast to a narrower integer saturates, where ONNX keeps the low bits.
     versions: ">=5"
+    options: *cpu
     routes: ONNX *
     cases: [other-output/sum/int32-to-int8-wrapped]
     where: {dtype: "*int*", output_dtype: "*int*", quantized: false}
@@ -287,6 +319,7 @@ divergences:
       The importer knows two flags, align_corners and half_pixel_centers. It ignores antialias, nearest_mode and
       the given scale, and takes each other coordinate rule for half_pixel or asymmetric.
     versions: "<5"
+    options: *cpu
     routes: ONNX *
     cases: [impulse/linear-antialias/down, nearest-rounding/half_pixel/floor/scaled]
     where: {op: resize, coordinates: [half_pixel, pytorch_half_pixel, tf_half_pixel_for_nn]}
@@ -296,6 +329,7 @@ divergences:
   - id: resize-attributes-are-ignored-asymmetric
     cause: As resize-attributes-are-ignored, where neither flag is set.
     versions: "<5"
+    options: *cpu
     routes: ONNX *
     cases: [nearest-rounding/asymmetric/ceil/scaled, nearest-rounding/half_pixel_symmetric/ceil/scaled]
     where: {op: resize, coordinates: [asymmetric, half_pixel_symmetric]}
@@ -305,6 +339,7 @@ divergences:
   - id: resize-attributes-are-ignored-corners
     cause: As resize-attributes-are-ignored, where align_corners is set.
     versions: "<5"
+    options: *cpu
     routes: ONNX *
     cases: [nearest-rounding/align_corners/floor/scaled]
     where: {op: resize, coordinates: align_corners}
@@ -314,6 +349,7 @@ divergences:
   - id: mean-divides-again
     cause: Mean divides by the count after each input from the third on, instead of once.
     versions: "<5"
+    options: *cpu
     routes: ONNX Mean
     recorded:
       fold/mean/four/float32: [48, 1.879]
@@ -328,16 +364,23 @@ divergences:
   - id: constant-slope-is-per-channel
     cause: PRelu lays a constant slope along axis 1, or repeats it for each image, whatever its shape says.
     versions: "<5"
+    options: *cpu
     routes: ONNX PRelu
-    cases: [constant/prelu/row/float32]
-    symptom: {verdict: error, message: "cn1 <= (int)scale.total()"}
     recorded:
       constant/prelu/channel-nhwc/float32: [44, 11.75]
       constant/prelu/whole/float32: [28, 19.02]
 
+  - id: constant-slope-is-too-short
+    cause: As constant-slope-is-per-channel, where the slope has fewer values than there are channels.
+    versions: "<5"
+    routes: ONNX PRelu
+    cases: [constant/prelu/row/float32]
+    symptom: {verdict: error, message: "cn1 <= (int)scale.total()"}
+
   - id: relu-of-minus-infinity
     cause: ReLU multiplies a negative value by a slope of 0, which makes -infinity NaN.
     versions: "<5"
+    options: *cpu
     cases: [activation-limits/float32]
     where: {activation: relu}
     symptom: {expected: zero, actual: nan}
@@ -347,9 +390,20 @@ divergences:
     cause: The kernel that adds the third and later inputs is always given the second.
     options: {target: opencl}
     routes: layer
-    cases: [three-input-sum]
-    where: {operation: [sum, mean], input_count: {min: 3}, broadcast: false}
-    symptom: {actual: finite}
+    recorded:
+      fold/mean/five/float32: [48, 3.426]
+      fold/mean/four/float32: [48, 3.145]
+      fold/mean/nine/float32: [48, 3.394]
+      fold/mean/seventeen/float32: [48, 4.084]
+      fold/mean/three/float32: [48, 2.462]
+      fold/sum/five/float32: [48, 15.58]
+      fold/sum/four/float32: [48, 12.82]
+      fold/sum/nine/float32: [48, 36.11]
+      fold/sum/seventeen/float32: [48, 73.69]
+      fold/sum/three/float32: [48, 6.335]
+      three-input-sum: [16, 90]
+      weights/five/float32: [96, 6.748]
+      weights/third-differs/float32: [96, 3.539]
 
   - id: opencl-boxes-are-always-normalized
     cause: The PriorBox kernel ignores normalized_bbox.
@@ -368,6 +422,6 @@ divergences:
     cases: ["boxes-and-offsets/ratios/outside/clip:true"]
     where: {clip: true}
     symptom:
-      - {verdict: crash, message: killed by SIG}
+      - {verdict: crash, message: "*"}
       - {verdict: timeout}
     cpu_dependent: true

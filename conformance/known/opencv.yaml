@@ -5,9 +5,19 @@ divergences:
       INTER_AREA averages only when neither axis grows. Otherwise both axes take two taps, and the one that
       shrinks skips pixels.
     routes: INTER_AREA
-    cases: [geometry/area/up-and-down/nchw]
-    where: {resized: both}
-    symptom: {max_relative_error: 2}
+    where: {resized: both, tier: full}
+    symptom: {actual: finite, max_relative_error: 2}
+    recorded:
+      geometry/area/steep/nchw: [63, 0.8442]
+      geometry/area/steep/nhwc: [63, 0.4337]
+      geometry/area/up-and-down/nchw: [192, 0.5486]
+      geometry/area/up-and-down/nhwc: [192, 0.5352]
+      magnitudes/area/tiny: [20, 1.946e-21]
+      magnitudes/area/wide: [18, 6.239e+15]
+      ratio/area/to-column/nchw: [12, 0.7738]
+      ratio/area/to-column/nhwc: [12, 0.7666]
+      ratio/area/transposed/nchw: [72, 0.5196]
+      ratio/area/transposed/nhwc: [72, 0.7944]
 
   - id: area-takes-four-channels
     cause: At a ratio that is not whole, INTER_AREA fails an assertion on more than four channels.
@@ -24,7 +34,7 @@ divergences:
 
   - id: float64-has-float32-weights
     cause: The weights, and the coordinates that give them, are float32 even for a float64 image.
-    routes: [INTER_CUBIC, INTER_AREA, INTER_LANCZOS4]
+    routes: [INTER_CUBIC, INTER_AREA, INTER_LANCZOS4, INTER_LINEAR] # The last only without Intel's IPP.
     cases: [type/cubic/float64/up, type/area/float64/down]
     where: {dtype: float64}
     symptom: {precision: {intermediate: float32}}

@@ -49,7 +49,7 @@ if not (cv2.ocl.haveOpenCL() and cv2.ocl.useOpenCL()):
 device = "OpenCL: " + cv2.ocl.Device.getDefault().name()
 
 ENQUEUE_ND_RANGE_KERNEL, KERNEL_FUNCTION_NAME = 59, 0x1190
-TRANSFERS = ("convertTo", "copyToMask", "set")
+OWN_KERNELS = {"prior_box", "op_sum4"}  # Not those that copy an input or apply an activation.
 pointer = ctypes.c_void_p
 Enqueue = ctypes.CFUNCTYPE(
     ctypes.c_int, pointer, pointer, ctypes.c_uint, pointer, pointer, pointer, ctypes.c_uint, pointer, pointer
@@ -84,6 +84,6 @@ def placed(net):
     return net
 
 def require_target(net):
-    if not set(launched).difference(TRANSFERS):
-        raise Unsupported("OpenCV launched no OpenCL kernel: it fell back to the CPU")
+    if OWN_KERNELS.isdisjoint(launched):
+        raise Unsupported("OpenCV launched no OpenCL kernel for the op: it fell back to the CPU")
 """
