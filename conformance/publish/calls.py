@@ -61,7 +61,7 @@ MARKS = {
     "special": Mark("±", "specials", "near", "apart only on NaN, infinity, zero or extreme values"),
     "mixed": Mark("±", "mostly", "near", "apart only when one axis shrinks and the other grows"),
     "different": Mark("✕", "no match", "bad", "the closest call differs"),
-    "none": Mark("\N{EN DASH}", "no op", "none", "has no such op for the type"),
+    "none": Mark("\N{EN DASH}", "no call", "none", "has no call for such inputs"),
 }
 
 

@@ -36,7 +36,8 @@ class Column:
     def origin(self) -> str:
         header, machine = self.header, self.header["machine"]
         hardware = ", ".join(str(machine[key]) for key in ("cpu", "system") if key in machine)
-        vector = f" ({' '.join(machine['vector'])})" if machine.get("vector") else ""
+        flags = machine.get("vector")
+        vector = f" ({' '.join(map(str, flags))})" if flags and isinstance(flags, list) else ""
         tolerance = f", tolerance {tolerance_text(header)}" * bool(header["tolerance"])
         return (
             f"{header['started'][:10]} on {hardware}{vector}; corpus {header['corpus']}, "

@@ -57,7 +57,7 @@ class Censor:
     def _within(self, value: Any) -> Any:
         if isinstance(value, dict):
             return {
-                key: PurePath(item).name if key == "file" else self._within(item)
+                key: PurePath(str(item)).name if key == "file" else self._within(item)
                 for key, item in value.items()
             }
         if isinstance(value, list):

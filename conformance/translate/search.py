@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import NamedTuple, cast
 
@@ -115,7 +115,8 @@ class Search:
     def _trial(self, keys: Keys, probe: Probe, layout: str) -> Trial:
         entry = {"name": "translate", "op": self.source.op, "dtype": self.dtype, "layout": layout} | keys
         case = make_case(entry | {"inputs": [{"shape": list(array.shape)} for array in probe.inputs]})
-        return Trial(case, [array.astype(numpy_dtype(case.dtype), copy=False) for array in probe.inputs])
+        with np.errstate(all="ignore"):
+            return Trial(case, [array.astype(numpy_dtype(case.dtype), copy=False) for array in probe.inputs])
 
     def _calls(
         self, backend: Backend, keys: Keys, probe: Probe, wanted: Array
@@ -125,7 +126,11 @@ class Search:
             trial = self._trial(self.study.entry(keys, probe, wanted), probe, "NHWC" if last else "NCHW")
             # Routes that differ in a version number alone are one call, and the newest comes first.
             newest = {re.sub(r"-\d+$", "", call.route): call for call in reversed(backend.calls(trial))}
-            yield from ((trial, call) for call in reversed(newest.values()))
+            for call in reversed(newest.values()):
+                reads_case = not backend.adapter.speaks_python or re.search(
+                    r"\bcase\b", f"{call.build} {call.feed} {call.run}"
+                )
+                yield trial, replace(call, shown=_as_keys(trial)) if reads_case else call
 
     def _best(self, backend: Backend) -> Match | None:
         screens = self.study.screens(self.wanted)
@@ -197,6 +202,13 @@ def _rank(match: Match) -> tuple[Grade, int, float]:
     if match.grade > Grade.ROUNDING:
         return match.grade, match.detours, distance
     return Grade.ROUNDING, match.detours, match.grade
+
+
+def _as_keys(trial: Trial) -> str:
+    """A backend that reads the case itself has one call for all; what tells them apart is the case."""
+    entry = trial.case.to_entry()
+    told = (key for key in entry if key not in ("name", "op", "inputs", "axes", "seed"))
+    return f"the case with {', '.join(f'{key}: {entry[key]}' for key in told)}"
 
 
 def _but_for_numbers(text: str) -> str:

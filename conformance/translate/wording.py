@@ -15,7 +15,7 @@ HEADLINES = {
     Grade.MIXED: "same unless one axis shrinks and the other grows",
     Grade.DIFFERENT: "no call matches",
 }
-NO_CALL = "has no such op for this type"
+NO_CALL = "has no call for such inputs"
 # Halfway between rounding and truncating.
 _TELLING_BIAS = 0.25
 

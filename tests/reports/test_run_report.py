@@ -97,6 +97,14 @@ def test_markup_stays_text_and_nothing_is_loaded(tmp_path):
     assert all(link.startswith(("#", "data:")) for link in page.links)
 
 
+def test_a_message_that_is_not_unicode_still_gets_its_report(tmp_path):
+    raising = "class Odd(Adder):\n    def run(self, case, inputs): raise OSError('no \\udcff \\U0001f600')"
+    write(tmp_path, odd_py=ADDER + raising, sums_yaml=sums(1))
+    done = conformance(tmp_path, "run", "sums.yaml", "-b", "odd.py:Odd")
+    assert done.status == 1
+    assert "OSError: no ? \U0001f600" in Page((done.out / "index.html").read_text()).text
+
+
 def test_unfinished_page_tells_how_to_go_on(tmp_path):
     folder = tmp_path / "it's <here>"
     write_unfinished(folder)

@@ -128,6 +128,18 @@ def test_torchvision_on_a_tensor_heeds_antialias_and_max_size(translator):
     )
 
 
+def test_a_backend_that_reads_the_case_is_answered_with_a_case():
+    with translating(["pillow", "reference"]) as started:
+        match, _ = best(started, "img.resize((21, 14), Image.HAMMING)", "reference", "float32")
+    assert match.grade <= Grade.ROUNDING
+    assert match.call == "the case with mode: hamming, size: [14, 21], border: exclude, antialias: True"
+
+
+def test_a_flag_in_the_place_of_dst_is_pointed_out():
+    [note] = read_source("cv2.resize(img, (9, 9), cv2.INTER_NEAREST)").notes
+    assert "has no effect" in note
+
+
 def test_a_call_that_the_framework_refuses_is_bad_input(translator):
     with pytest.raises(UserError, match="fails on float32"):
         best(translator, "F.interpolate(x, 9, mode='sideways')", "opencv")

@@ -96,6 +96,8 @@ def _checked(function: Function, name: str, value: Any, notes: list[str]) -> Any
     if not re.fullmatch("[a-z][a-z0-9_]*", name):
         raise UserError(f"write the arguments out in place of {name}")
     if name in _IGNORED:
+        if "INTER_" in repr(value):
+            notes.append(f"{value} has no effect: it stands where {name} goes. Write interpolation={value}.")
         return None
     if name in _SCALES or (name == "size" and function.target.endswith("UpSampling2D")):
         return scales(value, notes)
