@@ -75,7 +75,7 @@ def write_cases(path: Path, cases: Sequence[Merged]) -> None:
     for case in cases:
         names = [short(node.name) for node in case.nodes[:_NAMES_IN_NOTE]]
         more = f" and {len(case.nodes) - len(names)} more" * (len(case.nodes) > len(names))
-        entry = {
+        entry: Entry = {
             "name": case.name,
             "note": f"{short(case.nodes[0].kind)} {', '.join(names)}{more}",
         } | case.entry

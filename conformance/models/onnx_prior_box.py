@@ -37,7 +37,8 @@ def prior_box_entry(node: NodeProto, feature: Sequence[int], image: Sequence[int
         raise Unsupported(f"its attribute {unknown[0]} has no known meaning")
     if len(feature) != 4 or len(image) != 4:
         raise Unsupported("its inputs do not have four axes")
-    entry = {"op": "prior_box", "feature": list(feature[2:]), "image": list(image[2:])} | defaults | given
+    entry: Entry = {"op": "prior_box", "feature": list(feature[2:]), "image": list(image[2:])}
+    entry |= defaults | given
     entry |= {flag: bool(entry[flag]) for flag in _FLAGS if flag in entry}
     if "offset_h" in entry:
         del entry["offset"]

@@ -42,7 +42,7 @@ class Quantization:
         return first if alike and first.input[0] == name else None
 
     def ending(self, node: NodeProto) -> tuple[NodeProto | None, NodeProto | None]:
-        """The activation and the quantizer that follow a node. An activation counts only before a quantizer."""
+        """The activation and the quantizer that follow a node; no activation without a quantizer."""
         activation = self.follower(node.output[0], "Relu", "Clip")
         quantizer = self.follower((activation or node).output[0], "QuantizeLinear")
         return activation if quantizer else None, quantizer
@@ -81,7 +81,7 @@ class Quantization:
         activation, quantizer = self.ending(node)
         if not quantizer or (activation and not fuses):
             return {"output_dtype": "float32"}
-        _, scale, zero_point, *_ = *quantizer.input, ""
+        scale, zero_point = [*quantizer.input, ""][1:3]
         if zero_point:
             dtype = self.tensors.value(zero_point).dtype.name
         else:

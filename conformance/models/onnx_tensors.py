@@ -9,11 +9,20 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper, shape_inference
+from onnx import (
+    ModelProto,
+    NodeProto,
+    TensorProto,
+    ValueInfoProto,
+    defs,
+    helper,
+    numpy_helper,
+    shape_inference,
+)
 
 from conformance.api import Unsupported
 from conformance.models.nodes import Entry
-from conformance.models.onnx_graph import FlatGraph, inner_graphs, is_standard, sources
+from conformance.models.onnx_graph import FlatGraph, inner_graphs, is_standard, nested, sources
 from conformance.models.request import Declared, Request, is_whole
 from conformance.tensors import Array
 
@@ -24,6 +33,7 @@ _RANDOM = ("Random", "Bernoulli", "Multinomial")
 _LARGEST_INFERRED = 1024
 # The IR version only gates file features, and a runtime refuses one newer than itself.
 _IR_VERSION = 10
+_OLD_OPSET = 18
 
 
 class Tensors:
@@ -111,12 +121,17 @@ class Tensors:
     def operand(self, name: str) -> Entry:
         """The case-file keys of a tensor. Raises `Unsupported` if they are not known."""
         if (shape := self.shape(name)) is None:
-            raise Unsupported(f"a shape is not known: {self._failures.get(name, 'nothing computes it')}")
+            raise Unsupported(f"a shape is not known: {self._failures.get(name, self._unsourced(name))}")
         tensor: Entry = {"shape": shape, "dtype": self._types[name][0]}
         if self.is_fixed(name):
             tensor["values"] = self.value(name)
             tensor |= {} if self._depends[name] else {"constant": True}
         return tensor
+
+    def _unsourced(self, name: str) -> str:
+        if name in self.graph.iterated:
+            return "only the subgraphs of If, Loop and Scan (from opset 9) are followed"
+        return "nothing computes it"
 
     def value(self, name: str) -> Array:
         """Raises `Unsupported` unless the model and the user's inputs settle it."""
@@ -185,7 +200,7 @@ class Tensors:
         }
         for node in (placed.node for placed in self.graph.nodes):
             reasons = [
-                blocked.get(name, "nothing computes it")
+                blocked.get(name, self._unsourced(name))
                 for name in sources(node)
                 if name in blocked or name not in self._depends
             ]
@@ -253,12 +268,23 @@ def _runtime() -> Any:
     return import_module("onnxruntime")
 
 
+def _lower_opset(model: ModelProto) -> None:
+    """A runtime refuses an opset newer than itself, even if no op in the model has changed since."""
+    opset = next(opset for opset in model.opset_import if not opset.domain)
+    used = {node.op_type for graph in nested(model.graph) for node in graph.node if not node.domain}
+    changed = [defs.get_schema(op, opset.version).since_version for op in used if defs.has(op, opset.version)]
+    opset.version = min(opset.version, max([_OLD_OPSET, *changed]))
+
+
 def _session(model: ModelProto, folder: str) -> Any:
     runtime = _runtime()
+    _lower_opset(model)
     options = runtime.SessionOptions()
     options.log_severity_level = 4
     options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.disable_prepacking", "1")
     options.add_session_config_entry("session.model_external_initializers_file_folder_path", folder)
-    return runtime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    return runtime.InferenceSession(
+        model.SerializeToString(), options, ["CPUExecutionProvider"], enable_fallback=0
+    )

@@ -1,4 +1,4 @@
-"""`conformance scan`: a model becomes a case file, an ordinary run judges it, and the nodes get the verdicts."""
+"""`conformance scan`: a model becomes a case file, an ordinary run judges it, its nodes get the verdicts."""
 
 import json
 from collections.abc import Mapping, Sequence

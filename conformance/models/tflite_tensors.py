@@ -79,7 +79,7 @@ class Tensors:
 
     def kind(self, operator: Any) -> str:
         """Empty for an op that is newer than the schema."""
-        return self._kinds[operator.opcodeIndex]
+        return self._kinds[int(operator.opcodeIndex)]
 
     def tensor(self, key: Key) -> Any:
         if key[1] < 0:

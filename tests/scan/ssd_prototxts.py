@@ -1,6 +1,6 @@
 """Generates the layers of SSD300 and MobileNet-SSD that decide their prior boxes."""
 
-from itertools import count
+from itertools import count, pairwise
 
 
 class Net:
@@ -38,10 +38,12 @@ class Net:
             ]
             fields += [f"aspect_ratio: {ratio}" for ratio in own]
             fields += [
-                "flip: true clip: false variance: 0.1 variance: 0.1 variance: 0.2 variance: 0.2 offset: 0.5"
+                "flip: true clip: false offset: 0.5",
+                *(f"variance: {v}" for v in (0.1, 0.1, 0.2, 0.2)),
             ]
             self.lines.append(
-                f'layer {{\n  name: "priors{number}"\n  type: "PriorBox"\n  bottom: "{blob}"\n  bottom: "data"\n'
+                f'layer {{\n  name: "priors{number}"\n  type: "PriorBox"\n'
+                f'  bottom: "{blob}"\n  bottom: "data"\n'
                 f'  top: "priors{number}"\n  prior_box_param {{ {" ".join(fields)} }}\n}}'
             )
         return "\n".join(self.lines) + "\n"
@@ -62,9 +64,7 @@ def ssd300():
         net.conv(3, stride, pad)
         net.maps.append(net.top)
     sizes = [30, 60, 111, 162, 213, 264, 315]
-    return net.text(
-        zip(sizes, sizes[1:], strict=False), [[2], *[[2, 3]] * 3, [2], [2]], [8, 16, 32, 64, 100, 300]
-    )
+    return net.text(pairwise(sizes), [[2], *[[2, 3]] * 3, [2], [2]], [8, 16, 32, 64, 100, 300])
 
 
 def mobilenet_ssd():

@@ -56,7 +56,8 @@ def test_layer_shapes(kind, parameters, feature, tmp_path):
 
 def test_the_oldest_spelling(tmp_path):
     text = 'input: "data" input_dim: 1 input_dim: 3 input_dim: 8 input_dim: 6\n'
-    text += "layers { name: 'e' type: ELTWISE bottom: 'data' bottom: 'data' eltwise_param { coeff: 1 coeff: -.5f } }"
+    text += "layers { name: 'e' type: ELTWISE bottom: 'data' bottom: 'data' "
+    text += "eltwise_param { coeff: 1 coeff: -.5f } }"
     case = scan(tmp_path, text).only
     assert (case.operation, case.coeff, case.output_shape()) == ("sum", [1, -0.5], (1, 3, 8, 6))
 

@@ -122,7 +122,8 @@ def test_its_own_files_are_replaced_until_they_are_edited(tmp_path):
 def test_a_model_that_never_finishes_loses_only_the_nodes_that_need_a_run(tmp_path):
     pytest.importorskip("onnxruntime")
     graph = """(float[3] x, bool go) => (float[] y) { a = Add(x, x)
-        l = Loop(, go, x) <body = o (int64 i, bool c, float[] v) => (bool d, float[] u) { d = Identity(c) u = Neg(v) }>
+        l = Loop(, go, x) <body = o (int64 i, bool c, float[] v) => (bool d, float[] u) {
+            d = Identity(c) u = Neg(v) }>
         y = Mul(l, l) }"""
     first, second = read_model(Request(str(save_onnx(tmp_path, graph))), 2**32, run_seconds=0.3).nodes
     assert first.entry["operation"] == "sum"

@@ -14,7 +14,8 @@ F32, I64 = np.float32, np.int64
 RANDOM = np.random.default_rng(0)
 IMAGE = "(float[1,2,7,10] x) => (float[] y)"
 QUANTS = {"s": F32(0.0371), "z": np.uint8(120), "t": F32(0.0213), "w": np.uint8(9)}
-PAIR = "(uint8[2,300] a, uint8[2,300] b) => ({}[] y) {{ p = DequantizeLinear(a, s, z) q = DequantizeLinear(b, t, w) {} }}"
+PAIR = """(uint8[2,300] a, uint8[2,300] b) => ({}[] y) {{
+    p = DequantizeLinear(a, s, z) q = DequantizeLinear(b, t, w) {} }}"""
 
 ONE_CASE = {
     "upsample-7": (7, IMAGE + '{ y = Upsample<mode="linear", scales=[1.0,1.0,1.5,2.0]>(x) }', {}),
@@ -34,7 +35,8 @@ ONE_CASE = {
     "crop": (
         19,
         IMAGE
-        + '{ y = Resize<coordinate_transformation_mode="tf_crop_and_resize", extrapolation_value=3.0>(x, r, , n) }',
+        + '{ y = Resize<coordinate_transformation_mode="tf_crop_and_resize", '
+        + "extrapolation_value=3.0>(x, r, , n) }",
         {"r": F32([0, 0, 0.1, -0.2, 1, 1, 0.8, 1]), "n": I64([1, 2, 5, 6])},
     ),
     "computed-sizes": (
@@ -150,6 +152,12 @@ def test_what_inference_leaves_open_comes_from_a_run(tmp_path):
     assert (cases["y"].size, cases["j"].inputs[0].shape) == ([5, 7], [4, 2])
 
 
+def test_an_opset_newer_than_the_runtime_still_runs_ops_that_have_not_changed(tmp_path):
+    pytest.importorskip("onnxruntime")
+    graph = "(float[2,3] x) => (float[] y) { i = NonZero(x) y = Add(i, i) }"
+    assert Scanned(save_onnx(tmp_path, graph, onnx.defs.onnx_opset_version())).only.output_shape() == (2, 6)
+
+
 def test_a_stale_stored_shape_is_not_believed(tmp_path):
     graph = "(float[n] x) => (float[5] y) <float[5] a> { a = Neg(x) y = Add(a, a) }"
     assert Scanned(save_onnx(tmp_path, graph), ["n=8"]).only.inputs[0].shape == [8]
@@ -165,7 +173,8 @@ def test_subgraphs_and_functions_are_scanned(tmp_path):
             on = Identity(go) u = Sub(v, start)
             deep = If(go) <then_branch = t () => (float[] r) { r = Max(u, x) },
                            else_branch = e () => (float[] r) { r = Neg(u) }> }>
-        y = Scan(start, x) <num_scan_inputs = 1, body = s (float[] v, float[] row) => (float[] u) { u = Min(v, row) }>
+        y = Scan(start, x) <num_scan_inputs = 1, body = s (float[] v, float[] row) => (float[] u) {
+            u = Min(v, row) }>
     }"""
     function = """<domain: "local", opset_import: ["": 19]>
         Scaled <factor> (a) => (b) { k = Constant<value_float: float = @factor>() b = Div(a, k) }"""
@@ -238,6 +247,7 @@ def test_external_data_stays_inside_the_models_folder(tmp_path):
 
 
 MAPS = "(float[1,1,3,4] f, float[1,1,30,50] i) => (float[] y) "
+OV = "org.openvinotoolkit"
 VARIANCE = "variance=[0.1,0.1,0.2,0.2]"
 
 
@@ -245,19 +255,20 @@ VARIANCE = "variance=[0.1,0.1,0.2,0.2]"
     "node",
     [
         f"PriorBox<min_size=[20.5], max_size=[30.0], aspect_ratio=[2.0], {VARIANCE}>",
-        f"PriorBox<width=[4.0], height=[9.0], step_h=7.0, step_w=8.0, offset_h=[0.1,0.6], offset_w=[0.2,0.7], {VARIANCE}>",
-        f"org.openvinotoolkit.PriorBox<min_size=[20.0], max_size=[30.0], aspect_ratio=[2.0], step=9.0, {VARIANCE}>",
-        "org.openvinotoolkit.PriorBox<min_size=[9.0], max_size=[30.0], aspect_ratio=[3.0], flip=1, offset=0.5, "
+        f"PriorBox<width=[4.0], height=[9.0], step_h=7.0, step_w=8.0, "
+        f"offset_h=[0.1,0.6], offset_w=[0.2,0.7], {VARIANCE}>",
+        f"{OV}.PriorBox<min_size=[20.0], max_size=[30.0], aspect_ratio=[2.0], step=9.0, {VARIANCE}>",
+        f"{OV}.PriorBox<min_size=[9.0], max_size=[30.0], aspect_ratio=[3.0], flip=1, offset=0.5, "
         f"min_max_aspect_ratios_order=0, {VARIANCE}>",
-        f"org.openvinotoolkit.PriorBoxClustered<width=[4.0,40.0], height=[9.0,3.0], step_h=7.0, step_w=8.0, {VARIANCE}>",
-        f"org.openvinotoolkit.PriorBoxClustered<width=[4.0], height=[9.0], step=7.0, offset=0.3, {VARIANCE}>",
+        f"{OV}.PriorBoxClustered<width=[4.0,40.0], height=[9.0,3.0], step_h=7.0, step_w=8.0, {VARIANCE}>",
+        f"{OV}.PriorBoxClustered<width=[4.0], height=[9.0], step=7.0, offset=0.3, {VARIANCE}>",
     ],
     ids=range(6),
 )
 def test_prior_box_nodes_mean_what_their_runtime_computes(node, tmp_path, monkeypatch):
     scanned = Scanned(save_onnx(tmp_path, f"{MAPS}{{ y = {node}(f, i) }}"))
     feeds = {"f": np.zeros((1, 1, 3, 4), F32), "i": np.zeros((1, 1, 30, 50), F32)}
-    if "openvino" in node:
+    if OV in node:
         monkeypatch.setenv("OPENVINO_TELEMETRY_OPTOUT", "1")
         core = pytest.importorskip("openvino").Core()
         output = core.compile_model(scanned.path, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})(feeds)[0]
