@@ -16,7 +16,7 @@ _OPS = ("resize", "eltwise", "prior_box")
 
 
 def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool = True) -> list[Model]:
-    """Each way in which ONNX states the case, the newest or plainest first. Raises `Unsupported` if none does.
+    """Each way that ONNX states the case, the newest or plainest first. Raises `Unsupported` if none.
 
     `inputs` are in the case's layout. `open_lengths` lets a `before` sequence feed its output lengths.
     """

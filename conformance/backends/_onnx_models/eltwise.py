@@ -139,7 +139,7 @@ def activated(graph: Graph, spec: Spec, y: Value) -> Value:
 def _converted(graph: Graph, spec: Spec, y: Value) -> Value:
     result = spec.get("output_dtype", y.dtype)
     if "output_quant" in spec:
-        return graph.quantized(y, spec["output_quant"], spec.get("output_dtype", spec["dtype"]))
+        return graph.quantized(y, spec["output_quant"], spec.get("output_dtype") or spec["dtype"])
     if y.dtype in FLOATS and result in INTEGERS:
         raise Unsupported("ONNX Cast does not round to nearest")
     return graph.cast(y, result)

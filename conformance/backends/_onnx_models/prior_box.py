@@ -38,7 +38,7 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
     shape = graph.node("Shape", corners, gives="int64")
     variances = graph.node("Expand", graph.constant(priors.variance, real), shape)
     y = reshaped(graph.node("Concat", corners, variances, axis=0), 1, 2, -1)
-    y = graph.cast(graph.cast(y, spec["dtype"]), spec.get("output_dtype", spec["dtype"]))
+    y = graph.cast(graph.cast(y, spec["dtype"]), spec.get("output_dtype") or spec["dtype"])
     count = math.prod(spec["feature"]) * len(priors.reach)
     shown = f"((cell + offset) * step + reach) / extent as ONNX operators, opset {graph.opset}"
     return [graph.model("composed", y, (1, 2, 4 * count), composed=True, shown=shown)]

@@ -68,7 +68,7 @@ class _Resize:
         stored = layout_axes(len(shape), spec["layout"])
         self.shape = [shape[axis] for axis in stored]
         self.axes = [stored.index(axis) for axis in spec["axes"]]
-        self.result = spec.get("output_dtype", spec["dtype"])
+        self.result = spec.get("output_dtype") or spec["dtype"]
         if spec["mode"] not in MODES:
             raise Unsupported(f"ONNX Resize has no mode {spec['mode']}")
         if spec["coordinates"] not in COORDINATES:

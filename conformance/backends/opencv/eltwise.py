@@ -114,7 +114,7 @@ def _require_power(inputs: Sequence[Array]) -> None:
 
 
 def _operands(inputs: Sequence[Array], about: Mapping[str, Any]) -> tuple[str, list[str]]:
-    """The binding reads a short vector as a scalar and a third axis as channels, so neither rank is passed."""
+    """The binding reads a short vector as a scalar and a third axis as channels, so neither is passed."""
     rank = max(4, *(x.ndim for x in inputs))
     shapes: list[tuple[int, ...]] = [(1,) * (rank - x.ndim) + x.shape for x in inputs]
     if len(set(shapes)) == 1:

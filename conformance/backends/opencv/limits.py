@@ -17,7 +17,7 @@ about = {
     "version": cv2.__version__,
     "device": "CPU",
     # The binding refuses some types, and silently narrows others to int32.
-    "types": [name for name in names if succeeds(lambda: cv2.copyTo(np.ones((2, 2), name), None).dtype == name)],
+    "types": [t for t in names if succeeds(lambda: cv2.copyTo(np.ones((2, 2), t), None).dtype == t)],
     "broadcasts": succeeds(lambda: cv2.add(np.ones((1, 1, 2, 1)), np.ones((1, 1, 1, 2))).size == 4),
 }
 """

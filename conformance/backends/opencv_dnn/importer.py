@@ -18,7 +18,8 @@ from conformance.tensors import Array
 if TYPE_CHECKING:
     from conformance.backends._onnx_models.graph import Model
 
-# OpenCV 4 raises when it cannot import a model. OpenCV 5 returns an empty net, and only its error handler hears why.
+# OpenCV 4 raises on a model that it cannot import. OpenCV 5 returns an empty net, and tells only the
+# error handler why.
 PRELUDE = """
 def load(model):
     reasons = []
@@ -40,7 +41,7 @@ REFUSALS = (
 
 
 def calls(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list[Call]:
-    for dtype in (*(x.dtype.name for x in inputs), spec["dtype"], spec.get("output_dtype", spec["dtype"])):
+    for dtype in sorted(_types(spec, inputs)):
         require_type(dtype, about)
     if spec["op"] == "resize" and spec["layout"] == "NHWC" and inputs[0].ndim > 2:
         return _of_one_channel(spec, inputs[0], about)
@@ -49,9 +50,13 @@ def calls(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list
     return [replace(loading(model), route=f"ONNX {model.route}", fetch=fetch) for model in stated]
 
 
+def _types(spec: Spec, inputs: Sequence[Array]) -> set[str]:
+    return {spec["dtype"], spec.get("output_dtype") or spec["dtype"], *(x.dtype.name for x in inputs)}
+
+
 def _in_version_4(spec: Spec, inputs: Sequence[Array]) -> str:
     """Its tensors are float32 with two or more axes. Returns source that reads other results from one."""
-    if {spec["dtype"], spec.get("output_dtype", "float32"), *(x.dtype.name for x in inputs)} != {"float32"}:
+    if _types(spec, inputs) != {"float32"}:
         raise Unsupported("OpenCV 4 computes in float32 only")
     if spec.get("operation") == "mod":
         raise Unsupported("OpenCV 4 predates the opset in which Mod takes floats with fmod=0")

@@ -29,6 +29,7 @@ SAMPLINGS = (
     (Convention("linear", "align_corners_half_pixel", border="replicate"), "bilinear", True, True),
     (Convention("linear", "half_pixel", border="replicate"), "opencv_linear", False, False),
 )
+_RESIZE_NET = "net = cv2.dnn.Net()\nnet.addLayerToPrev('y', 'Resize', cv2.CV_32F, {})\nplaced(net)"
 OPERATIONS = ("sum", "prod", "div", "min", "max")
 PRIOR_BOX_KEYS = (
     "feature", "image", "min_size", "max_size", "aspect_ratio", "flip", "width", "height", "order", "step",
@@ -52,7 +53,7 @@ def resize(spec: Spec) -> list[Call]:
         calls.append(
             Call(
                 f"layer {interpolation}",
-                build=f"net = cv2.dnn.Net()\nnet.addLayerToPrev('y', 'Resize', cv2.CV_32F, {parameters})\nplaced(net)",
+                build=_RESIZE_NET.format(parameters),
                 feed=f"net.setInput(x0.reshape{(*lead, *planes.lengths)})",
                 run="y = net.forward()",
                 fetch="y = y.reshape(-1, *y.shape[2:], 1)" + planes.restoring(),
