@@ -69,7 +69,8 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
         if "quant" not in spec["inputs"][0]:
             operands = [graph.cast(x, spec["dtype"]) for x in operands]
         y = _converted(graph, spec, activated(graph, spec, _operation(graph, spec, route, operands)))
-        stated.append(graph.model(route.op, y, shape, route.op == COMPOSED))
+        chained = len(inputs) > 2 and not route.variadic
+        stated.append(graph.model(route.op, y, shape, composed=chained or route.op == COMPOSED))
     return stated
 
 
