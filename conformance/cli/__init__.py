@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -10,6 +11,8 @@ from conformance.errors import UserError
 
 
 def app() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     cli = typer.Typer(
         help="Conformance suite for resize, prior-box and eltwise.",
         no_args_is_help=True,

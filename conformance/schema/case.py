@@ -1,6 +1,7 @@
 """What every case has, whatever its op. Each op subclasses `Case` in `conformance.ops`."""
 
 import hashlib
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -111,7 +112,7 @@ class Case(Model):
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         self.id = self.id or self.name
-        if not self.name.isprintable() or "::" in self.name:
+        if re.search(r"[\x00-\x1f\x7f-\x9f]|::", self.name):
             raise Contradiction("name", "cannot hold control characters or '::'")
         if len(self.inputs) < self.FEWEST_INPUTS:
             raise Contradiction("inputs", f"{self.op} needs {self.FEWEST_INPUTS}, not {len(self.inputs)}")

@@ -67,8 +67,14 @@ def read_model(
     """A YAML file that is one model. Raises `UserError` with all its problems, by file and line."""
     problems: list[str] = []
     document = read_yaml(path, problems, verbatim)
+    data = {} if document.data is None else document.data
+    if isinstance(data, dict):
+        # A key left empty, as when its last item is deleted, is not set.
+        data = {
+            key: value for key, value in data.items() if value is not None or key not in model.model_fields
+        }
     try:
-        content = model.model_validate({} if document.data is None else document.data)
+        content = model.model_validate(data)
     except ValidationError as error:
         raise UserError(*problems, *(document.problem(*found) for found in explain(error, model))) from error
     if problems:

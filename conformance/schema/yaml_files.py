@@ -17,6 +17,11 @@ MAX_ALIASED_VALUES = 5_000_000
 
 Location = Sequence[str | int]
 
+_HINTS = {
+    b"\t": "indent with spaces, not tabs",
+    "\N{NO-BREAK SPACE}".encode(): "replace the no-break space here or on the line above with a plain one",
+    b"```": "remove the Markdown fence",
+}
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _TEXT_KEYS = ("name", "note", "id", "version", "versions")
 _PLAIN_TAGS = {
@@ -115,9 +120,8 @@ def _syntax_problem(path: Path, text: bytes, error: MarkedYAMLError) -> str:
         return f"{path}:{mark.line + 1}: nested deeper than the limit of {MAX_NESTING}"
     if error.context and error.context_mark:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
-    if b"\t" in b"".join(text.splitlines()[mark.line : mark.line + 1]):
-        message += "; indent with spaces, not tabs"
-    return message
+    nearby = b"\n".join(text.splitlines()[max(mark.line - 1, 0) : mark.line + 1])
+    return "; ".join([message, *(hint for sign, hint in _HINTS.items() if sign in nearby)])
 
 
 def _check_limits(path: Path, text: bytes) -> list[int]:

@@ -1,6 +1,7 @@
 """Case files as people write them give the same cases as clean ones, or every problem with its line."""
 
 import json
+import os
 import re
 import tracemalloc
 
@@ -18,7 +19,7 @@ from conformance.engine.settings import read_config
 from conformance.errors import UserError
 from conformance.ops import OPS, make_case
 from conformance.schema.loader import case_files, corpus_hash, load_cases
-from tests.command_line import ROOT
+from tests.command_line import ROOT, conformance, write
 
 CLEAN = """\
 cases:
@@ -112,6 +113,7 @@ def test_folders_yield_yml_files_under_any_name(tmp_path):
         ("[NCHW, NHWC]", "[]", "10: matrix: layout has no values"),
         ("[NCHW, NHWC]", "\n        - NCHW\n        - NWHC", "12: layout: .*did you mean NHWC?"),
         ("    size", "\tsize", "6: invalid YAML.*not tabs"),
+        ("mode: ", "mode:\xa0", "[78]: invalid YAML.*no-break space"),
         ("cases:", "case:", "1: unknown key case; did you mean cases?"),
         ("cases:", "format: 2\ncases:", "1: this version reads format 1"),
     ],
@@ -125,6 +127,18 @@ def test_all_problems_come_at_once_and_once_each(tmp_path):
     second = CLEAN.removeprefix("cases:\n").replace("größe", "b")
     text = CLEAN.replace("linear", "lin").replace("tags", "tagz") + second.replace("tags: [small]", "size: 1")
     assert [problem.split(":")[1] for problem in problems(tmp_path, text)] == ["17", "7", "8"]
+
+
+def test_any_name_prints_in_any_locale(tmp_path):
+    load(tmp_path, CLEAN.replace("größe", "größe 👨\u200d💻"))
+    write(
+        tmp_path,
+        chip_py="class Chip:\n  def run(self, case, inputs): return inputs[0]",
+        known_yaml="divergences:",
+    )
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = conformance(tmp_path, "run", "cases.yaml", "-b", "chip.py:Chip,known=known.yaml", env=ascii_only)
+    assert (run.status, run.results[0]["name"]) == (1, "größe 👨\u200d💻")
 
 
 def test_text_in_a_legacy_encoding_names_the_cause(tmp_path):
