@@ -86,7 +86,11 @@ class Plan:
         if not arrays:
             return
         buffer, flags = self.inputs[0].buffer, cl.map_flags.WRITE_INVALIDATE_REGION
-        mapped, _ = cl.enqueue_map_buffer(self.device.queue, buffer, flags, 0, buffer.size, np.uint8)
+        # pyopencl's stubs leave out the event that it returns with the array.
+        mapping: Any = cl.enqueue_map_buffer(
+            self.device.queue, buffer, flags, 0, (buffer.size,), np.dtype("u1")
+        )
+        mapped = mapping[0]
         with mapped.base:
             starts = [tensor.start * tensor.element.size for tensor in self.inputs]
             for start, end, array in zip(starts, [*starts[1:], None], arrays, strict=True):
@@ -117,8 +121,8 @@ class Plan:
         spans = [
             (ceil_div(math.prod(shape) * element.size, SLACK) + 1) * SLACK for element, shape in described
         ]
-        buffer = cl.Buffer(self.device.context, cl.mem_flags.READ_WRITE, sum(spans))
-        cl.enqueue_fill_buffer(self.device.queue, buffer, bytes([POISON]) * 64, 0, buffer.size)
+        poisoned = np.full(sum(spans), POISON, np.uint8)
+        buffer = cl.Buffer(self.device.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=poisoned)
         return [
             Tensor(buffer, element, tuple(shape), start // element.size)
             for (element, shape), start in zip(described, accumulate([0, *spans]), strict=False)

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ..convert import UNCHANGED, Affine, convert
 from ..devices import Device
 from ..elements import ELEMENTS, FLOAT32, FLOAT64, UINT8, Element

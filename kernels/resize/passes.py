@@ -80,9 +80,10 @@ def pick(made: Plan, source: Tensor, view: View, shape: tuple[int, ...]) -> Tens
     tables = columns(view.across, view.inner, lanes, unit is UINT8, overrun=False)
     target = made.tensor(source.element, shape)
     items, *tiling = _strips(made, view, tables)
-    defines = {"LANES": lanes, "TAPS": 1, **dict.fromkeys(("IN", "LANE", "LANE_INDEX"), unit.c_type)}
+    defines = tables.defines() | {"LANES": lanes, "TAPS": 1}
+    defines |= dict.fromkeys(("IN", "LANE", "LANE_INDEX"), unit.c_type)
     made.launch(
-        "pick", ("resize/columns.cl", "resize/pick.cl"), defines | tables.defines(), items,
+        "pick", ("resize/columns.cl", "resize/pick.cl"), defines, items,
         source.buffer, target.buffer, made.table(view.down.indices, np.int32),
         made.table(tables.bases, np.int32), made.table(tables.indices, tables.indices.dtype),
         *view.sizes(), *tiling,

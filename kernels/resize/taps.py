@@ -57,11 +57,11 @@ UNRESIZED = Taps(np.zeros((1, 1), np.int32), np.ones((1, 1)))
 
 def _cubic(d: Array, method: Method) -> Array:
     a = method.cubic_a
-    return np.where(d < 1, (d - 1) * (((a + 2) * d - 1) * d - 1), a * (d - 1) * (d - 2) ** 2)
+    return np.asarray(np.where(d < 1, ((a + 2) * d - 1) * d - 1, a * (d - 2) ** 2) * (d - 1))
 
 
 def _mitchell(d: Array, _: Method) -> Array:
-    return np.where(d < 1, (21 * d - 36) * d * d + 16, (8 - 7 * d) * (d - 2) ** 2) / 18
+    return np.asarray(np.where(d < 1, (21 * d - 36) * d * d + 16, (8 - 7 * d) * (d - 2) ** 2) / 18)
 
 
 def _sinc(d: Array) -> Array:
