@@ -12,15 +12,16 @@ divergences:
       Its float16 type rounds a tie away from zero, not to even, so 2048 + 1 gives 2050.
       The half library is built without HALF_ROUND_TIES_TO_EVEN.
     versions: "20.08"
+    cases: [float-arithmetic/sum/float16/nchw]
+    where: {op: eltwise, dtype: float16, id: {not: [special-*, wide-exponents/*]}}
+    symptom: {max_relative_error: 0.00049} # 2^-11: half a step
     recorded:
-      channel-count/nchw/c17/prod-float16: [1, 3.815e-06]
-      channel-count/nchw/c33/prod-float16: [1, 3.052e-05]
-      float-arithmetic/sub/float16/nchw: [26, 0.003906]
-      float-arithmetic/sum/float16/nchw: [23, 0.003906]
-      "length/prod-float16/shape:1025": [1, 0.0002441]
-      "length/prod-float16/shape:257": [1, 0.0001221]
-      path-types/float16: [5, 0.0004883]
-      row-length/prod-float16/column-65: [1, 4.768e-07]
+      special-broadcast/sub/per-channel/float16: [8, 0.0009766]
+      special-broadcast/sub/scalar-first/float16: [4, 0.0009766]
+      special-broadcast/sub/scalar-second/float16: [4, 0.0009766]
+      special-broadcast/sum/per-channel/float16: [8, 0.0009766]
+      special-broadcast/sum/scalar-first/float16: [4, 0.0009766]
+      special-broadcast/sum/scalar-second/float16: [4, 0.0009766]
       special-pairs/sub/float16: [4, 0.0009766]
       special-pairs/sum/float16: [4, 0.0009766]
       wide-exponents/prod/float16: [1, 3.052e-05]

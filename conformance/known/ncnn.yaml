@@ -23,6 +23,8 @@ divergences:
     versions: *version
     recorded:
       special-broadcast/pow/per-channel/float32: [334, .inf]
+      special-broadcast/pow/scalar-first/float32: [180, .inf]
+      special-broadcast/pow/scalar-second/float32: [180, .inf]
       special-pairs/pow/float32: [187, .inf]
       special-scalar/pow/constant-zero: [14, 2.406e+38]
       special-scalar/pow/infinity-second: [26, .inf]
@@ -64,6 +66,15 @@ divergences:
     cases: [scale-keeps-length]
     where: {op: resize, resized: same}
     symptom: {behaves_as: {scale_from: lengths}}
+
+  - id: bilinear-copies-an-unchanged-axis
+    cause: Bilinear Interp ignores the scale of an axis whose length does not change. Nearest and bicubic apply it.
+    versions: *version
+    recorded:
+      "scale-grid/linear-antialias/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5186]
+      "scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.5733]
+      "scale-grid/linear/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 0.8721]
+      "scale-grid/linear/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.6507]
 
   - id: repeated-ratios-are-kept
     cause: PriorBox adds a box for each listed ratio. Caffe drops a ratio of 1, and one that it has already.

@@ -19,6 +19,36 @@ divergences:
       exact-copy/nearest-floor/float64/nchw: [36, .inf]
       exact-copy/nearest-floor/float64/nhwc: [36, .inf]
       negative-base/whole/float64: [30, .inf]
+      special-broadcast/div/per-channel/float64: [272, .inf]
+      special-broadcast/div/scalar-first/float64: [147, .inf]
+      special-broadcast/div/scalar-second/float64: [147, .inf]
+      special-broadcast/fmod/per-channel/float64: [146, .inf]
+      special-broadcast/fmod/scalar-first/float64: [79, .inf]
+      special-broadcast/fmod/scalar-second/float64: [79, .inf]
+      special-broadcast/max/per-channel/float64: [230, .inf]
+      special-broadcast/max/scalar-first/float64: [147, .inf]
+      special-broadcast/max/scalar-second/float64: [147, .inf]
+      special-broadcast/min/per-channel/float64: [190, .inf]
+      special-broadcast/min/scalar-first/float64: [118, .inf]
+      special-broadcast/min/scalar-second/float64: [118, .inf]
+      special-broadcast/mod/per-channel/float64: [170, .inf]
+      special-broadcast/mod/scalar-first/float64: [94, .inf]
+      special-broadcast/mod/scalar-second/float64: [94, .inf]
+      special-broadcast/pow/per-channel/float64: [164, .inf]
+      special-broadcast/pow/scalar-first/float64: [91, .inf]
+      special-broadcast/pow/scalar-second/float64: [91, .inf]
+      special-broadcast/prod/per-channel/float64: [234, .inf]
+      special-broadcast/prod/scalar-first/float64: [132, .inf]
+      special-broadcast/prod/scalar-second/float64: [132, .inf]
+      special-broadcast/squared_diff/per-channel/float64: [212, .inf]
+      special-broadcast/squared_diff/scalar-first/float64: [121, .inf]
+      special-broadcast/squared_diff/scalar-second/float64: [121, .inf]
+      special-broadcast/sub/per-channel/float64: [240, .inf]
+      special-broadcast/sub/scalar-first/float64: [135, .inf]
+      special-broadcast/sub/scalar-second/float64: [135, .inf]
+      special-broadcast/sum/per-channel/float64: [252, .inf]
+      special-broadcast/sum/scalar-first/float64: [141, .inf]
+      special-broadcast/sum/scalar-second/float64: [141, .inf]
       special-pairs/div/float64: [149, .inf]
       special-pairs/fmod/float64: [78, .inf]
       special-pairs/max/float64: [129, .inf]
@@ -55,7 +85,13 @@ divergences:
     cases: [integer-arithmetic/sum/int64/nchw, integer-landmarks/less/uint32, type/linear/int64/up]
     where: {dtype: [int64, uint64, uint32]}
     symptom: [{operands: huge}, {expected: huge}]
-    recorded: {}
+    recorded:
+      integer-power-and-shift/pow/int64/feature-map: [4519, 9.218e+18]
+      integer-power-and-shift/pow/uint32/feature-map: [3631, 2.147e+09]
+      integer-power-and-shift/pow/uint32/flat: [621, 2.147e+09]
+      integer-power-and-shift/pow/uint32/rank-5: [150, 2.147e+09]
+      integer-power-and-shift/pow/uint32/rank-6: [219, 2.147e+09]
+      integer-power-and-shift/pow/uint64/feature-map: [4605, 1.845e+19]
 
   - id: integers-through-float32
     cause: >-
@@ -71,9 +107,24 @@ divergences:
       - {operands: huge, max_relative_error: 2.4e-7}
     recorded:
       full-scale/cubic/int32: [43, 1.382e+09]
+      integer-power-and-shift/pow/int16/feature-map: [1884, 3.277e+04]
+      integer-power-and-shift/pow/int16/flat: [328, 3.277e+04]
       integer-power-and-shift/pow/int16/nchw: [53, 3.272e+04]
+      integer-power-and-shift/pow/int16/nhwc: [59, 3.235e+04]
+      integer-power-and-shift/pow/int16/rank-5: [65, 3.218e+04]
+      integer-power-and-shift/pow/int16/rank-6: [106, 3.277e+04]
+      integer-power-and-shift/pow/int32/feature-map: [3517, 4.295e+09]
+      integer-power-and-shift/pow/int32/flat: [571, 4.279e+09]
       integer-power-and-shift/pow/int32/nchw: [113, 4.256e+09]
+      integer-power-and-shift/pow/int32/nhwc: [120, 4.184e+09]
+      integer-power-and-shift/pow/int32/rank-5: [124, 4.256e+09]
+      integer-power-and-shift/pow/int32/rank-6: [202, 4.244e+09]
+      integer-power-and-shift/pow/uint16/feature-map: [2177, 6.553e+04]
+      integer-power-and-shift/pow/uint16/flat: [367, 6.547e+04]
       integer-power-and-shift/pow/uint16/nchw: [67, 6.526e+04]
+      integer-power-and-shift/pow/uint16/nhwc: [70, 6.453e+04]
+      integer-power-and-shift/pow/uint16/rank-5: [86, 6.49e+04]
+      integer-power-and-shift/pow/uint16/rank-6: [138, 6.444e+04]
       type/cubic/int32/down: [1, 7.603e+07]
       type/cubic/int32/up: [6, 3.008e+08]
 
@@ -105,16 +156,46 @@ divergences:
     versions: *version
     recorded:
       all-pairs/sub/int8: [16512, 255]
+      broadcast-integers/square-row/sub/int8: [8, 249]
+      channel-count/nchw/c65/sub-int8: [345, 255]
+      channel-count/nhwc/c32/sub-int8: [141, 255]
+      integer-arithmetic/sub/int8/feature-map: [1547, 255]
+      integer-arithmetic/sub/int8/flat: [251, 255]
       integer-arithmetic/sub/int8/nchw: [52, 255]
+      integer-arithmetic/sub/int8/nhwc: [52, 255]
+      "length/sub-int8/shape:257": [62, 255]
+      more-integer-landmarks/sub/int8: [72, 255]
+      "more-lengths/sub-int8/shape:1023": [285, 255]
+      "more-lengths/sub-int8/shape:1024": [249, 255]
+      "more-lengths/sub-int8/shape:16383": [4203, 255]
+      "more-lengths/sub-int8/shape:16385": [4108, 255]
+      "more-lengths/sub-int8/shape:2047": [502, 255]
+      "more-lengths/sub-int8/shape:2049": [512, 255]
+      "more-lengths/sub-int8/shape:256": [62, 255]
+      "more-lengths/sub-int8/shape:32767": [8137, 255]
+      "more-lengths/sub-int8/shape:32769": [8321, 255]
+      "more-lengths/sub-int8/shape:4095": [1015, 255]
+      "more-lengths/sub-int8/shape:4096": [1048, 255]
+      "more-lengths/sub-int8/shape:4097": [1023, 255]
+      "more-lengths/sub-int8/shape:513": [140, 255]
+      "more-lengths/sub-int8/shape:95": [23, 255]
 
   - id: eight-bit-squared-difference
-    cause: SquaredDifference of 8-bit operands is wrong wherever the square does not fit, and can be negative.
+    cause: SquaredDifference of 8-bit operands gives 0 or an operand, even where the square fits. (2 - 8)^2 gives 0.
     versions: *version
+    cases: [all-pairs/squared_diff/int8, all-pairs/squared_diff/uint8]
+    where: {dtype: [int8, uint8], operation: squared_diff}
+    symptom: {actual: [zero, operand]}
     recorded:
-      all-pairs/squared_diff/int8: [64344, 249]
-      all-pairs/squared_diff/uint8: [61440, 249]
-      integer-arithmetic/squared_diff/int8/nchw: [207, 243]
-      integer-arithmetic/squared_diff/uint8/nchw: [198, 249]
+      activation/squared_diff/clamp-negative/int8: [54, 5]
+      activation/squared_diff/clamp/int8: [95, 2]
+
+  - id: folded-int8-division-rounds
+    cause: When both operands are constants, an 8-bit quotient is rounded to nearest, so 7 / 2 gives 4.
+    versions: *version
+    cases: [constant/div/both/int8]
+    where: {dtype: [int8, uint8], operation: div, constant: true}
+    symptom: {behaves_as: {operation: round_div}}
 
   - id: min-max-drop-nan
     cause: Minimum and Maximum return the second operand when the first is NaN.
@@ -159,8 +240,24 @@ divergences:
     cases: [wide-exponents/mod/bfloat16, wide-exponents/fmod/bfloat16]
     symptom: {max_relative_error: 0.0079, max_share_out: 0.4}
     recorded:
+      special-broadcast/fmod/per-channel/bfloat16: [80, .inf]
+      special-broadcast/fmod/per-channel/float16: [52, .inf]
       special-broadcast/fmod/per-channel/float32: [80, .inf]
+      special-broadcast/fmod/scalar-first/bfloat16: [53, .inf]
+      special-broadcast/fmod/scalar-first/float16: [39, .inf]
+      special-broadcast/fmod/scalar-first/float32: [53, .inf]
+      special-broadcast/fmod/scalar-second/bfloat16: [53, .inf]
+      special-broadcast/fmod/scalar-second/float16: [39, .inf]
+      special-broadcast/fmod/scalar-second/float32: [53, .inf]
+      special-broadcast/mod/per-channel/bfloat16: [82, .inf]
+      special-broadcast/mod/per-channel/float16: [54, .inf]
       special-broadcast/mod/per-channel/float32: [86, .inf]
+      special-broadcast/mod/scalar-first/bfloat16: [54, .inf]
+      special-broadcast/mod/scalar-first/float16: [40, .inf]
+      special-broadcast/mod/scalar-first/float32: [56, .inf]
+      special-broadcast/mod/scalar-second/bfloat16: [54, .inf]
+      special-broadcast/mod/scalar-second/float16: [40, .inf]
+      special-broadcast/mod/scalar-second/float32: [56, .inf]
       special-pairs/fmod/bfloat16: [41, .inf]
       special-pairs/fmod/float16: [26, .inf]
       special-pairs/fmod/float32: [41, .inf]
@@ -257,11 +354,17 @@ divergences:
     versions: *version
     routes: [prior_box]
     recorded:
+      dense/uneven/fixed/automatic/clipped: [228, 0.005556]
       dense/uneven/fixed/automatic/plain: [228, 0.005556]
+      dense/uneven/fixed/given/clipped: [224, 0.005556]
       dense/uneven/fixed/given/plain: [224, 0.005556]
+      dense/uneven/listed/automatic/clipped: [1084, 0.005556]
       dense/uneven/listed/automatic/plain: [1084, 0.005556]
+      dense/uneven/listed/given/clipped: [1076, 0.005556]
       dense/uneven/listed/given/plain: [1076, 0.005556]
+      dense/uneven/square/automatic/clipped: [208, 0.005556]
       dense/uneven/square/automatic/plain: [208, 0.005556]
+      dense/uneven/square/given/clipped: [214, 0.005556]
       dense/uneven/square/given/plain: [214, 0.005556]
 
   - id: fixed-ratios-overrun
