@@ -1,0 +1,158 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from conformance.diagnosis import Diagnoser
+from conformance.engine.examiner import attempts
+from conformance.engine.trial import Trial
+from conformance.faults.eltwise.plain import PlainEltwise
+from conformance.faults.prior_box.plain import PlainPriorBox
+from conformance.faults.resize.plain import PlainResize
+from conformance.fuzz.generating import random_cases
+from tests.command_line import conformance, write
+from tests.diagnosis.accuracy import EXPECTED, SHALLOW, graded
+from tests.diagnosis.planted import FAULTS, InProcess, failure_of
+
+LINEAR = {"op": "resize", "mode": "linear", "shape": [1, 2, 5, 7], "size": [8, 11]}
+
+
+def planted(name):
+    return InProcess(FAULTS[name].make)
+
+
+def cause(backend, **keys):
+    return Diagnoser(backend).diagnose(failure_of(backend, **keys)).cause
+
+
+def spoiled(spoil, plain=PlainResize):
+    class Spoiled(plain):
+        def run(self, case, inputs):
+            return spoil(super().run(case, inputs))
+
+    return InProcess(Spoiled)
+
+
+def test_nine_in_ten_planted_faults_get_their_cause_and_none_a_wrong_one():
+    assert EXPECTED.keys() == FAULTS.keys() >= SHALLOW.keys()
+    rows = list(graded())
+    assert [row for row in rows if row[0] == "wrong"] == []
+    assert Counter(row[0] for row in rows)["right"] >= 0.9 * len(FAULTS)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.integers(2, 9), min_size=4, max_size=4, unique=True), st.sampled_from(["NCHW", "NHWC"]))
+def test_one_fault_gets_one_cause_at_any_size(lengths, layout):
+    keys = LINEAR | {"shape": [1, 2, *lengths[:2]], "size": lengths[2:], "layout": layout}
+    assert (
+        cause(planted("resize/linear-half-pixel-as-asymmetric"), **keys) == "matches coordinates: asymmetric"
+    )
+
+
+def test_further_inputs_part_the_conventions_that_a_small_case_cannot():
+    backend = planted("resize/linear-half-pixel-as-asymmetric")
+    failure = failure_of(backend, **LINEAR | {"shape": [1, 1, 1, 4], "size": [1, 1]})
+    offline = Diagnoser(None).diagnose(failure).cause
+    assert offline.startswith("matches coordinates: asymmetric; or matches coordinates: align_corners; or ")
+    assert offline.endswith("(unconfirmed)")
+    diagnosis = Diagnoser(backend).diagnose(failure)
+    assert (diagnosis.cause, diagnosis.category) == ("matches coordinates: asymmetric", "other convention")
+
+
+def test_a_convention_that_fits_by_chance_is_not_claimed():
+    backend = spoiled(np.zeros_like)
+    failure = failure_of(
+        backend, op="resize", mode="linear", size=[1, 1], inputs=[{"shape": [1, 1, 1, 2], "values": [0, 8]}]
+    )
+    assert "matches coordinates: asymmetric" in Diagnoser(None).diagnose(failure).cause
+    assert Diagnoser(backend).diagnose(failure).cause == "every output is the same value"
+
+
+def test_a_backend_that_ignores_several_keys_matches_them_all():
+    class AlwaysLegacy(PlainResize):
+        def read(self, spec):
+            return spec | {"mode": "nearest", "coordinates": "asymmetric", "rounding": "floor"}
+
+    assert (
+        cause(InProcess(AlwaysLegacy), **LINEAR)
+        == "matches mode: nearest, coordinates: asymmetric, rounding: floor"
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "expected"),
+    [
+        (lambda y: y + np.float32(0.25), "off by a constant"),
+        (lambda y: y * 255, "off by a constant factor"),
+        (lambda y: y.astype(np.float16).astype(np.float32), "lower precision"),
+        (lambda y: y.astype(np.float64) + 1, "wrong dtype"),
+        (lambda y: y[..., 1:], "wrong length"),
+        (lambda y: y[0], "wrong rank"),
+        (lambda y: y[..., ::-1], "right values in the wrong places"),
+        (lambda y: np.sin(y * 1000), "unexplained"),
+        (lambda y: np.random.default_rng().random(y.shape, np.float32), "not repeatable"),
+    ],
+)
+def test_patterns(spoil, expected):
+    assert cause(spoiled(spoil), **LINEAR).partition(":")[0] == expected
+
+
+def test_a_failure_of_the_users_tolerance_alone_says_so():
+    assert "user's tolerance" in cause(InProcess(PlainResize), **LINEAR, tolerance={"atol": 0})
+
+
+def test_a_large_failure_is_diagnosed_on_small_probes():
+    backend, sizes = planted("resize/ignores-antialias"), []
+    failure = failure_of(
+        backend, **LINEAR | {"shape": [1, 1, 540, 960], "size": [200, 300], "antialias": True}
+    )
+    execute = backend.execute
+    backend.execute = lambda trial, call: sizes.append(trial.inputs[0].size) or execute(trial, call)
+    assert Diagnoser(backend).diagnose(failure).cause == "matches antialias: false"
+    assert 0 < sum(sizes) < 20_000
+
+
+@pytest.mark.parametrize(
+    ("op", "plain"), [("resize", PlainResize), ("eltwise", PlainEltwise), ("prior_box", PlainPriorBox)]
+)
+def test_any_failure_gets_a_cause_that_does_not_depend_on_the_order(op, plain):
+    backend = spoiled(lambda y: np.roll(y, 1), plain)
+    cases = random_cases(1, [op])
+    failures = [
+        a.failure for _ in range(25) for a in attempts(backend, Trial(next(cases))) if a.verdict == "fail"
+    ]
+    assert len(failures) > 10
+    forward, backward = Diagnoser(backend), Diagnoser(backend)
+    assert list(map(forward.diagnose, failures)) == list(map(backward.diagnose, failures[::-1]))[::-1]
+    offline = [Diagnoser(None).diagnose(failure).cause for failure in failures]
+    assert all(text == "unexplained" or text.endswith("(unconfirmed)") for text in offline)
+
+
+def test_a_run_groups_failures_by_cause_and_a_passing_case_is_run_once(tmp_path):
+    write(
+        tmp_path,
+        chip_py="""
+        from conformance.faults.resize.plain import PlainResize
+        class Chip(PlainResize):
+            name = "chip"
+            def run(self, case, inputs):
+                print(case.to_dict()["mode"], file=open("calls", "a"))
+                return super().run(case, inputs)
+            def read(self, spec):
+                return spec | {"antialias": False}
+        """,
+        cases_yaml="""
+        cases:
+          - {name: a, op: resize, mode: linear, antialias: true, shape: [1, 1, 9, 9], matrix: {size: [[2, 3], [4, 4], [1, 9]]}}
+          - {name: b, op: resize, mode: nearest, shape: [1, 1, 9, 9], size: [4, 4]}
+        """,
+    )
+    run = conformance(tmp_path, "run", "cases.yaml", "-b", "chip.py:Chip")
+    assert "3 new violations from 1 cause" in run.text
+    assert "cause: matches antialias: false" in run.text
+    failed = [result for result in run.results if result["verdict"] == "fail"]
+    assert {result["category"] for result in failed} == {"other convention"}
+    assert ["reproducer" in result for result in failed] == [True, False, False]
+    assert (tmp_path / "calls").read_text().split().count("nearest") == 1

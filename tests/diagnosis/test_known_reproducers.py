@@ -1,0 +1,69 @@
+"""Every built-in finding shows in a script that uses only NumPy and its framework."""
+
+import json
+import os
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from conformance.diagnosis.observation import elements
+from conformance.engine.examiner import attempts
+from conformance.engine.known import BUILT_IN, Known, read_known
+from conformance.engine.targets import builtin_adapter
+from conformance.engine.trial import Trial
+from conformance.reproduce.script import script
+from conformance.schema.loader import Loader, case_files
+from tests.backends.examining import on_opencv_4
+from tests.backends.optional import installed
+
+NAMES = [path.stem for path in sorted(BUILT_IN.glob("*.yaml")) if builtin_adapter(path.stem).speaks_python]
+ON_OPENCV_4 = ["opencv", "opencv-dnn", "opencv-dnn,target=opencl,driver=libpocl.so.2"]
+
+
+@cache
+def listed_cases():
+    ids = {case for entry in read_known(BUILT_IN.glob("*.yaml")) for case in entry.listed}
+    return {case.id: case for case in Loader("full", lambda case, _: case in ids).load_all(case_files())}
+
+
+def showing(backend, entry):
+    cases = [listed_cases()[case] for case in sorted(entry.listed)]
+    for case in sorted(cases, key=lambda case: (next(case.steps()) is not case, elements(case))):
+        for step in case.steps():
+            for attempt in attempts(backend, Trial(step)):
+                if attempt.failure and entry.explains(attempt.failure, {}):
+                    return attempt.failure
+    assert entry.cpu_dependent, f"{entry.id} does not show"
+    return None
+
+
+@pytest.mark.parametrize(
+    ("target", "older"), [(name, False) for name in NAMES] + [(t, True) for t in ON_OPENCV_4]
+)
+def test_each_script_shows_its_fault(target, older, tmp_path):
+    failures = {}
+    with installed(on_opencv_4(target) if older else target) as backend:
+        for number, entry in enumerate(Known(backend).entries):
+            if failure := showing(backend, entry):
+                failures[str(number)] = entry, failure
+                (tmp_path / f"{number}.py").write_text(script(backend, failure, entry.cause))
+    assert failures
+    (tmp_path / "prelude").write_text(backend.adapter.prelude())
+    command = [backend.adapter.command()[0], "-I", Path(__file__).with_name("forking.py"), tmp_path]
+    subprocess.run(command, env=os.environ | dict(backend.adapter.environment()), check=True, cwd=tmp_path)
+    statuses = json.loads((tmp_path / "statuses.json").read_text())
+    for name, (entry, failure) in failures.items():
+        status, log = statuses[name], (tmp_path / f"{name}.log").read_text(errors="replace")
+        if failure.verdict == "error":
+            shown = (
+                status == 1 and failure.outcome.message.partition(":")[0] in log and "NameError" not in log
+            )
+        elif failure.verdict == "fail":
+            shown = status == 1 and "expected" in log and "Traceback" not in log
+        else:
+            shown = status < 0
+        # What depends on the heap or on threads may not show in another process.
+        gone = entry.cpu_dependent and status <= 1 and "Traceback" not in log
+        assert shown or gone, f"{entry.id}: status {status}\n{log}"
