@@ -26,7 +26,7 @@ def command(
     cases: Annotated[
         Path | None, Option(metavar="FILE", help="Where to write the cases; cases.yaml in --out by default.")
     ] = None,
-    judging: Annotated[bool, Option(" /--no-run", help="Only write the cases.", show_default=False)] = True,
+    no_run: Annotated[bool, Option("--no-run", help="Only write the cases.")] = False,
     everything: Annotated[bool, Option("--all", help="List every node on a line of its own.")] = False,
     config: ConfigFile = None,
     timeout: Timeout = None,
@@ -41,4 +41,4 @@ def command(
 
     request = Request.parse(model, shapes or [], inputs or [])
     settings = resolve_settings(config, backends or (), out=out, timeout=timeout)
-    raise typer.Exit(scan(request, settings, cases, judging, everything))
+    raise typer.Exit(scan(request, settings, cases, not no_run, everything))

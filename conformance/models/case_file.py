@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from ruamel.yaml import YAML
+import yaml
 
 from conformance.errors import UserError
 from conformance.models.nodes import Entry, Node
@@ -82,12 +82,10 @@ def write_cases(path: Path, cases: Sequence[Merged]) -> None:
         if "inputs" in entry:
             entry["inputs"] = [_stored(tensor, path) for tensor in entry["inputs"]]
         entries.append(entry)
-    yaml, text = YAML(typ="safe"), io.StringIO()
-    yaml.representer.sort_base_mapping_type_on_output = False
-    yaml.representer.ignore_aliases = lambda _: True
-    yaml.width = 110
-    yaml.dump({"format": FORMAT, "cases": entries}, text)
-    write_whole(path, f"{_STAMP}{_digest(text.getvalue().encode())}\n{text.getvalue()}")
+    # Through JSON, so that no shared list becomes an anchor.
+    content = json.loads(json.dumps({"format": FORMAT, "cases": entries}))
+    text = yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
+    write_whole(path, f"{_STAMP}{_digest(text.encode())}\n{text}")
 
 
 def _stored(tensor: Entry, path: Path) -> Entry:

@@ -50,24 +50,29 @@ def stated(name: str, kind: str, translate: Callable[[], Entry], result: Sequenc
     """The node that `translate` states. `result` is its channels-first output shape, if the model has one."""
     try:
         entry = translate()
-        _check(entry, result)
+        _check_inputs(entry)
+        _choose_fills(entry)
+        _settle(entry, result)
     except Unsupported as reason:
         return Node(name, kind, reason=str(reason))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         return Node(name, kind, reason=f"it is malformed ({type(error).__name__}: {error})")
-    _choose_fills(entry)
     return Node(name, kind, entry)
 
 
-def _check(entry: Entry, result: Sequence[int] | None) -> None:
-    inputs = entry.get("inputs", ())
-    for tensor in inputs:
+def _check_inputs(entry: Entry) -> None:
+    for tensor in entry.get("inputs", ()):
         if (dtype := tensor.get("dtype", entry.get("dtype"))) not in DTYPES:
             raise Unsupported(f"element type {dtype}")
         if 0 in tensor["shape"]:
             raise Unsupported("an input is empty")
         if "values" in tensor and list(tensor["values"].shape) != tensor["shape"]:
             raise Unsupported("a constant does not have the shape that the model gives it")
+
+
+def _settle(entry: Entry, result: Sequence[int] | None) -> None:
+    """Validates the entry, and drops the keys that say nothing, so that equal cases have equal entries."""
+    inputs = entry.get("inputs", ())
     bare = [{key: value for key, value in tensor.items() if key != "values"} for tensor in inputs]
     try:
         case = make_case(entry | {"name": "node", "inputs": bare})

@@ -13,7 +13,7 @@ from conformance.models.nodes import Reading
 from conformance.models.outcomes import Outcome, by_outcome, outcomes, overview, unstated
 from conformance.models.reading import read_model
 from conformance.models.request import Request
-from conformance.results.folder import write_whole, writing
+from conformance.results.folder import locked, write_whole, writing
 from conformance.results.reading import RESULTS_NAME, Run
 from conformance.results.wording import printable
 from conformance.results.writing import PREVIOUS_NAME
@@ -41,14 +41,16 @@ def scan(request: Request, settings: Settings, file: Path | None, judging: bool,
         raise UserError(*map(printable, error.problems)) from error
     cases, status = merge(reading.nodes), 0
     found: dict[str, dict[str, Outcome]] = {}
-    if cases:
-        write_cases(file, cases)
-    _write_nodes(settings.out, request, reading, cases, found)
+    with locked(settings.out):
+        if cases:
+            write_cases(file, cases)
+        _write_nodes(settings.out, request, reading, cases, found)
     if cases and judging:
         from conformance.plugin.front import INTERRUPTED, run
 
+        before = _last_written(settings.out / RESULTS_NAME)
         status = run(settings.model_copy(update={"cases": [file.absolute()]}))
-        if status == INTERRUPTED:
+        if status == INTERRUPTED or _last_written(settings.out / RESULTS_NAME) == before:
             return status
         found = outcomes(Run(settings.out), cases)
         _write_nodes(settings.out, request, reading, cases, found)
@@ -65,6 +67,10 @@ def scan(request: Request, settings: Settings, file: Path | None, judging: bool,
             f"{request.path}: nothing to judge: no resize, prior-box or eltwise node could be stated"
         )
     return status
+
+
+def _last_written(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
 
 
 def _check_folder(out: Path) -> None:

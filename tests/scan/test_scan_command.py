@@ -8,14 +8,16 @@ import onnx
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from ml_dtypes import bfloat16
 
 from conformance.engine.settings import Settings
 from conformance.errors import UserError
-from conformance.models.case_file import merge
+from conformance.models.case_file import merge, write_cases
 from conformance.models.outcomes import by_outcome, outcome
 from conformance.models.reading import read_here, read_model
 from conformance.models.request import Request
 from conformance.models.scanning import scan
+from conformance.schema.loader import load_cases
 from tests.command_line import conformance, write
 from tests.scan.scanned import Scanned, save_onnx
 from tests.scan.ssd_prototxts import mobilenet_ssd
@@ -117,6 +119,16 @@ def test_its_own_files_are_replaced_until_they_are_edited(tmp_path):
         with pytest.raises(UserError, match=file.name):
             Scanned(path)
         assert file.read_bytes() == edited
+
+
+def test_constants_of_every_type_come_back_from_the_reader(tmp_path):
+    constants = {"c": np.arange(20).astype(bfloat16), "d": np.array(True), "e": np.uint64([2**64 - 1])}
+    graph = "(bfloat16[20] x, bool[2] b, uint64[2] u) => (bool[] y) "
+    graph += "{ m = Mul(x, c) y = Or(b, d) n = Min(u, e) }"
+    nodes = read_model(Request(str(save_onnx(tmp_path, graph, **constants))), 2**32).nodes
+    write_cases(tmp_path / "cases.yaml", merge(nodes))
+    for case, constant in zip(load_cases([tmp_path / "cases.yaml"]), constants.values(), strict=True):
+        np.testing.assert_array_equal(case.arrays()[1], constant, strict=True)
 
 
 def test_a_model_that_never_finishes_loses_only_the_nodes_that_need_a_run(tmp_path):
