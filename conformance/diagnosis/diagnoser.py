@@ -149,9 +149,10 @@ class _Inquiry:
         """The simplest that holds on every shape tried, else the simplest that holds on those that fail."""
         allowed = max(_WORK // self.size, 2)
         partial: list[Clue] = []
-        for group in chain([type_clues(self.seen)], self.knowledge.conventions(self.seen)):
-            if self.resized and self.resized.fails:
-                group = [clue for clue in group if clue.verdict(self.resized)]
+        sieve = self.resized if self.fails_resized else None
+        for group in chain([type_clues(self.seen)], self.knowledge.conventions(sieve or self.seen)):
+            if sieve:
+                group = [clue for clue in group if clue.verdict(sieve)]
             fitting = [clue for clue in group[:allowed] if self._fits(clue)]
             allowed = max(allowed - len(group), 0)
             if general := [clue for clue in fitting if self._is_general(clue)]:

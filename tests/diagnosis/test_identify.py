@@ -119,9 +119,9 @@ def test_a_doubled_array_leaves_the_coordinates_open(tmp_path):
 
 def test_a_scale_that_is_not_the_ratio_of_the_lengths(tmp_path):
     source = np.arange(7, dtype=np.float32) ** 2
-    output = np.interp((np.arange(10) + 0.5) / 1.5 - 0.5, np.arange(7), source)
+    output = np.interp((np.arange(10) + 0.5) / 1.55 - 0.5, np.arange(7), source)
     assert not saved(tmp_path, source, output)[0]
-    assert followed(saved(tmp_path, source, output, scale=[1.5])[1]).startswith(
+    assert followed(saved(tmp_path, source, output, scale=[1.55])[1]).startswith(
         "mode: linear, coordinates: half_pixel"
     )
 

@@ -104,7 +104,11 @@ _FURTHER: dict[str, list[Any]] = {
     "length_rounding": ["floor", "half_up", "half_even"],
     "step_bits": [None, 10],
 }
-_ONE_KEY = [matches(**{key: value}) for key, values in (CHOICES | _FURTHER).items() for value in values]
+_SAMPLING, _OTHER_KEYS = (
+    [matches(**{key: value}) for key, values in choices.items() for value in values]
+    for choices in (CHOICES, _FURTHER)
+)
+_RESAMPLES = Clue("resamples", resize_sampling.keeps_slopes)
 _SLIPS = [
     behaves("copies an axis whose length stays", rekeyed(_without_unchanged_axes)),
     behaves("pairs sizes with the wrong axes", rekeyed(_reversed_sizes)),
@@ -124,9 +128,11 @@ def _several_keys(*values: Any) -> list[list[Clue]]:
 
 
 def _conventions(seen: Observation) -> Iterator[Sequence[Clue]]:
-    yield [*_ONE_KEY, *_SLIPS, *quantization.conventions(seen)]
+    # One call spares a hundred references where the backend computes no resize at all.
+    resamples = bool(_RESAMPLES.verdict(seen))
+    yield [*_SAMPLING * resamples, *_OTHER_KEYS, *_SLIPS, *quantization.conventions(seen)]
     yield [*layout_clues(seen), *SIGNEDNESS, *_TWO_KEYS]
-    if seen.judgement.out * 4 >= seen.judgement.judged > 0:
+    if resamples and seen.judgement.out * 4 >= seen.judgement.judged > 0:
         yield from _several_keys(*(getattr(seen.case, key) for key in CHOICES))
 
 

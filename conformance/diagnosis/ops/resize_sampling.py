@@ -25,6 +25,21 @@ def at_border(seen: Observation) -> bool | None:
     return confined(seen, 1 - float(np.mean(inside)))
 
 
+def keeps_slopes(seen: Observation) -> bool:
+    """False only if a gentle slope comes back further off than any way of sampling could put it."""
+    case, [source] = cast(ResizeCase, seen.case), seen.trial.inputs
+    axis = max(case.axes)
+    length, made = source.shape[axis], case.output_shape()[axis]
+    if case.roi or min(length, made) < 24 or "bool" in (source.dtype.name, case.dtype):
+        return True
+    slope = np.broadcast_to(np.indices(source.shape, sparse=True)[axis] * 100 / length + 10, source.shape)
+    answer = seen.prober.observe(Trial(case, [slope.astype(source.dtype)]))
+    if answer is None or not answer.judgement.out:
+        return True
+    errors = np.abs(answer.output - answer.exact)[answer.judged]
+    return bool(np.median(errors) <= np.ptp(answer.exact[answer.judged]) / 10 + answer.integral)
+
+
 def _as_floats(case: ResizeCase, source: Array, **changes: Any) -> Trial:
     dtype = "float64" if case.dtype == "float64" else "float32"
     unset = dict.fromkeys(("output_dtype", "output_quant", "alpha"))

@@ -13,13 +13,15 @@ def _shape(dice: Dice) -> list[int]:
 
 
 def _lengths(dice: Dice, given: list[int]) -> Entry:
+    keys = dice.sometimes(0.25, length_rounding=("floor", "half_up", "half_even"), scale_from=["lengths"])
     if dice.chance(0.25):
-        scales = [dice.mostly([dice.decimal(0.1, 3)], [0.25, 0.5, 1, 1.5, 2, 4], 0.6) for _ in given]
-        roundings = ("floor", "half_up", "half_even")
-        return {"scale": scales} | dice.sometimes(0.2, length_rounding=roundings, scale_from=["lengths"])
+        usual = [0.25, 0.5, 1, 1.5, 2, 4]
+        return keys | {"scale": [dice.mostly([dice.decimal(0.1, 3)], usual, 0.6) for _ in given]}
     longest = (2000, 70, 12)[min(len(given), 3) - 1]
-    size = [dice.mostly([dice.length(longest)], [n, 2 * n, 2 * n - 1, n // 2 or 1, n + 1]) for n in given]
-    return {"size": size} | dice.sometimes(0.06, aspect=("not_larger", "not_smaller"), step_bits=(8, 10, 16))
+    keys["size"] = [
+        dice.mostly([dice.length(longest)], [n, 2 * n, 2 * n - 1, n // 2 or 1, n + 1]) for n in given
+    ]
+    return keys | dice.sometimes(0.06, aspect=("not_larger", "not_smaller"), step_bits=(8, 10, 16))
 
 
 def entry(dice: Dice) -> Entry:

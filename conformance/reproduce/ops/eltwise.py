@@ -23,6 +23,7 @@ def moves(failure: Failure) -> Iterator[Move]:
             near = [_window(x, axis, slice(start, start + reach)) for x in near]
         yield {"inputs": holding_all(failure, near)}
     tensors = holding_all(failure, arrays)
+    yield {"inputs": holding_all(failure, [x.ravel() for x in arrays])}
     for position in range(len(arrays)) if len(arrays) > 2 else ():
         coeff = spec["coeff"] and spec["coeff"][:position] + spec["coeff"][position + 1 :]
         yield {"inputs": tensors[:position] + tensors[position + 1 :], "coeff": coeff}

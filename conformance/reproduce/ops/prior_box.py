@@ -21,6 +21,7 @@ def moves(failure: Failure) -> Iterator[Move]:
         height, width = spec[key]
         yield from ({key: [length, width]} for length in shorter(height))
         yield from ({key: [height, length]} for length in shorter(width))
+    yield {"flip": False}
     for keys in _PAIRED:
         given = [key for key in keys if spec.get(key)]
         yield dict.fromkeys(given)
