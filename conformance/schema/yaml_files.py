@@ -115,6 +115,7 @@ def read_yaml(path: Path, problems: list[str], verbatim: Sequence[str] = ()) -> 
 
 def _syntax_problem(path: Path, text: bytes, error: MarkedYAMLError) -> str:
     mark = error.problem_mark or error.context_mark
+    assert mark is not None
     message = f"{path}:{mark.line + 1}: invalid YAML: {error.problem}"
     if "nesting depth" in message:
         return f"{path}:{mark.line + 1}: nested deeper than the limit of {MAX_NESTING}"
@@ -132,7 +133,7 @@ def _check_limits(path: Path, text: bytes) -> list[int]:
     deepest = [0]
     count = aliased = 0
     for event in yaml.parse(text, _Loader):
-        if getattr(event, "anchor", None) and not isinstance(event, events.AliasEvent):
+        if getattr(event, "anchor", None) and event.start_mark and not isinstance(event, events.AliasEvent):
             positions.append(event.start_mark.index)
         if isinstance(event, events.ScalarEvent):
             count += 1
@@ -141,7 +142,7 @@ def _check_limits(path: Path, text: bytes) -> list[int]:
             continue
         here = f"{path}:{event.start_mark.line + 1}" if event.start_mark else str(path)
         if isinstance(event, events.CollectionStartEvent):
-            anchored.pop(event.anchor, None)
+            anchored.pop(event.anchor or "", None)
             open_nodes.append((event.anchor, count))
             deepest.append(len(open_nodes))
             count += 1
