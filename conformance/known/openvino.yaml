@@ -283,8 +283,14 @@ divergences:
     cases: [geometry/linear-antialias/down/nchw, network/thumbnail]
     where: {mode: linear, antialias: true, rank: {max: 4}}
     symptom: {behaves_as: {antialias: false, border: replicate}}
-    recorded:
-      type/linear-antialias/float64/down: [210, 0.6921]
+
+  - id: float64-linear-ignores-antialias
+    cause: Both linear-ignores-antialias and float64-is-float32.
+    versions: *version
+    routes: [linear]
+    cases: [type/linear-antialias/float64/down]
+    where: {mode: linear, antialias: true, rank: {max: 4}, dtype: float64}
+    symptom: {behaves_as: {antialias: false, border: replicate, tolerance: {atol: 1.0e-5}}}
 
   - id: antialias-narrows-when-enlarging
     cause: >-
