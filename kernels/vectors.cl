@@ -73,11 +73,14 @@
 #endif
 #endif
 
-// Asks for a cache line ahead of its use. OpenCL's own prefetch() does nothing on the CPU runtimes.
+// PREFETCH asks for a cache line ahead of its use; OpenCL's own prefetch() does nothing on Intel's runtime.
+// STREAM stores a vector at an aligned address without first reading its line into the cache.
 #if defined(REAL_CPU) && defined(__clang__)
 #define PREFETCH(pointer) __builtin_prefetch((const void *)(size_t)(pointer))
+#define STREAM(type, value, pointer) __builtin_nontemporal_store(value, (global VECTOR(type) *)(pointer))
 #else
 #define PREFETCH(pointer)
+#define STREAM(type, value, pointer) STORE(value, pointer)
 #endif
 
 // x within [low, high]. Unlike clamp() it keeps a NaN.

@@ -58,8 +58,15 @@ cases:
         plane-mean: {operation: sub, inputs: [{}, {shape: [1, 3, 1, 1]}]}
         pixel-mean: {operation: sub, inputs: [{}, {shape: [1, 3, 1, 1]}], layout: NHWC}
         pixel-mask: {operation: prod, inputs: [{}, {shape: [1, 1, 149, 151]}], layout: NHWC}
+        plane-mask: {operation: prod, inputs: [{}, {shape: [1, 1, 149, 151]}]}
         weighted: {operation: sum, coeff: [0.4, 0.35, 0.25], inputs: [{}, {}, {}]}
         three: {operation: sum, inputs: [{}, {}, {}]}
         four: {operation: sum, inputs: [{}, {}, {}, {}]}
         maxout: {operation: max, inputs: [{}, {}, {}, {}]}
         widened: {operation: sum, inputs: [{}, {dtype: float16}]}
+  - name: path-past-the-cache
+    op: eltwise
+    note: stores that bypass the cache need aligned addresses
+    tags: large
+    operation: sum
+    shape: [2000003]

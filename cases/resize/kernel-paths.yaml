@@ -1,13 +1,15 @@
 # One small case for each way in which a vectorised kernel can fetch its taps and split its work.
 define:
-  # Sixteen outputs draw on one to four vectors of floats, or on one or two of bytes, or on more.
+  # Sixteen outputs draw on one to eight vectors of floats, or on one to four of bytes, or on more.
   ratios: &ratios
     up: {shape: [1, 2, 3, 23], size: [5, 37]}
     down-1.4: {shape: [1, 2, 5, 52], size: [3, 37]}
     down-2.5: {shape: [1, 1, 5, 93], size: [3, 37]}
     down-3.6: {shape: [1, 1, 5, 133], size: [3, 37]}
     down-6: {shape: [1, 1, 5, 223], size: [3, 37]}
+    down-7.5: {shape: [1, 1, 5, 278], size: [3, 37]}
     down-10: {shape: [1, 1, 5, 371], size: [3, 37]}
+    down-20: {shape: [1, 1, 5, 741], size: [3, 37]}
     channels: {shape: [1, 19, 3, 4], size: [5, 3], layout: NHWC}
   types: &types
     float32: {}
@@ -54,7 +56,7 @@ cases:
         tiles-of-channels: {shape: [1, 21, 2, 40], size: [3, 101], layout: NHWC}
         strips: {shape: [1, 2, 30, 50], size: [71, 67]}
         short-rows: {shape: [1, 3, 4, 4], size: [7, 7]}
-        far-pixels: {shape: [1, 3, 3, 90], size: [2, 7], layout: NHWC}
+        far-pixels: {shape: [1, 3, 3, 150], size: [2, 7], layout: NHWC}
   - <<: *smooth
     name: path-band-tiles
     op: resize

@@ -69,6 +69,8 @@ def standing(comparisons: Sequence[Comparison]) -> Iterator[str]:
             continue
         reached = goal.combined(list(ratios.values()))
         line = f"{goal.op}, {goal.text}: {reached:.2f}x over {len(ratios)} cases, target {goal.least:g}x"
+        if goal.combined is not min:
+            line += f" (median {statistics.median(ratios.values()):.2f}x)"
         short = [case for case, ratio in ratios.items() if ratio < goal.least and goal.combined is min]
         yield f"{'met   ' if reached >= goal.least else 'MISSED'}  {line}" + "".join(
             f"\n          {ratios[case]:.2f}x {case}" for case in short

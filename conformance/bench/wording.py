@@ -59,10 +59,10 @@ def went_wrong(case_id: str, timed: Timed, subject: Backend) -> Iterator[Wrong]:
 def remarks(wrong: Sequence[Wrong], left_out: Mapping[str, str]) -> Iterator[str]:
     if count := sum(beaten for _, _, beaten in wrong):
         yield f"Not compared: {count} routes whose output does not pass, each slower than one that passes."
-    for case_id, route, beaten in wrong:
-        if not beaten:
-            taken = f" in {_milliseconds(route.seconds)} ms" if route.samples else ""
-            seen = route.message.partition(";")[0][:100]
-            yield f"Not compared: {case_id} on {_named(route)}, {route.verdict}{taken}: {seen}"
+    notable = {(case_id, route.backend.name): route for case_id, route, beaten in wrong if not beaten}
+    for (case_id, _), route in notable.items():
+        taken = f" in {_milliseconds(route.seconds)} ms" if route.samples else ""
+        seen = route.message.partition(";")[0][:100]
+        yield f"Not compared: {case_id} on {_named(route)}, {route.verdict}{taken}: {seen}"
     for name, reason in left_out.items():
         yield f"Left out {name}: {reason}"

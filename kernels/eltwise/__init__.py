@@ -13,6 +13,8 @@ from .walks import Walk, regions, walk
 
 MOST_SPECIALISED_INPUTS = 8
 LEAST_BYTES_PER_ITEM = 32768
+REUSED_BYTES = 8192
+CACHED_BYTES = 24 * 10**6
 
 
 def plan(device: Device, spec: Spec) -> Plan:
@@ -87,15 +89,24 @@ def _fold(
         defines["ACCESS"] = sum(access << 2 * place for place, access in enumerate(route.access))
 
     *outer, height, length = route.shape
-    span = rows = 1
-    if lanes > 1:
-        share = made.share(math.prod(route.shape), ceil_div(LEAST_BYTES_PER_ITEM, element.size))
-        span = ceil_div(length, 64 * ceil_div(length, share)) * 64
-        rows = ceil_div(height, max(1, round(height * min(length, share) / share)))
+    span, rows = _split(made, route, element) if lanes > 1 else (1, 1)
     made.launch(
         "eltwise", ("eltwise/operations.cl", arithmetic.file, "eltwise/eltwise.cl"), defines,
         math.prod(outer) * ceil_div(height, rows) * max(1, (length + span - lanes) // span),
         inputs.buffer, output.buffer, made.table(route.table(), np.int64),
         made.table(arithmetic.constants, arithmetic.constants.dtype),
         code, flag, count, route.period, len(route.shape), span, rows,
+        int(lanes > 1 and inputs.buffer.size + output.buffer.size > CACHED_BYTES),
     )  # fmt: skip
+
+
+def _split(made: Plan, route: Walk, element: Element) -> tuple[int, int]:
+    """The elements of a row, and the rows, that a CPU work item takes."""
+    *_, height, length = route.shape
+    share = made.share(math.prod(route.shape), LEAST_BYTES_PER_ITEM // element.size)
+    longest = share
+    if height > 1 and [0, 1] in (strides[-2:] for strides in route.strides):
+        # Every row reads the same stretch of some input, so keep that short enough for the nearest cache.
+        longest = min(share, REUSED_BYTES // element.size)
+    span = ceil_div(length, 64 * ceil_div(length, longest)) * 64
+    return span, ceil_div(height, max(1, round(height * min(length, span) / share)))

@@ -35,25 +35,26 @@ INLINE value read_row(global const ELEMENT *row, int access, uint x, uint period
 #define OPERAND(input, x) \
     operand(read_row(in + from[input], ACCESS_OF(input), x, period), input, operation, constants)
 
-// A row's last vector steps back to end with the row, so only rows shorter than a vector store in part.
-#define WRITE(x, lanes)                                                                              \
-    do {                                                                                             \
-        if (operation >= EQUAL) {                                                                    \
-            value a = OPERAND(0, x), b = OPERAND(count - 1, x);                                      \
-            VECTOR(uchar) truth = PREDICATE(operation, a, b, (value)0);                              \
-            STORE_FIRST(uchar, truth, (global uchar *)out + to + (x), lanes);                        \
-        } else {                                                                                     \
-            accumulator folded;                                                                      \
-            EACH_INPUT fold(&folded, OPERAND(input, x), input, count, operation, flag, constants);   \
-            VECTOR(ELEMENT) result = finish(&folded, count, operation, flag, constants);             \
-            STORE_FIRST(ELEMENT, result, out + to + (x), lanes);                                     \
-        }                                                                                            \
+#define WRITE(x, lanes, streamed)                                                                  \
+    do {                                                                                           \
+        if (operation >= EQUAL) {                                                                  \
+            value a = OPERAND(0, x), b = OPERAND(count - 1, x);                                    \
+            VECTOR(uchar) truth = PREDICATE(operation, a, b, (value)0);                            \
+            STORE_FIRST(uchar, truth, (global uchar *)out + to + (x), lanes);                      \
+        } else {                                                                                   \
+            accumulator folded;                                                                    \
+            EACH_INPUT fold(&folded, OPERAND(input, x), input, count, operation, flag, constants); \
+            VECTOR(ELEMENT) result = finish(&folded, count, operation, flag, constants);           \
+            if (streamed) STREAM(ELEMENT, result, out + to + (x));                                 \
+            else STORE_FIRST(ELEMENT, result, out + to + (x), lanes);                              \
+        }                                                                                          \
     } while (0)
 
-// `flag` is saturation for integers, and ignoring NaN for floats.
+// `flag` is saturation for integers, and ignoring NaN for floats. `streams` is for tensors that no cache holds.
 KERNEL void eltwise(int items, global const ELEMENT *restrict in, global ELEMENT *restrict out,
                     global const operand_walk *restrict walks, global const constant_type *restrict constants,
-                    int operation, int flag, int count, int period, int rank, int span, int rows) {
+                    int operation, int flag, int count, int period, int rank, int span, int rows,
+                    int streams) {
     int item = get_global_id(0);
     if (item >= items) return;
 #ifdef OPERATION
@@ -73,14 +74,18 @@ KERNEL void eltwise(int items, global const ELEMENT *restrict in, global ELEMENT
         EACH_INPUT from[input] += index * walks[2 + input].along[axis];
     }
 
+    // A row's last vector steps back to end with the row, so only rows shorter than a vector store in part.
     int last = max(begin, end - LANES);
     for (int row = first_row; row < end_row; row++) {
 #ifdef OPERATION
-        for (int x = begin; x < last; x += LANES) WRITE(x, LANES);
-        WRITE(last, length);
+        if (streams && (to + begin) % LANES == 0)
+            for (int x = begin; x < last; x += LANES) WRITE(x, LANES, true);
+        else
+            for (int x = begin; x < last; x += LANES) WRITE(x, LANES, false);
+        WRITE(last, length, false);
 #else
         // One copy of the operations' code, which is most of the build time.
-        for (int x = begin; x < end; x += LANES) WRITE(min(x, last), length);
+        for (int x = begin; x < end; x += LANES) WRITE(min(x, last), length, false);
 #endif
         to += walks[1].along[rank - 2];
         EACH_INPUT from[input] += walks[2 + input].along[rank - 2];

@@ -10,7 +10,7 @@ from .taps import Taps
 
 # How a vector of outputs gets its inputs, as in columns.cl.
 GATHERED, PERMUTED, UNPACKED, CHANNELS = range(4)
-MOST_WINDOWS = 4
+WINDOW_COUNTS = {PERMUTED: (1, 2, 3, 4, 6, 8), UNPACKED: (1, 2, 4)}
 LEAST_CHANNELS = 3
 
 
@@ -44,10 +44,9 @@ def columns(taps: Taps, inner: int, lanes: int, bytewise: bool, overrun: bool) -
     bases = indices.min(axis=(1, 2))
     relative = indices - bases[:, None, None]
     span = int(relative.max()) + 1
-    if bytewise and lanes < span <= 2 * 4 * lanes:
-        return Columns(UNPACKED, ceil_div(span, 4 * lanes), bases, relative.astype(np.uint8), weights)
-    if span <= MOST_WINDOWS * lanes:
-        return Columns(PERMUTED, ceil_div(span, lanes), bases, relative.astype(np.uint8), weights)
+    reading, reach = (UNPACKED, 4 * lanes) if bytewise and span > lanes else (PERMUTED, lanes)
+    if windows := next((count for count in WINDOW_COUNTS[reading] if span <= count * reach), 0):
+        return Columns(reading, windows, bases, relative.astype(np.uint8), weights)
     if overrun and inner >= LEAST_CHANNELS:
         return by_pixel
     return Columns(GATHERED, 0, no_bases, indices, weights)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from conformance import kernels
 from conformance.bench.session import WORKLOADS
-from conformance.kernels.resize.columns import CHANNELS, GATHERED, MOST_WINDOWS, PERMUTED, UNPACKED
+from conformance.kernels.resize.columns import CHANNELS, GATHERED, PERMUTED, UNPACKED, WINDOW_COUNTS
 from conformance.ops.eltwise import EltwiseCase
 from conformance.ops.resize import ResizeCase
 from conformance.schema.loader import CORPUS, load_cases
@@ -26,8 +26,8 @@ def device():
 
 def test_the_small_path_cases_reach_every_resize_variant(device):
     either = [(GATHERED, 0), (CHANNELS, 0), (PERMUTED, 1)]
-    floats = either + [(PERMUTED, windows) for windows in range(2, MOST_WINDOWS + 1)]
-    bytes_ = [*either, (UNPACKED, 1), (UNPACKED, 2)]
+    floats = either + [(PERMUTED, windows) for windows in WINDOW_COUNTS[PERMUTED]]
+    bytes_ = either + [(UNPACKED, windows) for windows in WINDOW_COUNTS[UNPACKED]]
     types = {("float", "float"): floats, ("uchar", "uchar"): bytes_, ("uchar", "float"): bytes_}
     expected = {("band", *pair) for pair in types}
     expected |= {("strip", *pair, taps, *way) for pair in types for taps, way in product((2, 4), types[pair])}
