@@ -1,6 +1,10 @@
 """Our OpenCL kernels. They share no code with the reference: docs/kernels.md describes them."""
 
+import os
 from collections.abc import Callable
+
+# pyopencl's own caches fail without a writable home, and a killed process leaves them locked.
+os.environ.setdefault("PYOPENCL_NO_CACHE", "1")
 
 from . import eltwise, prior_box, resize
 from .devices import Device, DeviceError, list_devices, open_device

@@ -1,17 +1,24 @@
-"""Builds each variant of a kernel once. pyopencl, or the driver, keeps the binaries on disk."""
+"""Builds each variant of a kernel once, and keeps its binary on disk unless the driver does."""
 
+import hashlib
+import os
+import platform
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pyopencl as cl
+from pyopencl.characterize import has_src_build_cache
 
 Argument = cl.Buffer | int | float
 """A Python int is passed as an OpenCL int, and a float as a float."""
 
 Defines = tuple[tuple[str, int | str], ...]
+OPTIONS = ("-cl-std=CL1.2", "-w")
+CHECKSUM_BYTES = 32
 SCALAR_TYPES: dict[type, np.dtype[np.generic]] = {int: np.dtype(np.int32), float: np.dtype(np.float32)}
 
 
@@ -31,9 +38,10 @@ class Variant(NamedTuple):
 class Programs:
     def __init__(self, context: cl.Context) -> None:
         self._context = context
+        kind = context.devices[0].type
         # A simulator claims to be every type of device.
-        real_cpu = context.devices[0].type == cl.device_type.CPU
-        self.preamble = "#define REAL_CPU\n" * real_cpu
+        self._simulated = bool(kind & cl.device_type.CPU and kind & cl.device_type.GPU)
+        self.preamble = "#define REAL_CPU\n" if kind & cl.device_type.CPU and not self._simulated else ""
         self._programs: dict[tuple[tuple[str, ...], Defines], cl.Program] = {}
         self._kernels: dict[Variant, cl.Kernel] = {}
 
@@ -51,7 +59,31 @@ class Programs:
             with warnings.catch_warnings():
                 # Intel's compiler logs its successes too.
                 warnings.simplefilter("ignore", cl.CompilerWarning)
-                self._programs[key] = cl.Program(self._context, self.preamble + variant.source()).build(
-                    ["-cl-std=CL1.2", "-w"]
-                )
+                self._programs[key] = self._built(self.preamble + variant.source())
         return self._programs[key]
+
+    def _built(self, source: str) -> cl.Program:
+        device = self._context.devices[0]
+        if has_src_build_cache(device) or self._simulated:
+            return cl.Program(self._context, source).build(OPTIONS)
+        identity = (device.platform.version, device.name, device.driver_version, OPTIONS, source)
+        # A CPU runtime compiles for the instruction set at hand, which its device name may not tell.
+        digest = hashlib.sha256(repr((identity, platform.node())).encode()).hexdigest()
+        path = cache_folder() / digest
+        with suppress(OSError, cl.Error):
+            kept = path.read_bytes()
+            if hashlib.sha256(binary := kept[CHECKSUM_BYTES:]).digest() == kept[:CHECKSUM_BYTES]:
+                return cl.Program(self._context, [device], [binary]).build(OPTIONS)
+        program = cl.Program(self._context, source).build(OPTIONS)
+        with suppress(OSError):
+            [binary] = cast(list[bytes], program.get_info(cl.program_info.BINARIES))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(hashlib.sha256(binary).digest() + binary)
+        return program
+
+
+def cache_folder() -> Path:
+    """Its files need no lock: one that is half written fails its checksum, and is built again."""
+    # Path.home() raises for a user who has none.
+    root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    return Path(root, "conformance", "kernels")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..elements import Array
-from ..plans import ceil_div
 from .taps import Taps
 
 # How a vector of outputs gets its inputs, as in columns.cl.

@@ -96,3 +96,19 @@ def test_the_runtime_is_found_outside_the_interpreters_prefix(tmp_path):
     )
     assert done.stdout.startswith(INTEL), done.stderr
     assert done.stdout.endswith("False\n")
+
+
+def test_built_kernels_are_kept_and_a_damaged_or_unwritable_cache_does_no_harm(tmp_path):
+    def list_with_cache(folder):
+        env = os.environ | {"XDG_CACHE_HOME": str(folder), "OCL_ICD_VENDORS": str(tmp_path)}
+        assert INTEL in default_of(conformance(tmp_path, "devices", env=env))
+
+    list_with_cache(tmp_path)
+    [kept] = (tmp_path / "conformance/kernels").iterdir()
+    written, whole = kept.stat().st_mtime_ns, kept.read_bytes()
+    list_with_cache(tmp_path)
+    assert kept.stat().st_mtime_ns == written
+    kept.write_bytes(whole[:100])
+    list_with_cache(tmp_path)
+    assert kept.stat().st_size > 100
+    list_with_cache(kept / "not-a-folder")

@@ -1,6 +1,5 @@
 """The kernels on other runtimes and in the GPU launch shape. The corpus run covers the default device."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -37,7 +36,6 @@ def under_oclgrind(folder, *arguments):
     done = subprocess.run(
         [*OCLGRIND, "--log", log, sys.executable, *arguments],
         cwd=ROOT,
-        env=os.environ | {"PYOPENCL_NO_CACHE": "1"},
         capture_output=True,
         text=True,
         timeout=600,
