@@ -105,8 +105,8 @@ divergences:
     symptom:
       - {expected: huge, max_relative_error: 2.4e-7}
       - {operands: huge, max_relative_error: 2.4e-7}
+      - {expected: limit, actual: huge, max_share_out: 0.15} # An overshoot saturates to 2^31 - 128.
     recorded:
-      full-scale/cubic/int32: [43, 1.382e+09]
       integer-power-and-shift/pow/int16/feature-map: [1884, 3.277e+04]
       integer-power-and-shift/pow/int16/flat: [328, 3.277e+04]
       integer-power-and-shift/pow/int16/nchw: [53, 3.272e+04]
@@ -125,8 +125,6 @@ divergences:
       integer-power-and-shift/pow/uint16/nhwc: [70, 6.453e+04]
       integer-power-and-shift/pow/uint16/rank-5: [86, 6.49e+04]
       integer-power-and-shift/pow/uint16/rank-6: [138, 6.444e+04]
-      type/cubic/int32/down: [1, 7.603e+07]
-      type/cubic/int32/up: [6, 3.008e+08]
 
   # Eltwise
   - id: eight-bit-saturates
@@ -328,6 +326,55 @@ divergences:
     cases: [scale-keeps-length]
     where: {op: resize, resized: same}
     symptom: {behaves_as: {scale_from: lengths}}
+
+  - id: unchanged-axis-is-copied
+    cause: Interpolate ignores the scale of an axis whose length does not change, while it resizes the other.
+    versions: *version
+    recorded:
+      "scale-grid/cubic-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.841]
+      "scale-grid/cubic-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 0.7667]
+      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 1.322]
+      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.362]
+      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5942]
+      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.6663]
+      "scale-grid/cubic/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [42, 1.035]
+      "scale-grid/cubic/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [42, 0.8532]
+      "scale-grid/cubic/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [234, 1.646]
+      "scale-grid/cubic/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [234, 1.203]
+      "scale-grid/cubic/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [432, 0.8438]
+      "scale-grid/cubic/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [432, 0.701]
+      "scale-grid/linear-antialias/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [42, 0.8376]
+      "scale-grid/linear-antialias/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [42, 0.8244]
+      "scale-grid/linear-antialias/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [234, 1.237]
+      "scale-grid/linear-antialias/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [234, 1]
+      "scale-grid/linear-antialias/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5186]
+      "scale-grid/linear-antialias/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.623]
+      "scale-grid/linear-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.6597]
+      "scale-grid/linear-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 0.5732]
+      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 1.044]
+      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.093]
+      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5261]
+      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.5778]
+      "scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.5733]
+      "scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 0.6261]
+      "scale-grid/linear/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 0.8721]
+      "scale-grid/linear/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.233]
+      "scale-grid/linear/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.6507]
+      "scale-grid/linear/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.6369]
+      "scale-grid/nearest-centre/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [6, 1.753]
+      "scale-grid/nearest-centre/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [6, 1.013]
+      "scale-grid/nearest-centre/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [78, 1.728]
+      "scale-grid/nearest-centre/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [78, 1.905]
+      "scale-grid/nearest-floor/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 1.607]
+      "scale-grid/nearest-floor/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 1.662]
+      "scale-grid/nearest-floor/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 1.974]
+      "scale-grid/nearest-floor/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.873]
+      "scale-grid/nearest-floor/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 1.957]
+      "scale-grid/nearest-floor/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 1.913]
+      "scale-grid/nearest-onnx/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [6, 1.689]
+      "scale-grid/nearest-onnx/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [6, 1.75]
+      "scale-grid/nearest-onnx/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [78, 1.63]
+      "scale-grid/nearest-onnx/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [78, 1.687]
 
   - id: stale-scale
     cause: A request keeps its tables while the shapes stay the same, so a new scale that gives the same lengths is ignored.
