@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
+import numpy as np
+
 from conformance.api import Spec, Unsupported
 from conformance.tensors import FLOATS, INTEGERS
 
@@ -94,5 +96,8 @@ def require_broadcast(spec: Spec) -> None:
 
 
 def _numbers(spec: Spec, key: str) -> list[str]:
-    kind = float if spec["dtype"] in FLOATS else int
-    return [repr(kind(number)) for number in spec.get(key, ())]
+    if spec["dtype"] in FLOATS:
+        return [repr(float(number)) for number in spec.get(key, ())]
+    # The frameworks take a bound in the tensor's own type, where one beyond its limits would wrap.
+    limits = np.iinfo(spec["dtype"]) if key in spec else None
+    return [repr(min(max(int(number), limits.min), limits.max)) for number in spec[key]] if limits else []
