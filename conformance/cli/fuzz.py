@@ -14,15 +14,18 @@ def command(
     count: Annotated[int | None, Option(min=1, help="Stop after this many cases.")] = None,
     seed: Annotated[int, Option(help="The same seed gives the same cases.")] = 0,
     out: Annotated[Path, Option(metavar="DIR", help="Where findings are saved.")] = Path("reports/fuzz"),
+    similar: Annotated[
+        bool, Option("--similar", help="Also save what only resembles a known divergence.")
+    ] = False,
     config: ConfigFile = None,
     timeout: Timeout = None,
 ) -> None:
     """Judge random cases, and save each new kind of failure, shrunk, as a case file and a script.
 
-    Exits with 0 when all that went wrong is known, 1 otherwise, and 2 for bad input or nothing judged.
+    Exits with 0 when it saved no finding, 1 otherwise, and 2 for bad input or nothing judged.
     """
     from conformance.engine.settings import resolve_settings
     from conformance.fuzz.session import fuzz
 
     settings = resolve_settings(config, backends or (), ops=ops, timeout=timeout)
-    raise typer.Exit(fuzz(settings, seed, seconds, count, out))
+    raise typer.Exit(fuzz(settings, seed, seconds, count, out, similar))

@@ -126,6 +126,11 @@ class _Inquiry:
         failing = [seen for seen in tried if seen and seen.fails]
         return failing or list(islice((seen for seen in further if seen and seen.fails), 1))
 
+    @property
+    def borne_out(self) -> bool:
+        """An output of one value, such as a saturated one, fits too many conventions to confirm any."""
+        return any((seen.raw != seen.raw.flat[0]).any() for seen in self.witnesses if seen.raw.size)
+
     def diagnosis(self) -> Diagnosis:
         seen = self.seen
         if found := self._convention():
@@ -157,10 +162,10 @@ class _Inquiry:
             allowed = max(allowed - len(group), 0)
             if general := [clue for clue in fitting if self._is_general(clue)]:
                 rivals = self._parted(general)
-                return Diagnosis(rivals[0].cause, rivals[0].category) if self.witnesses else _any_of(rivals)
+                return Diagnosis(rivals[0].cause, rivals[0].category) if self.borne_out else _any_of(rivals)
             partial = partial or fitting
         # On a small input, any wide filter spreads a NaN everywhere.
-        if not partial or not self.witnesses or math.isinf(self.seen.judgement.max_error):
+        if not partial or not self.borne_out or math.isinf(self.seen.judgement.max_error):
             return None
         first, *others = partial
         return _any_of(partial, SOME_SIZES) if others else Diagnosis(first.cause + SOME_SIZES, first.category)

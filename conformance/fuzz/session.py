@@ -17,19 +17,23 @@ from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
 from conformance.errors import UserError
 from conformance.fuzz.generating import random_cases
+from conformance.fuzz.likeness import Likeness
 from conformance.reproduce.saving import save
 from conformance.reproduce.shrinking import Shrinker
 from conformance.results.wording import printable
 
 _SHRINKING_SECONDS = 5
+_COUNTED = ("pass", "unsupported", "known", "similar", "new")
 
 
 class Hunt:
     """One backend's share of a session."""
 
-    def __init__(self, backend: Backend, out: Path) -> None:
-        self.backend, self.out = backend, out
-        self.shrinker = Shrinker(backend, Known(backend))
+    def __init__(self, backend: Backend, out: Path, similar: bool) -> None:
+        self.backend, self.out, known = backend, out, Known(backend)
+        self.shrinker = Shrinker(backend, known)
+        self.likeness = None if similar else Likeness(backend, known)
+        self.alike: Counter[str] = Counter()
         self.counts: Counter[str] = Counter()
         self.findings: set[tuple[str, ...]] = set()
 
@@ -40,6 +44,9 @@ class Hunt:
                 self.counts[attempt.verdict] += 1
             elif self.shrinker.divergence(failure):
                 self.counts["known"] += 1
+            elif self.likeness and (entry := self.likeness.entry_like(failure)):
+                self.counts["similar"] += 1
+                self.alike[entry] += 1
             else:
                 self.counts["new"] += 1
                 yield from self._finding(failure)
@@ -54,18 +61,18 @@ class Hunt:
             yield save(self.backend, smallest, self.shrinker.cause(smallest), self.out, None)
 
     def summary(self) -> str:
-        counts = ", ".join(
-            f"{self.counts[word]:,} {word}" for word in ("pass", "unsupported", "known", "new")
-        )
-        return printable(f"{self.backend.name}: {counts}; findings saved: {len(self.findings)}")
+        counts = ", ".join(f"{self.counts[word]:,} {word}" for word in _COUNTED)
+        lines = [f"{self.backend.name}: {counts}; findings saved: {len(self.findings)}"]
+        lines += [f"  {count:,} similar to {entry}" for entry, count in self.alike.most_common()]
+        return printable("\n".join(lines))
 
 
-def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: Path) -> int:
+def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: Path, similar: bool) -> int:
     """Returns the exit status."""
     with closing(Fleet(settings)) as fleet:
         fleet.launch()
         fleet.start(fleet.names(), [])
-        hunts = [Hunt(backend, out) for backend in fleet.backends]
+        hunts = [Hunt(backend, out, similar) for backend in fleet.backends]
         deadline, tried = time.monotonic() + seconds, 0
         for case in islice(random_cases(seed, settings.ops), count):
             if time.monotonic() > deadline:

@@ -32,7 +32,11 @@ def _resized(trial: Trial) -> Trial:
         if has_row and tuple(tensor.shape[-1:]) == made[-1:]:
             shape[-1:] = [_ROW]
         shapes.append(shape)
-    return Trial(case.changed(inputs=fresh_inputs(case, shapes, ("random", "divisor")), seed=0))
+    first, *others = fresh_inputs(case, shapes, ("random", "divisor"))
+    if case.operation.endswith(("div", "mod")) and case.dtype in INTEGERS:
+        # One divisor of 0 makes some frameworks refuse the whole call.
+        others = [tensor | {"fill": "divisor", "range": None} for tensor in others]
+    return Trial(case.changed(inputs=[first, *others], seed=0))
 
 
 def _lengthened(trial: Trial) -> Trial:
