@@ -64,3 +64,16 @@ divergences:
     symptom:
       - {verdict: error, message: Division by 0}
       - {verdict: error, message: "data[i] != zero_point"}
+
+  - id: tiny-quantized-quotient-saturates
+    cause: Quantized DIV gives the least code for a quotient that lies far below one output step.
+    routes: [builtin]
+    cases: [quotient-far-below-a-step]
+    symptom: {actual: limit, max_out: 1}
+
+  - id: huge-quantized-product-wraps
+    cause: The vector loop of uint8 MUL gives 0 for a product far past the limit; fewer than 8 elements are right.
+    routes: [builtin]
+    cases: [product-far-past-the-limit]
+    symptom: {actual: zero, max_out: 8}
+    cpu_dependent: true

@@ -110,3 +110,29 @@ divergences:
       - {expected: huge, max_relative_error: 1.0e-15}
       - {actual: limit}
       - {actual: [limit, huge], message: "got -9223372036854775808"}
+
+  - id: same-length-axis-ignores-its-coordinates
+    cause: An axis that keeps its length is copied, although a roi or tf_half_pixel_for_nn moves its samples.
+    options: *cpu
+    cases:
+      - one-axis-keeps-length/linear/shifted
+      - one-axis-keeps-length/cubic/shifted
+      - one-axis-keeps-length/linear/cropped
+      - one-axis-keeps-length/cubic/cropped
+    symptom:
+      - {behaves_as: {axes: [3], size: [7]}}
+      - {behaves_as: {roi: [0, 0.1, 1, 0.9]}}
+
+  - id: nan-crosses-channels
+    cause: >-
+      Channels-last cubic and rank-3 linear filter the channels too, at a scale of 1, so a NaN or an infinity
+      spoils the neighbouring channel through a weight of 0.
+    options: *cpu
+    cases: [nan-stays-in-its-channel/packed-cubic, nan-stays-in-its-channel/signal-linear]
+    symptom: {actual: nan, expected: finite, max_out: 3}
+
+  - id: packed-crop-filled-as-planar
+    cause: The separable filter writes extrapolation_value into a channels-last output as if it were channels-first.
+    options: *cpu
+    recorded:
+      packed-crop-is-filled: [16, 10.84]

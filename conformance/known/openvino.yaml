@@ -430,3 +430,9 @@ divergences:
     symptom:
       - {violation: shape}
       - {verdict: crash, message: "killed by SIG"}
+
+  - id: unchanged-axis-is-not-shifted
+    cause: Interpolate copies an axis that keeps its length, although tf_half_pixel_for_nn moves its samples.
+    versions: *version
+    cases: [one-axis-keeps-length/linear/shifted, one-axis-keeps-length/cubic/shifted]
+    symptom: {behaves_as: {axes: [3], size: [7]}}

@@ -131,6 +131,8 @@ def _filter_span(axis: Axis, located: Positions, support: float, move: Array, sa
     # A table of spans holds 2 * ceil(support) + 1 taps, and may round a widened window outward.
     spare = int(sampling.antialias or sampling.mode not in ("linear", "cubic"))
     first, last = np.ceil(coordinates - support - move), np.floor(coordinates + support + move)
+    # A coordinate that rounds up starts its span, and so ends its padding, one tap later.
+    last = np.maximum(last, np.ceil(coordinates - support + move) + 2 * math.ceil(support) - spare)
     return _span(axis, first - spare, last + spare, 2 * math.ceil(support) + 1 + spare)
 
 

@@ -1,0 +1,42 @@
+# Shrunk from what `conformance fuzz` found.
+cases:
+  - name: one-axis-keeps-length
+    op: resize
+    note: the rows keep their number but move, so skipping that axis is wrong
+    shape: [1, 1, 4, 3]
+    size: [4, 7]
+    matrix:
+      mode: [linear, cubic]
+      rule:
+        shifted: {coordinates: tf_half_pixel_for_nn}
+        cropped: {coordinates: tf_crop_and_resize, roi: [0.25, 0.1, 0.75, 0.9]}
+
+  - name: nan-stays-in-its-channel
+    op: resize
+    note: channels taken for an axis of scale 1, so that a NaN meets a zero weight in the next one
+    matrix:
+      call:
+        packed-cubic:
+          {mode: cubic, layout: NHWC, size: [1, 3], inputs: [{shape: [1, 2, 1, 2], values: [1, 2, .nan, .nan]}]}
+        signal-linear: {mode: linear, size: [3], inputs: [{shape: [1, 2, 2], values: [1, 2, .nan, .nan]}]}
+
+  - name: nan-under-padding
+    op: resize
+    note: output 12 lies on element 7, and correct code that pads its weights with a zero may reach the NaN at 9
+    inputs:
+      - shape: [1, 1, 1, 39]
+        values: [0, 0, 0, 0, 0, 0, 0, 0, 0, .nan, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+    mode: linear
+    size: [1, 65]
+
+  - name: packed-crop-is-filled
+    op: resize
+    note: the fill outside the roi is written as if a channels-last output were channels-first
+    shape: [1, 2, 3, 4]
+    layout: NHWC
+    mode: cubic
+    size: [4, 5]
+    coordinates: tf_crop_and_resize
+    roi: [0.1, -0.3, 0.9, 0.8]
+    extrapolation_value: 10
