@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-WIDTH = 1600
+WIDTH = 1640
 
 
 def main(page_path: str, picture_path: str) -> None:
@@ -25,7 +25,9 @@ def main(page_path: str, picture_path: str) -> None:
         )
         shot = page.locator("#content").screenshot()
     # A palette makes it a third of the size.
-    Image.open(io.BytesIO(shot)).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(picture_path)
+    Image.open(io.BytesIO(shot)).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+        picture_path
+    )
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from conformance.results.records import Result
 _FOLDERS = re.compile(
     r"""(?:file://|(?<![\w./:)\]<*])~?)/(?:[\w.+@~-]+(?: [\w.+@~-]+)?/)+(?=[\w.])|\b[A-Z]:\\(?:[\w. -]+\\)+"""
 )
+# In a script these only look like paths: its first line, and its embedded data.
+_VERBATIM = re.compile(r"""(\A#!/usr/bin/env |b64decode\((?:\s*"[\w+/=]*")+)""")
 _PLAIN_WORD = re.compile(r"[\w.:-]{1,24}")
 _PRIVATE_OPTIONS = ("import", "module", "command", "dir")
 # A shorter value could be any word or number of a message.
@@ -43,6 +45,10 @@ class Censor:
         """With a placeholder for each private value."""
 
     def text(self, text: str) -> str:
+        parts = _VERBATIM.split(text)
+        return "".join(part if place % 2 else self._censored(part) for place, part in enumerate(parts))
+
+    def _censored(self, text: str) -> str:
         for secret, placeholder in self._secrets:
             text = text.replace(secret, placeholder)
         return _FOLDERS.sub(".../", text) if "/" in text or "\\" in text else text

@@ -141,7 +141,7 @@ def write_site(files: Mapping[str, str], folder: Path) -> None:
 def _rates(score: Score) -> str:
     if not score.judged:
         return "unsupported" if score.declined else "not run"
-    return f"{percent(score.conforming, score.judged)} of {percent(score.judged, score.cases)}"
+    return f"{percent(score.conforming, score.judged)} ({percent(score.judged, score.cases)})"
 
 
 def _figures(score: Score) -> dict[str, float | None]:

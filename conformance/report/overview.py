@@ -84,6 +84,9 @@ def backend_notices(digest: Digest, backends: Mapping[str, BackendInfo]) -> Iter
             yield Notice(f"{name} was given up on", text, serious=True)
         if altering := digest.altering[name]:
             yield Notice(f"{name} wrote to its inputs", f"It did so in {counted(altering, 'result')}.")
+
+
+def stale_notices(digest: Digest) -> Iterator[Notice]:
     if digest.stale:
         entries = [
             f"{name}: {entry} no longer shows in {', '.join(sorted(cases))}"

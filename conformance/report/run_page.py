@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from conformance.report.digest import Digest
-from conformance.report.overview import Notice, backend_notices, rows
+from conformance.report.overview import Notice, backend_notices, rows, stale_notices
 from conformance.report.pages import counted, render
 from conformance.report.payload import payload, rerun_prefix
 from conformance.results.merging import Merged, tolerance_text
@@ -28,7 +28,11 @@ class RunPage:
 def run_page(run: Merged) -> RunPage:
     digest, header = Digest(run.results()), run.header
     verdict = _verdict(run, digest)
-    notices = [*_run_notices(run, digest), *backend_notices(digest, header["backends"])]
+    notices = [
+        *_run_notices(run, digest),
+        *backend_notices(digest, header["backends"]),
+        *stale_notices(digest),
+    ]
     html = render(
         "run.html",
         header=header,

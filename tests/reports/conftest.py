@@ -7,7 +7,7 @@ import pytest
 OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
@@ -18,9 +18,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def tab(browser):
-    """One for all tests, since a new one costs a process."""
+    """One for a module's tests, since a new one costs a process."""
     page, trouble = browser.new_page(), []
     page.set_default_timeout(60_000)
     page.on("console", lambda message: trouble.append(message.text))

@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import random
 import re
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from conformance.publish import calls
 from conformance.publish.columns import Columns
 from conformance.publish.privacy import Censor
 from conformance.publish.site import Site, write_site
+from conformance.reproduce.literals import bytes_source
 from conformance.translate.sources import read_source
 from tests.command_line import ROOT, conformance
 from tests.reports.stored import MARKUP, Page, markdown_page, result, store
@@ -92,6 +94,11 @@ def test_what_is_public_is_kept():
     assert censor.text(text) == text
 
 
+def test_a_reproducer_keeps_its_first_line_and_its_data():
+    script = f"#!/usr/bin/env python3\nx = {bytes_source(random.Random(0).randbytes(50_000))}\n"
+    assert Censor("torch").text(script + "open('/home/hush/a')") == script + "open('.../a')"
+
+
 def test_markup_stays_text_in_every_file(tmp_path):
     fields = dict.fromkeys(("backend", "cause", "message", "mode"), MARKUP)
     script = "print('```')\n# </pre><img src=x>"
@@ -147,4 +154,4 @@ def test_the_committed_matrix_is_whole_small_and_free_of_paths():
     ]
     assert list(backends(files)) == configured
     assert sum(map(len, files.values())) < 3_000_000
-    assert not re.search(r"/(home|root|tmp|work|Users)/|site-packages", everything(files.values()))
+    assert not re.search(r"""[\s"'=]/(home|root|tmp|work|Users)/|site-packages""", everything(files.values()))

@@ -181,6 +181,9 @@ def test_every_violation_of_a_large_finding_can_be_reached(visit, tmp_path):
     page.locator("dialog .more").click()
     page.locator("dialog").get_by_role("link", name="c299").click()
     expect(page.locator(".seen")).to_have_text("seen in c299")
+    page.keyboard.press("Escape")
+    page.wait_for_url(lambda url: "finding=" not in url)
+    expect(page.locator("h1")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 const explorer = document.getElementById("explorer");
 const tabs = h("nav", {}), content = h("div", { id: "content" }), panel = h("div", {});
 const closePanel = () => (view.cell || view.finding) && (location.hash = linkTo({ ...NO_PANEL, tab: view.tab || "matrix" }));
-const dialog = h("dialog", { "aria-label": "Details", cancel: closePanel, click: (event) => event.target === dialog && closePanel() }, panel);
+const dialog = h("dialog", { "aria-label": "Details", close: closePanel, click: (event) => event.target === dialog && closePanel() }, panel);
 
 function choice(name, everything, values) {
   const options = [h("option", { value: "" }, everything), values.map((value) => h("option", { value }, value))];
@@ -77,8 +77,8 @@ function replaceView(changes) {
 }
 
 // A link that changes the page below, rather than opening or closing the panel, also scrolls there.
-async function follow() {
-  const wasOpen = dialog.open;
+async function follow(event) {
+  const wasOpen = event && (view.cell || view.finding);
   await draw();
   if (!wasOpen && !dialog.open && location.hash.length > 1) explorer.scrollIntoView();
 }
