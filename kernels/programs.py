@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pyopencl as cl
@@ -62,10 +62,15 @@ class Programs:
                 self._programs[key] = self._built(self.preamble + variant.source())
         return self._programs[key]
 
+    def _compiled(self, *text_or_binaries: Any) -> cl.Program:
+        program = cl.Program(self._context, *text_or_binaries)
+        program.build(OPTIONS)
+        return program
+
     def _built(self, source: str) -> cl.Program:
         device = self._context.devices[0]
         if has_src_build_cache(device) or self._simulated:
-            return cl.Program(self._context, source).build(OPTIONS)
+            return self._compiled(source)
         identity = (device.platform.version, device.name, device.driver_version, OPTIONS, source)
         # A CPU runtime compiles for the instruction set at hand, which its device name may not tell.
         digest = hashlib.sha256(repr((identity, platform.node())).encode()).hexdigest()
@@ -73,8 +78,8 @@ class Programs:
         with suppress(OSError, cl.Error):
             kept = path.read_bytes()
             if hashlib.sha256(binary := kept[CHECKSUM_BYTES:]).digest() == kept[:CHECKSUM_BYTES]:
-                return cl.Program(self._context, [device], [binary]).build(OPTIONS)
-        program = cl.Program(self._context, source).build(OPTIONS)
+                return self._compiled([device], [binary])
+        program = self._compiled(source)
         with suppress(OSError):
             [binary] = cast(list[bytes], program.get_info(cl.program_info.BINARIES))
             path.parent.mkdir(parents=True, exist_ok=True)
