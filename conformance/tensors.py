@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +18,13 @@ INTEGERS = SIGNED + UNSIGNED
 DTYPES = (*FLOATS, *INTEGERS, "bool")
 
 
+@cache
+def dtype_name(dtype: np.dtype[Any]) -> str:
+    """NumPy works the name out anew, in Python, each time it is asked."""
+    return dtype.name
+
+
+@cache
 def numpy_dtype(name: str) -> np.dtype[Any]:
     if name == "bfloat16":
         import_module("ml_dtypes")  # Registers the name with NumPy.

@@ -100,8 +100,10 @@ class Examiner:
             if losses >= _LOSSES_PER_SWEEP:
                 break
         results = [self._result(case, route) for route in routes.values()]
-        if unseen:
-            results[0]["stale"] = [entry.id for entry in unseen]
+        # A decline says nothing of whether the fault is still there.
+        tried = [result["route"] for result in results if result["verdict"] != "unsupported"]
+        if stale := [entry.id for entry in unseen if any(map(entry.covers_route, tried))]:
+            results[0]["stale"] = stale
         return results
 
     def _count(self, route: _Route, attempt: Attempt) -> None:

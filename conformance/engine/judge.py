@@ -81,7 +81,7 @@ def within(accepted: Accepted, tolerance: Tolerance) -> Accepted:
 
 
 def _judge_values(output: Array, accepted: Accepted) -> Judgement:
-    values = output.astype(np.float32) if output.dtype.name == "bfloat16" else output
+    values = output.astype(np.float32) if output.dtype == ml_dtypes.bfloat16 else output
     passes = accepted.ranges[0].holds(values)
     judged, ties = values.size, 0
     if accepted.judged is not None:

@@ -69,9 +69,12 @@ class Divergence(Model):
             in_range = False
         return in_range and all(matches(wanted, options.get(key)) for key, wanted in self.options.items())
 
+    def covers_route(self, route: str) -> bool:
+        return not self.routes or any(matches_text(pattern, route) for pattern in self.routes)
+
     def explains(self, failure: Failure, case_facts: Mapping[str, Any]) -> bool:
         case_id, judgement = failure.trial.case.id, failure.judgement
-        if self.routes and not any(matches_text(route, failure.route) for route in self.routes):
+        if not self.covers_route(failure.route):
             return False
         if case_id in self.recorded:
             return judgement is not None and all(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
+import ml_dtypes
 import numpy as np
 from pydantic import Field, model_validator
 
@@ -162,10 +163,12 @@ def _is(kind: str, values: Array, dtype: np.dtype[Any], operands: list[Array]) -
     if kind == "operand":
         same = [(numbers == _floats(x)) | (np.isnan(numbers) & np.isnan(_floats(x))) for x in operands]
         return np.asarray(np.any(same, axis=0) & np.ones(values.shape, bool))
-    if kind == "limit":
-        low, high = (np.iinfo(dtype).min, np.iinfo(dtype).max) if dtype.kind in "iu" else (-np.inf, np.inf)
+    if kind == "limit" and dtype.kind != "b":
+        limits = np.iinfo(dtype) if dtype.kind in "iu" else ml_dtypes.finfo(dtype)
+        low, high = float(limits.min), float(limits.max)
         return np.asarray((numbers <= low) | (numbers >= high))
     tests = {
+        "limit": np.ones(values.shape, bool),
         "nan": np.isnan(numbers),
         "inf": np.isinf(numbers),
         "finite": np.isfinite(numbers),

@@ -14,9 +14,10 @@ from conformance.publish.columns import Columns
 from conformance.report import GENERATOR, check_replaceable, is_ours
 from conformance.report.digest import Digest, Finding, Score
 from conformance.report.overview import Notice, backend_notices, rows
-from conformance.report.pages import counted, percent, render
+from conformance.report.pages import percent, render
 from conformance.report.payload import payload
 from conformance.results.folder import locked, write_whole, writing
+from conformance.results.wording import counted
 
 FORMAT = 1
 _BADGES = "badges"

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from conformance.report.pages import counted, render
+from conformance.report.pages import render
 from conformance.results.diffing import Change, Diff, Kind
-from conformance.results.wording import printable
+from conformance.results.wording import counted, printable
 
 TEMPLATES = {"text": "diff.txt", "markdown": "diff.md", "html": "diff.html"}
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from conformance.report.digest import COMPOSED, KNOWN, Digest, Score
-from conformance.report.pages import counted
 from conformance.report.states import NUMBER, STATES, State
 from conformance.results.records import BackendInfo
+from conformance.results.wording import counted
 
 
 @dataclass(frozen=True)

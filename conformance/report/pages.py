@@ -11,12 +11,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from markupsafe import Markup
 
 from conformance.report import GENERATOR
+from conformance.results.wording import counted
 
 _HERE = Path(__file__).parent
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def percent(part: int, whole: int) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from conformance.report.digest import Digest
 from conformance.report.overview import Notice, backend_notices, rows, stale_notices
-from conformance.report.pages import counted, render
+from conformance.report.pages import render
 from conformance.report.payload import payload, rerun_prefix
 from conformance.results.merging import Merged, tolerance_text
+from conformance.results.wording import counted
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from conformance.api import CaseView, Unsupported
-from conformance.tensors import DTYPES, Array
+from conformance.tensors import DTYPES, Array, dtype_name
 from conformance.workers import wire
 from conformance.workers.wire import Message
 
@@ -50,13 +50,13 @@ class Server:
         scope.update(zip(call["data"], (tensor.tobytes() for tensor in tensors[len(inputs) :]), strict=True))
         scope.update({f"x{position}": tensor for position, tensor in enumerate(inputs)})
         scope.update(case=CaseView(request["id"], request["case"]), inputs=list(inputs))
-        originals = [tensor.copy() for tensor in inputs]
+        originals = [tensor.tobytes() for tensor in inputs]
         for stage in ("build", "feed", "run", "fetch"):
             if call[stage]:
                 exec(_compiled(call[stage]), scope)
         reply: Message = {"status": "ok", "call": scope.get("shown")}
         reply["altered"] = [
-            position for position, x in enumerate(inputs) if not _same(x, originals[position])
+            position for position, x in enumerate(inputs) if x.tobytes() != originals[position]
         ]
         output = _as_output(scope["y"])
         if "timing" in request:
@@ -95,18 +95,11 @@ class Server:
         }
 
 
-def _same(tensor: Array, original: Array) -> bool:
-    if tensor.shape != original.shape or tensor.dtype != original.dtype:
-        return False
-    bits = f"u{tensor.itemsize}"
-    return bool(np.array_equal(tensor.view(bits), original.view(bits)))
-
-
 def _as_output(value: Any) -> Array:
     if not hasattr(value, "__array__"):
         raise TypeError(f"the backend returned {type(value).__name__}, not an array")
     output = np.asarray(value)
-    if output.dtype.name not in DTYPES:
+    if dtype_name(output.dtype) not in DTYPES:
         raise TypeError(f"the backend returned an array of {output.dtype}, which no op produces")
     return output
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from conformance.tensors import DTYPES, Array, numpy_dtype
+from conformance.tensors import DTYPES, Array, dtype_name, numpy_dtype
 
 PROTOCOL = 1
 MAX_LINE_BYTES = 2**24
@@ -30,9 +30,11 @@ class Reader(Protocol):
 
 
 def encode(message: Message, tensors: Sequence[Array] = ()) -> list[memoryview]:
-    described = [{"dtype": tensor.dtype.name, "shape": list(tensor.shape)} for tensor in tensors]
+    described = [{"dtype": dtype_name(tensor.dtype), "shape": list(tensor.shape)} for tensor in tensors]
     line = json.dumps({**message, "tensors": described}).encode() + b"\n"
-    flat = (np.ascontiguousarray(tensor, numpy_dtype(tensor.dtype.name)).reshape(-1) for tensor in tensors)
+    flat = (
+        np.ascontiguousarray(tensor, numpy_dtype(dtype_name(tensor.dtype))).reshape(-1) for tensor in tensors
+    )
     return [memoryview(line), *(tensor.view(np.uint8).data for tensor in flat)]
 
 

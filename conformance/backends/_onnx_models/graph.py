@@ -12,7 +12,7 @@ from onnx import helper, numpy_helper
 
 from conformance.api import Spec, Unsupported
 from conformance.backends.adapter import Call
-from conformance.tensors import Array, numpy_dtype
+from conformance.tensors import Array, dtype_name, numpy_dtype
 
 NEWEST_OPSET = onnx.defs.onnx_opset_version()
 _TYPE_NAMES = {"float32": "float", "float64": "double"}
@@ -82,9 +82,9 @@ class Graph:
                 self._initializers.append(numpy_helper.from_array(array, name))
             else:
                 self._fed.append(name)
-                self.declare(name, _name_of(array.dtype), array.shape, "before" in spec)
+                self.declare(name, dtype_name(array.dtype), array.shape, "before" in spec)
             value = Value(
-                name, _name_of(array.dtype), f"constant({name})" if tensor.get("constant") else name
+                name, dtype_name(array.dtype), f"constant({name})" if tensor.get("constant") else name
             )
             if quant := tensor.get("quant"):
                 value = self.node(
@@ -160,11 +160,6 @@ class Graph:
         return Model(
             route, serialized, shown, tuple(self._fed), self._parameters, composed, math.prod(extent)
         )
-
-
-@cache
-def _name_of(dtype: np.dtype[Any]) -> str:
-    return dtype.name
 
 
 @cache
