@@ -18,8 +18,6 @@ from conformance.tensors import Array, to_channels_first, to_layout
 
 # Each costs a restart of the worker.
 _MOST_LOSSES = 3
-# Errors below this share of the signal may fit in the range of a filter that has merely more taps.
-_TINY = 2.0**-12
 
 
 class Runs(Protocol):
@@ -123,10 +121,12 @@ class Observation:
             return False
         if raw is not None or self.judgement.violation != "values":
             return True
-        if self.judgement.max_error > _TINY * self.magnitude:
-            return True
+        # The range of a filter with more taps may be so wide that it holds the right output too.
         right = self.trial.expectation(precision).at(self.output.shape).nominal()
-        return trial.judge(to_layout([right], self.case.layout)[0], precision).violation is not None
+        if trial.judge(to_layout([right], self.case.layout)[0], precision).violation:
+            return True
+        other = trial.expectation(precision).at(self.output.shape).nominal()[self.outside]
+        return bool(np.abs(self.got - other).sum() < np.abs(self.got - self.wanted).sum() / 4)
 
 
 def largest(values: Array) -> float:

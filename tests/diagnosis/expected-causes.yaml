@@ -150,7 +150,7 @@ eltwise:
   lower precision*:
     [double-computed-in-single, scalar-constant-as-float, tensor-core-product, approximate-reciprocal,
      squared-diff-expanded, remainder-by-quotient, weights-in-half, brain-float-truncated, equal-within-epsilon,
-     pow-through-double, twelve-bit-multiplier, inputs-requantized-first]
+     pow-through-double, int-through-single, long-through-double, twelve-bit-multiplier, inputs-requantized-first]
   "lower precision: holds integers in float32": [int-through-single]
   "lower precision: holds integers in float64": [long-through-double]
   keeps only the low 32 bits of its inputs: [long-as-int]

@@ -6,12 +6,14 @@ resize:
   "matches mode: nearest, coordinates: asymmetric, rounding: floor": [adaptive-floors-end]
   NaN or infinity from finite inputs: [antialias-narrows-upscale]
   off by a constant factor: [lanczos-not-normalised]
-  "only with antialias: true": [swapped-scales]
+  "only with antialias: true": [swapped-scales, edge-reflects]
+  samples at other coordinates: [first-image-only]  # Where the first axis is resized.
+  other filter weights: [tiles-without-halo]
   "matches step_bits: null": [nearest-epsilon]
   "matches rounding: round_prefer_ceil": [nearest-half-to-even]
   lower precision: [first-pass-truncates, half-added-before-cast]
   "only with layout: NHWC": [fourth-channel-opaque]
-  every output is the same value: [zero-point-in-element-type]
+  every output is the same value: [zero-point-in-element-type, crop-of-one-takes-start]
 eltwise:
   lower precision: [requantization-truncates]
   only with a negative operand: [symmetric-saturation, mean-by-shift, abs-of-wrapped-difference]

@@ -57,7 +57,7 @@ def _varied(trial: Trial) -> Trial:
 
 
 def _special(trial: Trial) -> Trial:
-    return Trial(_resized(trial).case.changed(fill="special", range=None))
+    return Trial(trial.case.changed(shape=[1, 1, 1, _ROW], fill="special", range=None))
 
 
 def _on(trial: Trial, arrays: list[Array], places: list[int] | None = None, **changes: Any) -> Trial:

@@ -158,8 +158,11 @@ def _whole_numbers(seen: Observation) -> bool | None:
     return patterns.evident(rounded, np.unique(seen.got[:4096]).size)
 
 
-def _lower_precision(seen: Observation) -> bool:
-    return patterns.is_small(seen) and not resize_sampling.other_weights(seen)
+def _lower_precision(seen: Observation) -> bool | None:
+    if not patterns.is_small(seen) or resize_sampling.other_weights(seen):
+        return False
+    # Averaged noise is almost flat, so that any error in it looks small.
+    return not seen.integral or bool(seen.judgement.max_error <= np.ptp(seen.exact) / 8) or None
 
 
 KNOWLEDGE = Knowledge(
