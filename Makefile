@@ -12,6 +12,7 @@ test: $(VENV)/.installed
 
 bench: $(VENV)/.installed
 	$(BIN)/conformance bench $(ARGS)
+	$(BIN)/python scripts/time_suite.py
 
 backends: $(VENV)/.installed
 	scripts/install-backends $(VENV)

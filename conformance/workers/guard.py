@@ -1,6 +1,7 @@
 """Kills the workers of a run that dies without cleaning up, as after `kill -9`.
 
-Run as a script, it reads process groups, a line each, negated once they are gone. Its input ends when its parent does.
+Run as a script, it reads process groups, a line each and negated once they are gone.
+Its input ends when its parent does.
 """
 
 import contextlib
