@@ -1,9 +1,10 @@
 """The float types: their limits, and rounding to them."""
 
 from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from .accepted import Array
@@ -11,19 +12,48 @@ from .accepted import Array
 _EXPONENT_BITS = np.int64(0x7FF << 52)
 
 
+@cache
+def named_dtype(name: str) -> np.dtype[Any]:
+    """ml_dtypes takes longer to import than the rest of the suite, so only bfloat16 loads it."""
+    return np.dtype(import_module("ml_dtypes").bfloat16 if name == "bfloat16" else name)
+
+
+@cache
+def _is_bfloat16(dtype: np.dtype[Any]) -> bool:
+    return dtype.name == "bfloat16"
+
+
+def float_info(dtype: np.dtype[Any]) -> "np.finfo[Any]":
+    info: np.finfo[Any] = (import_module("ml_dtypes") if _is_bfloat16(dtype) else np).finfo(dtype)
+    return info
+
+
+def comparable(values: Array) -> Array:
+    """bfloat16 as float32, which NumPy can order and reduce."""
+    return values.astype(np.float32) if _is_bfloat16(values.dtype) else values
+
+
 @dataclass(frozen=True)
 class Format:
-    dtype: np.dtype[Any]
-    roundoff: float
-    """u: the largest relative error of rounding to nearest."""
-    tiny: float
-    """The least normal value."""
-    largest: float
+    name: str
 
-    @classmethod
-    def of(cls, scalar: Any) -> "Format":
-        info = ml_dtypes.finfo(scalar)
-        return cls(np.dtype(scalar), float(info.eps) / 2, float(info.smallest_normal), float(info.max))
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        return named_dtype(self.name)
+
+    @cached_property
+    def roundoff(self) -> float:
+        """u: the largest relative error of rounding to nearest."""
+        return float(float_info(self.dtype).eps) / 2
+
+    @cached_property
+    def tiny(self) -> float:
+        """The least normal value."""
+        return float(float_info(self.dtype).smallest_normal)
+
+    @cached_property
+    def largest(self) -> float:
+        return float(float_info(self.dtype).max)
 
     def round(self, values: Array) -> Array:
         """To nearest. Half types come back as float32, which NumPy compares much faster."""
@@ -36,8 +66,5 @@ class Format:
         return np.asarray(np.maximum(power_of_two, self.tiny) * (2 * self.roundoff))
 
 
-FORMATS = {
-    np.dtype(scalar).name: Format.of(scalar)
-    for scalar in (np.float64, np.float32, np.float16, ml_dtypes.bfloat16)
-}
+FORMATS = {name: Format(name) for name in ("float64", "float32", "float16", "bfloat16")}
 FLOAT64, FLOAT32 = FORMATS["float64"], FORMATS["float32"]

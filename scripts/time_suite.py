@@ -86,9 +86,8 @@ def verdict_rate(folder: Path) -> None:
     for label, arguments in (("ours", ()), ("ours, one process", ("-n", 0))):
         ours, _, judged = run(folder, "-b", "onnxruntime", *arguments)
         rate = judged / ours.seconds
-        print(
-            f"{label}: {judged:,} in {ours.seconds:.1f} s, {rate:.0f} per second, {rate * theirs.seconds / count:.1f}x"
-        )
+        ratio = rate * theirs.seconds / count
+        print(f"{label}: {judged:,} in {ours.seconds:.1f} s, {rate:.0f} per second, {ratio:.1f}x")
 
 
 def default_tier(folder: Path) -> None:
@@ -157,15 +156,13 @@ def ten_times(folder: Path) -> None:
         run(folder, path, "-b", "pillow", "-n", 0) for path in ("copies/0", "copies")
     )
     growth = (tenfold.own_peak - once.own_peak) / (many - few)
-    print(
-        f"{few:,} items in {once.seconds:.1f} s, {many:,} in {tenfold.seconds:.1f} s; {growth:,.0f} bytes per item"
-    )
+    print(f"{few:,} items: {once.seconds:.1f} s; {many:,}: {tenfold.seconds:.1f} s, {growth:,.0f} bytes each")
 
 
 def two_workers(folder: Path) -> None:
     for workers in (0, 2):
-        result, items, _ = run(folder, "--tier", "full", "-b", "opencl", "-n", workers)
-        print(f"full tier on opencl, -n {workers}: {items:,} items in {result.seconds:.0f} s")
+        result, items, _ = run(folder, "--tier", "full", "--shard", "1/5", "-b", "opencl", "-n", workers)
+        print(f"a fifth of the full tier, -n {workers}: {items:,} items in {result.seconds:.0f} s")
 
 
 PARTS = {

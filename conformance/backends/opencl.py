@@ -8,10 +8,14 @@ from conformance.backends.adapter import Adapter, Call
 from conformance.tensors import Array
 
 _PRELUDE = """
-from ml_dtypes import bfloat16
 from conformance import kernels
 device = kernels.open_device({choice!r}, {shape!r})
 """
+_FETCH = """\
+y = plan.download()
+if plan.output.element.name == "bfloat16":
+    import ml_dtypes
+    y = y.view(ml_dtypes.bfloat16)"""
 _PROBE = """
 from importlib.metadata import version
 about = {
@@ -46,7 +50,7 @@ class OpenCL(Adapter):
             build=f"plan = kernels.plan(device, {planned!r})",
             feed=f"plan.upload([{', '.join(f'x{position}' for position in range(len(inputs)))}])",
             run="plan.run()",
-            fetch="y = plan.download()\nif plan.output.element.name == 'bfloat16':\n    y = y.view(bfloat16)",
+            fetch=_FETCH,
             shown="kernels.plan(device, case).run()",
         )
 

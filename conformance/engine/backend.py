@@ -29,7 +29,11 @@ _LONGEST_MESSAGE = 2000
 # Workers take turns, so threads that spin while idle would only slow whichever is next.
 _ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "PYTHONWARNINGS": "ignore"}
 # A framework allocates each output anew. Under these, glibc reuses the pages, so none is timed faulting in.
-_TIMED_ENVIRONMENT = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32), "PYTHONWARNINGS": "ignore"}
+_TIMED_ENVIRONMENT = {
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(2**32),
+    "PYTHONWARNINGS": "ignore",
+}
 
 
 class Unavailable(UserError):

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypedDict
 
-import ml_dtypes
 import numpy as np
 
 from conformance.reference.accepted import Accepted, Expectation, Range
+from conformance.reference.formats import comparable, float_info
 from conformance.schema.case import Tolerance
 from conformance.tensors import Array
 
@@ -71,7 +71,7 @@ def within(accepted: Accepted, tolerance: Tolerance) -> Accepted:
         )
         ranges = Range(np.array(low, accepted.dtype), np.array(high, accepted.dtype))
     else:
-        info, centre = ml_dtypes.finfo(accepted.dtype), centre.astype(np.float64)
+        info, centre = float_info(accepted.dtype), centre.astype(np.float64)
         exponent = np.frexp(np.maximum(np.abs(centre), float(info.smallest_normal)))[1]
         spacing = np.ldexp(float(info.eps), exponent - 1)
         reach = tolerance.atol + tolerance.rtol * np.abs(centre) + tolerance.ulp * spacing
@@ -81,7 +81,7 @@ def within(accepted: Accepted, tolerance: Tolerance) -> Accepted:
 
 
 def _judge_values(output: Array, accepted: Accepted) -> Judgement:
-    values = output.astype(np.float32) if output.dtype == ml_dtypes.bfloat16 else output
+    values = comparable(output)
     passes = accepted.ranges[0].holds(values)
     judged, ties = values.size, 0
     if accepted.judged is not None:

@@ -1,4 +1,4 @@
-"""Picks cases by their keys, for known divergences and support profiles. docs/known-divergences.md has the rules."""
+"""Picks cases by their keys, for known divergences and support profiles: see docs/known-divergences.md."""
 
 import math
 from collections.abc import Mapping
@@ -115,11 +115,10 @@ def _check_condition(key: str, condition: Any) -> None:
                     raise Contradiction(key, "at needs positions with their conditions, as in {-1: 3}")
                 operand = list(operand.values())
             _check_condition(key, operand)
-    elif isinstance(condition, str) and (words := _vocabulary()[key]):
-        if not any(matches_text(condition, word) for word in words):
-            raise Contradiction(
-                key, f"unknown value {condition!r}; {suggestion(condition, dict.fromkeys(words))}"
-            )
+    elif isinstance(condition, str):
+        words = dict.fromkeys(_vocabulary()[key])
+        if words and not any(matches_text(condition, word) for word in words):
+            raise Contradiction(key, f"unknown value {condition!r}; {suggestion(condition, words)}")
 
 
 def _checked(selector: dict[str, Any]) -> dict[str, Any]:

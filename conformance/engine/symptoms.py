@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-import ml_dtypes
 import numpy as np
 from pydantic import Field, model_validator
 
@@ -13,6 +12,7 @@ from conformance.engine.selectors import matches_text
 from conformance.engine.targets import DeclaredPrecision
 from conformance.engine.trial import Trial
 from conformance.reference.accepted import FULL_PRECISION
+from conformance.reference.formats import float_info
 from conformance.schema.fields import AnyCase, Contradiction, Integer, Length, Many, Model, NotNegative, Text
 from conformance.tensors import Array, to_channels_first
 
@@ -164,7 +164,7 @@ def _is(kind: str, values: Array, dtype: np.dtype[Any], operands: list[Array]) -
         same = [(numbers == _floats(x)) | (np.isnan(numbers) & np.isnan(_floats(x))) for x in operands]
         return np.asarray(np.any(same, axis=0) & np.ones(values.shape, bool))
     if kind == "limit" and dtype.kind != "b":
-        limits = np.iinfo(dtype) if dtype.kind in "iu" else ml_dtypes.finfo(dtype)
+        limits = np.iinfo(dtype) if dtype.kind in "iu" else float_info(dtype)
         low, high = float(limits.min), float(limits.max)
         return np.asarray((numbers <= low) | (numbers >= high))
     tests = {

@@ -13,7 +13,9 @@ Item = TypeVar("Item")
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", use_attribute_docstrings=True, defer_build=True, ser_json_inf_nan="constants"
+    )
 
 
 class Contradiction(ValueError):

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
+from conformance.reference.formats import float_info
 from conformance.tensors import Array
 
 
@@ -114,7 +114,7 @@ def _wide(request: Request) -> Array:
     if request.integral:
         shifts = request.bits(1) % np.uint64(8 * request.dtype.itemsize)
         return np.asarray(_random(request) >> shifts.astype(request.dtype))
-    reach = ml_dtypes.finfo(request.dtype).maxexp // 2 - 1
+    reach = float_info(request.dtype).maxexp // 2 - 1
     exponents = (request.bits(1) % np.uint64(2 * reach)).astype(np.int32) - reach
     signs = np.where(request.bits(2) >> np.uint64(63), -1.0, 1.0)
     return np.asarray(signs * np.ldexp(1 + _unit(request.bits()), exponents))
@@ -128,7 +128,7 @@ def _special_values(dtype: np.dtype[Any]) -> list[float]:
         landmarks = [0, 1, -1, 2, -2, 3, 7, -7, low, low + 1, high, high - 1, high // 2 + 1]
         landmarks += [2**24 + 1, 2**31 + 1, 2**53 + 1, -(2**53) - 1]
         return [value for value in dict.fromkeys(landmarks) if low <= value <= high]
-    info = ml_dtypes.finfo(dtype)
+    info = float_info(dtype)
     largest, tiny = float(info.max), float(info.smallest_normal)
     finite = [
         0.0,

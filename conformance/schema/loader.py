@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 import conformance.cases
 from conformance.errors import UserError
@@ -155,6 +156,7 @@ class _Entry:
         self.loader, self.document, self.place = loader, document, ("cases", index)
         self.origin = f"{document.path}:{document.line(self.place)[0]}"
         self.invalid = 0
+        self._shared: dict[object, Any] = {}
 
     def cases(self, matrix: Matrix) -> list[Case]:
         cases, effective, skipped = [], set[str](), False
@@ -174,13 +176,23 @@ class _Entry:
             effective |= combination.keys.keys() - case.idle_keys().keys() if matrix.size > 1 else set()
             idle |= {key: (combination, why) for key, why in dropped.items()}
             if not unwanted and self._usable(case, combination):
-                cases.append(case)
+                cases.append(self._sharing(case))
         if not (skipped or self.invalid):
             for key in sorted(idle.keys() - effective):
                 self._report(idle[key][0], [key], f"{key} has no effect {idle[key][1]}")
             if not cases:
                 self.loader.problems.append(f"{self.origin}: exclude leaves no case")
         return cases
+
+    def _sharing(self, case: Case) -> Case:
+        """Cases of one matrix repeat most of their parts, and one copy of each takes half the memory."""
+        keys = vars(case)
+        for key, value in keys.items():
+            if isinstance(value, list):
+                keys[key] = self._shared.setdefault((key, to_json(value)), value)
+        given = case.model_fields_set
+        object.__setattr__(case, "__pydantic_fields_set__", self._shared.setdefault(frozenset(given), given))
+        return case
 
     def _wanted(self, combination: Combination) -> bool:
         wanted = self.loader.wanted

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, get_args
 
-import ml_dtypes
 import numpy as np
 
 from conformance.engine.trial import Trial
 from conformance.ops.eltwise import Operation
+from conformance.reference.formats import float_info
 from conformance.schema.fills import Request, generate
 from conformance.schema.inputs import check_fit
 from conformance.tensors import FLOATS, Array, numpy_dtype
@@ -37,7 +37,7 @@ def probes(source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> lis
     pairs["either sign" if lowest else "large dividends"] = wide
     if dtype in FLOATS:
         # Without subnormals, which any backend may flush.
-        tiny = ml_dtypes.finfo(numpy_dtype(dtype)).smallest_normal
+        tiny = float_info(numpy_dtype(dtype)).smallest_normal
         special = (filled(0, "special"), filled(1, "special"))
         pairs[_SPECIAL] = [np.where(np.abs(x) < tiny, x * 0, x).astype(x.dtype) for x in special]
     else:
@@ -105,8 +105,8 @@ def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference
         # A weighted sum may cancel, so its rounding goes by its terms.
         for weight, operand in zip(trial.spec["coeff"] or (), trial.inputs, strict=False):
             size = np.maximum(size, np.abs(weight * operand.astype(np.float64)))
-        eps = max(float(ml_dtypes.finfo(array.dtype).eps) for array in (wanted, got))
-        flushed = float(ml_dtypes.finfo(wanted.dtype).smallest_normal)
+        eps = max(float(float_info(array.dtype).eps) for array in (wanted, got))
+        flushed = float(float_info(wanted.dtype).smallest_normal)
         allowed = np.where(np.isfinite(size), _ULPS * eps * size + flushed, 0)
     beyond, differing = apart > allowed, int(np.count_nonzero(apart))
     shares = np.where(apart > 0, np.fmin(apart / size, 1), 0)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.diagnosis.ops.resize_conventions import COMMON
 from conformance.engine.trial import Trial
+from conformance.reference.formats import float_info
 from conformance.tensors import FLOATS, INTEGERS, Array, numpy_dtype
 from conformance.translate.sources.source import Source
 from conformance.translate.study import Difference, Grade, Keys, Probe, distances, rounded
@@ -88,7 +88,7 @@ def comparable(wanted: np.dtype[Any], got: np.dtype[Any]) -> bool:
 def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference:
     integral = next((array.dtype for array in (wanted, got) if array.dtype.kind in "iu"), None)
     if integral is None:
-        eps = max(float(ml_dtypes.finfo(array.dtype).eps) for array in (wanted, got))
+        eps = max(float(float_info(array.dtype).eps) for array in (wanted, got))
         allowed = _TOP * (_COORDINATE_ROUNDOFFS * 2**-24 * max(probe.inputs[0].shape) + 4 * eps)
     else:
         wanted, got = rounded(wanted, integral), rounded(got, integral)

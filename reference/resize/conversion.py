@@ -4,24 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from ..accepted import Array, Precision, Range, Spec, saturated
+from ..formats import comparable, float_info, named_dtype
 from .coordinates import UNIT
 
 HALF_TYPES = ("float16", "bfloat16")
 # One roundoff for the backend, and one for the reference, which has no wider type to compute in.
 DOUBLE_UNIT = 2 * 2.0**-53
-
-
-def named_dtype(name: str) -> np.dtype[Any]:
-    return np.dtype(ml_dtypes.bfloat16 if name == "bfloat16" else name)
-
-
-def comparable(values: Array) -> Array:
-    """bfloat16 as float32, which NumPy can order and reduce."""
-    return values.astype(np.float32) if values.dtype == ml_dtypes.bfloat16 else values
 
 
 @dataclass(frozen=True)
@@ -63,7 +54,7 @@ class Conversion:
         """The limits of each float type that values may be held in."""
         names = [name for name in (self.name, self.precision.intermediate) if name in HALF_TYPES]
         names.append("float32" if self.unit == UNIT else "float64")
-        return [ml_dtypes.finfo(named_dtype(name)) for name in names]
+        return [float_info(named_dtype(name)) for name in names]
 
     @cached_property
     def tap_unit(self) -> float:
@@ -93,7 +84,7 @@ class Conversion:
         """What a value within `error` of `centre` can become in the output type."""
         if not self.integral:
             if self.precision.output_rounding != "nearest":
-                error = error + float(ml_dtypes.finfo(self.dtype).eps) * np.abs(centre)
+                error = error + float(float_info(self.dtype).eps) * np.abs(centre)
             # Rounding keeps order, so the rounded ends bound every rounded value between them.
             low, high = (comparable(end.astype(self.dtype)) for end in (centre - error, centre + error))
             return Range(low, high)

@@ -7,8 +7,9 @@ from itertools import permutations, product
 import numpy as np
 
 from ..accepted import Accepted, Array, Deferred, Range, Spec
+from ..formats import comparable
 from .bands import Bands, axis_bands
-from .conversion import Conversion, comparable
+from .conversion import Conversion
 from .coordinates import Axis
 from .masks import within_axes
 from .non_finite import NonFinite

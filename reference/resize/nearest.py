@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 
-import ml_dtypes
 import numpy as np
 
 from ..accepted import Accepted, Array, Deferred, Range
+from ..formats import comparable, float_info, named_dtype
 from .bands import LONGEST_CACHED
-from .conversion import Conversion, comparable, named_dtype
+from .conversion import Conversion
 from .coordinates import Axis, positions, tie_reach
 
 ROUNDINGS: dict[str, Callable[[Array], Array]] = {
@@ -81,7 +81,7 @@ def _converted(values: Array, conversion: Conversion) -> tuple[Array, Range]:
     exact = values.astype(np.float64)
     error = np.zeros(())
     if narrow:
-        info = ml_dtypes.finfo(named_dtype(narrow))
+        info = float_info(named_dtype(narrow))
         held = values.astype(named_dtype(narrow)).astype(np.float64)
         error = np.abs(held - exact) + (np.abs(exact) < float(info.smallest_normal)) * np.abs(exact)
         # float64 itself rounds the ends of a 64-bit range.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ..accepted import Accepted, Array, Deferred, Range
-from .conversion import comparable
+from ..formats import comparable
 from .coordinates import Axis, outside_roi
 from .masks import only_where, within_axes
 

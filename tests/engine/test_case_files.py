@@ -188,6 +188,15 @@ def test_ids_and_inputs_do_not_change_when_cases_are_added(tmp_path):
     assert np.array_equal(make_case(alone.to_entry()).arrays(), alone.arrays())
 
 
+def test_cases_that_differ_only_in_a_special_value_stay_apart(tmp_path):
+    inputs = ", ".join(f"[{{values: {value}}}, {{}}]" for value in (".nan", ".inf", "0.0", "-0.0"))
+    cases = load(
+        tmp_path, f"cases: {{name: a, op: eltwise, operation: sum, shape: 1, matrix: {{inputs: [{inputs}]}}}}"
+    )
+    assert [str(case.arrays()[0][0]) for case in cases] == ["nan", "inf", "0.0", "-0.0"]
+    assert len({corpus_hash([case.model_copy(update={"id": "a"})]) for case in cases}) == 4
+
+
 def test_a_key_may_serve_only_part_of_a_matrix(tmp_path):
     text = CLEAN.replace("mode: linear", "rounding: floor").replace(
         "layout: [NCHW, NHWC]", "mode: [nearest, linear]"
