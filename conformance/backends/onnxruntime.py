@@ -56,7 +56,7 @@ def load(model, threads=0):
 
 
 class OnnxRuntime(Adapter):
-    install = "pip install 'vision-op-conformance[onnxruntime]', or a build with the provider"
+    install = "pip install onnxruntime, or a build with the provider"
     modules = ("onnxruntime",)
     accepts = None
     declined_by = ("NotImplemented",)

@@ -40,9 +40,7 @@ class Tensors:
         try:
             self.schema = import_module("ai_edge_litert.schema_py_generated")
         except ModuleNotFoundError as error:
-            raise UserError(
-                "reading .tflite files needs: pip install 'vision-op-conformance[litert]'"
-            ) from error
+            raise UserError("reading .tflite files needs: pip install ai-edge-litert") from error
         self.request, self.reading = request, reading
         self.content = Path(request.path).read_bytes()
         if self.content[4:8] != b"TFL3":

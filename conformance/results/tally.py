@@ -22,7 +22,7 @@ def finding_key(result: Result) -> tuple[str, str]:
 class Tally:
     items: int = 0
     counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """By backend: each verdict that is not known, and `known`, `ties`, `composed`, `tolerance` and `altered`."""
+    """By backend: each verdict that is not known, `known`, and the flags that the summary mentions."""
     new: dict[tuple[str, str], Finding] = field(default_factory=dict)
     stale: dict[tuple[str, str], str] = field(default_factory=dict)
     """By backend and entry: a case that no longer shows it."""

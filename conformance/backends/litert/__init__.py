@@ -9,7 +9,7 @@ from conformance.tensors import Array
 
 
 class LiteRT(Adapter):
-    install = "pip install 'vision-op-conformance[litert]'"
+    install = "pip install ai-edge-litert"
     modules = ("ai_edge_litert",)
     # The built-in kernels say so of float16, which only the delegate computes for some ops.
     refusals = ("only supports FLOAT32", "is not supported, requires")

@@ -9,7 +9,7 @@ from conformance.tensors import Array
 
 
 class Ncnn(Adapter):
-    install = "pip install 'vision-op-conformance[ncnn]', or make backends"
+    install = "pip install ncnn, or make backends"
     modules = ("ncnn",)
 
     def prelude(self) -> str:

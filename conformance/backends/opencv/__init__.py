@@ -8,7 +8,7 @@ from conformance.backends.opencv import eltwise, resize
 from conformance.backends.opencv.limits import PROBE
 from conformance.tensors import Array
 
-INSTALL = "pip install 'vision-op-conformance[opencv]'"
+INSTALL = "pip install opencv-python-headless"
 IMPORT = """
 import os
 os.environ["OPENCV_LOG_LEVEL"] = "SILENT"

@@ -35,7 +35,7 @@ about = {{
 
 
 class OpenVino(Adapter):
-    install = "pip install 'vision-op-conformance[openvino]', or make backends"
+    install = "pip install openvino, or make backends"
     modules = ("openvino",)
     refusals = ("Input element type must be", "only supports resize on spatial dimensions")
     accepts = {"inference_precision": "f32 (the default), bf16 or f16"}  # noqa: RUF012

@@ -14,7 +14,7 @@ tf.config.set_visible_devices([], "GPU")
 
 
 class TensorFlow(Adapter):
-    install = "pip install 'vision-op-conformance[tensorflow]'"
+    install = "pip install tensorflow"
     modules = ("tensorflow",)
     # Eager execution raises the first for a type that an op has no kernel for.
     declined_by = ("NotFoundError", "UnimplementedError")

@@ -13,7 +13,7 @@ from conformance.tensors import Array
 
 
 class Torch(Adapter):
-    install = "pip install 'vision-op-conformance[torch]'"
+    install = "pip install torch"
     modules = ("torch",)
     accepts: ClassVar[Mapping[str, str]] = {
         "device": "a torch device, such as cuda or xpu:1 (cpu)",
