@@ -126,7 +126,7 @@ divergences:
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
-    cases: ["quantized-grid/linear/int16-coarser/shape:1x1x2x3/size:7x34/nhwc"]
+    cases: ["quantized-grid/linear/int16-coarser/shape:1x33x4x6/size:10x10/nchw"]
     where: {mode: linear, antialias: false, dtype: int16, quantized: true}
     symptom: {max_error: 0.7}
 

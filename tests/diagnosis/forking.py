@@ -17,7 +17,7 @@ statuses = {}
 for path in sorted(folder.glob("*.py")):
     if not (child := os.fork()):
         log = os.open(path.with_suffix(".log"), os.O_WRONLY | os.O_CREAT)
-        os.dup2(log, 1), os.dup2(log, 2), signal.alarm(120)
+        os.dup2(log, 1), os.dup2(log, 2), signal.alarm(60)
         status = 0
         try:
             runpy.run_path(str(path), run_name="__main__")

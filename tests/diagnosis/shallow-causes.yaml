@@ -4,6 +4,9 @@ resize:
   picks a neighbouring element:
     [accumulated-coordinate, crop-of-one-takes-start, strip-restarts-on-whole-row, double-path-ignores-corners]
   "matches mode: nearest, coordinates: asymmetric, rounding: floor": [adaptive-floors-end]
+  "matches mode: nearest": [antialias-narrows-upscale]  # At a scale of 3.
+  "matches antialias: false": [antialias-whole-stretch]  # At scales above 2/3.
+  "matches coordinates: align_corners": [crop-of-one-takes-start]  # With the whole input as the roi.
   NaN or infinity from finite inputs: [antialias-narrows-upscale]
   off by a constant factor: [lanczos-not-normalised]
   "only with antialias: true": [swapped-scales, edge-reflects]

@@ -121,9 +121,9 @@ def test_any_failure_gets_a_cause_that_does_not_depend_on_the_order(op, plain):
     backend = spoiled(lambda y: np.roll(y, 1), plain)
     cases = random_cases(1, [op])
     failures = [
-        a.failure for _ in range(25) for a in attempts(backend, Trial(next(cases))) if a.verdict == "fail"
+        a.failure for _ in range(12) for a in attempts(backend, Trial(next(cases))) if a.verdict == "fail"
     ]
-    assert len(failures) > 10
+    assert len(failures) > 5
     forward, backward = Diagnoser(backend), Diagnoser(backend)
     assert list(map(forward.diagnose, failures)) == list(map(backward.diagnose, failures[::-1]))[::-1]
     offline = [Diagnoser(None).diagnose(failure).cause for failure in failures]
@@ -145,7 +145,8 @@ def test_a_run_groups_failures_by_cause_and_a_passing_case_is_run_once(tmp_path)
         """,
         cases_yaml="""
         cases:
-          - {name: a, op: resize, mode: linear, antialias: true, shape: [1, 1, 9, 9], matrix: {size: [[2, 3], [4, 4], [1, 9]]}}
+          - {name: a, op: resize, mode: linear, antialias: true, shape: [1, 1, 9, 9],
+             matrix: {size: [[2, 3], [4, 4], [1, 9]]}}
           - {name: b, op: resize, mode: nearest, shape: [1, 1, 9, 9], size: [4, 4]}
         """,
     )

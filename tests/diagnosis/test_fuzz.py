@@ -55,7 +55,8 @@ def test_a_finding_is_saved_once_shrunk_and_not_again_when_known(tmp_path):
         """,
         known_yaml="""
         divergences:
-          - {id: variance, cause: ignored, cases: [none], where: {op: prior_box}, symptom: {behaves_as: {variance: 0.1}}}
+          - {id: variance, cause: ignored, cases: [none], where: {op: prior_box},
+             symptom: {behaves_as: {variance: 0.1}}}
         """,
     )
     arguments = "fuzz", "--op", "prior_box", "--count", 20, "--seconds", 500, "--backend"

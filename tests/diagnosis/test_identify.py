@@ -50,7 +50,8 @@ def followed(text):
         (
             "PIL.Image:Image.resize",
             {"dtype": "uint8"},
-            "mode: cubic, cubic_a: -0.5, coordinates: half_pixel, antialias: true, border: exclude, intermediate: clamped",
+            "mode: cubic, cubic_a: -0.5, coordinates: half_pixel, antialias: true, border: exclude, "
+            "intermediate: clamped",
             "cannot tell that from:\n  coordinates: half_pixel_symmetric",
         ),
     ],

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -50,7 +51,8 @@ def test_each_script_shows_its_fault(target, older, tmp_path):
                 failures[str(number)] = entry, failure
                 (tmp_path / f"{number}.py").write_text(script(backend, failure, entry.cause))
     assert failures
-    (tmp_path / "prelude").write_text(backend.adapter.prelude())
+    # An OpenCL runtime does not survive a fork, and OpenCV is quick to import.
+    (tmp_path / "prelude").write_text("" if older else backend.adapter.prelude())
     command = [backend.adapter.command()[0], "-I", Path(__file__).with_name("forking.py"), tmp_path]
     subprocess.run(command, env=os.environ | dict(backend.adapter.environment()), check=True, cwd=tmp_path)
     statuses = json.loads((tmp_path / "statuses.json").read_text())
@@ -63,7 +65,7 @@ def test_each_script_shows_its_fault(target, older, tmp_path):
         elif failure.verdict == "fail":
             shown = status == 1 and "expected" in log and "Traceback" not in log
         else:
-            shown = status < 0
+            shown = status < 0 and (failure.verdict == "timeout") == (status == -signal.SIGALRM)
         # What depends on the heap or on threads may not show in another process.
-        gone = entry.cpu_dependent and status <= 1 and "Traceback" not in log
+        gone = entry.cpu_dependent and status in (0, 1) and "Traceback" not in log
         assert shown or gone, f"{entry.id}: status {status}\n{log}"

@@ -108,14 +108,16 @@ def _is_one_filter(seen: Observation) -> bool:
     return answer is not None and not answer.fails
 
 
-def other_weights(seen: Observation) -> bool:
+def other_weights(seen: Observation) -> bool | None:
     """And it is wrong away from the border and linear in its input, so that no clamping is to blame."""
     case = cast(ResizeCase, seen.case)
     if not _is_one_filter(seen):
         return False
     a, b = np.random.default_rng(0).uniform(0, 1, (2, *case.inputs[0].shape))
     first, second, mean = (seen.prober.observe(_as_floats(case, x)) for x in (a, b, (a + b) / 2))
-    if not (first and second and mean and first.judgement.out) or at_border(first) is not False:
+    if not (first and second and mean and first.judgement.out) or (at_edge := at_border(first)):
         return False
+    if at_edge is None:
+        return None
     bent = np.abs(first.output + second.output - 2 * mean.output).max()
     return bool(bent < max(first.judgement.max_error / 8, 2**-20))
