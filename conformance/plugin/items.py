@@ -25,7 +25,11 @@ class CaseFile(pytest.File):
     def collect(self) -> Iterator["CaseItem"]:
         for case, backends in self.load(self.path):
             for backend in backends:
-                yield CaseItem.from_parent(self, name=f"{case.id}[{backend}]", case=case, backend=backend)
+                # pytest tells the brackets from the name, as `--lf` needs, only in an id given as text.
+                name = f"{case.id}[{backend}]"
+                yield CaseItem.from_parent(
+                    self, name=name, nodeid=f"{self.nodeid}::{name}", case=case, backend=backend
+                )
 
 
 class CaseItem(pytest.Item):

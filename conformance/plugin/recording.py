@@ -53,7 +53,7 @@ class Recorder:
             self.writer.add_item(lines)
         except UserError as error:
             self.problems += error.problems
-            raise pytest.UsageError(*error.problems) from None
+            raise pytest.UsageError("the run stops here") from None
 
     def _begin(self, header: Header) -> None:
         if first := self.writer.header:

@@ -69,4 +69,9 @@ def test_few_cases_hold_a_division_that_can_kill_a_worker(cases):
         and "int" in case.dtype
         and Trial(case).expectation().at().judged is not None
     ]
-    assert set(risky) == {"quotient-does-not-fit", "divide-by-zero", "undefined-neighbours"}
+    assert set(risky) == {
+        "quotient-does-not-fit",
+        "divide-by-zero",
+        "undefined-neighbours",
+        "quantized-zero-by-zero",
+    }
