@@ -14,6 +14,7 @@ backends:
     backend: opencv-dnn
     python: ../.venv-opencv4
     options: {target: opencl, driver: libpocl.so.2}
+    timeout: 15
   - openvino
   - litert
   - ncnn

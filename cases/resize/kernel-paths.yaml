@@ -84,3 +84,11 @@ cases:
         float16: {shape: [1, 2, 5, 6], dtype: float16}
         bfloat16: {shape: [1, 2, 5, 6], dtype: bfloat16}
         int64: {shape: [1, 2, 5, 6], dtype: int64, range: [-1000, 1000]}
+  - name: path-rows-blended-first
+    op: resize
+    note: where rows are skipped, two are blended before their taps are picked; a weight or row may be swapped
+    mode: linear
+    size: [3, 37]
+    matrix:
+      shape:
+        [[1, 2, 7, 23], [1, 2, 7, 52], [1, 1, 7, 93], [1, 1, 7, 133], [1, 1, 7, 223], [1, 1, 7, 278]]

@@ -46,6 +46,18 @@ INLINE void find_tile(tile *own, TILING, int out_length, int out_rows, int inner
     own->channel = LANES == 1 ? own->begin % inner : 0;
 }
 
+#if READING == PERMUTED
+// Sets the lanes of each tap that lie in this window or a later one. Call it for the windows in order.
+INLINE void pick_taps(VECTOR(LANE) *taps, VECTOR(LANE) near, uint window, global const column_index *indices) {
+    UNROLL for (int tap = 0; tap < TAPS; tap++) {
+        VECTOR(LANE_INDEX) at = CONVERT(LANE_INDEX, vload16(tap, indices));
+        VECTOR(LANE_INDEX) lane = WINDOWS > 1 ? at & (LANE_INDEX)15 : at;
+        VECTOR(LANE) picked = PERMUTE(LANE, near, lane);
+        taps[tap] = window == 0 ? picked : at >= (LANE_INDEX)(16 * window) ? picked : taps[tap];
+    }
+}
+#endif
+
 #if READING != CHANNELS
 // Fills taps[0 .. TAPS) for the outputs of vector number `block`.
 INLINE void read_taps(VECTOR(LANE) *taps, global const IN *row, global const int *bases,
@@ -58,14 +70,8 @@ INLINE void read_taps(VECTOR(LANE) *taps, global const IN *row, global const int
     }
 #elif READING == PERMUTED
     row += bases[block];
-    UNROLL for (int tap = 0; tap < TAPS; tap++) {
-        VECTOR(LANE_INDEX) at = CONVERT(LANE_INDEX, vload16(tap, indices));
-        VECTOR(LANE_INDEX) lane = WINDOWS > 1 ? at & (LANE_INDEX)15 : at;
-        UNROLL for (uint window = 0; window < WINDOWS; window++) {
-            VECTOR(LANE) near = CONVERT(LANE, vload16(window, row)), picked = PERMUTE(LANE, near, lane);
-            taps[tap] = window == 0 ? picked : at >= (LANE_INDEX)(16 * window) ? picked : taps[tap];
-        }
-    }
+    UNROLL for (uint window = 0; window < WINDOWS; window++)
+        pick_taps(taps, CONVERT(LANE, vload16(window, row)), window, indices);
 #else
     row += bases[block];
     UNROLL for (int tap = 0; tap < TAPS; tap++) {

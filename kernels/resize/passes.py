@@ -10,7 +10,7 @@ import numpy as np
 from ..convert import convert
 from ..elements import FLOAT32, FLOAT64, UINT8, UINT32, Array
 from ..plans import ITEMS_PER_CORE, Plan, Tensor, ceil_div
-from .columns import CHANNELS, Columns, columns
+from .columns import CHANNELS, PERMUTED, Columns, columns
 from .taps import Taps
 
 Bounds = tuple[float, float]
@@ -118,6 +118,9 @@ def _strip(made: Plan, view: View, source: Tensor, target: Tensor, bounds: Bound
     items, *tiling = _strips(made, view, tables)
     defines = _types(made, source, target) | tables.defines()
     defines |= {"LANE": "float", "LANE_INDEX": "uint", "TAPS": width, "TILE": STRIP_TILE}
+    floats = source.element is FLOAT32 and target.element is FLOAT32
+    if floats and width == 2 and tables.reading == PERMUTED and view.height >= 2 * len(down.indices):
+        defines["DOWN_FIRST"] = 1
     made.launch(
         "strip", ("resize/columns.cl", "resize/strip.cl"), defines, items, source.buffer, target.buffer,
         made.table(down.indices, np.int32), made.table(down.weights, np.float32),

@@ -59,6 +59,25 @@ KERNEL void strip(int items, global const IN *restrict in, global OUT *restrict 
     int top = own.first_row / out_height * in_height, y = own.first_row % out_height;
     int count = own.end - own.begin, last = max(0, count - LANES);
     for (int row = own.first_row; row < own.end_row; row++) {
+        global OUT *to = out + (size_t)row * out_length + own.begin;
+        // A row shorter than a vector may spill into the next rows of the strip, which are written later.
+        int room = tiles == 1 ? (own.end_row - row) * out_length : count;
+#ifdef DOWN_FIRST
+        // No input row serves two outputs, so blending the rows first halves the picking of lanes.
+        global const IN *upper = in + (size_t)(top + row_indices[2 * y]) * in_length;
+        global const IN *lower = in + (size_t)(top + row_indices[2 * y + 1]) * in_length;
+        float above = row_weights[2 * y], below = row_weights[2 * y + 1];
+        for (int x = 0, block = own.first_block; x < count; x += LANES, block++) {
+            float16 taps[2];
+            UNROLL for (uint window = 0; window < WINDOWS; window++) {
+                float16 near = above * vload16(window, upper + bases[block]);
+                near += below * vload16(window, lower + bases[block]);
+                pick_taps(taps, near, window, indices + (size_t)block * 2 * LANES);
+            }
+            float16 sum = vload16(2 * block, weights) * taps[0] + vload16(2 * block + 1, weights) * taps[1];
+            STORE_FIRST(OUT, stored(sum, false), to + min(x, last), room);
+        }
+#else
         for (int tap = 0; tap < TAPS; tap++) {
             // One output's taps lie within TAPS neighbouring rows, so they never share a slot.
             int source = top + row_indices[y * TAPS + tap], slot = source & (TAPS - 1);
@@ -74,15 +93,13 @@ KERNEL void strip(int items, global const IN *restrict in, global OUT *restrict 
             rows[tap] = ring[(top + row_indices[y * TAPS + tap]) & (TAPS - 1)];
             weight[tap] = row_weights[y * TAPS + tap];
         }
-        global OUT *to = out + (size_t)row * out_length + own.begin;
         for (int x = 0; x < last; x += LANES) {
             // The hardware does not foresee the jump to a tile's next row.
             if (!BYTES_OUT && tiles > 1) PREFETCH(to + out_length + x);
             STORE(blend(rows, weight, x, low, high), to + x);
         }
-        // A row shorter than a vector may spill into the next rows of the strip, which are written later.
-        int room = tiles == 1 ? (own.end_row - row) * out_length : count;
         STORE_FIRST(OUT, blend(rows, weight, last, low, high), to + last, room);
+#endif
         if (++y == out_height) y = 0, top += in_height;
     }
 }
