@@ -15,6 +15,8 @@ divergences:
     cases: [long-row/nearest-floor/300-to-299/uint8]
     where: {mode: nearest, coordinates: asymmetric, dtype: uint8, output_shape: {any: {min: 256}}}
     symptom: {max_share_out: 0.01}
+    recorded:
+      "long-row/nearest-floor/300-to-299/uint8": [1, 255.0]
 
   - id: min-max-lose-nan
     cause: MINIMUM and MAXIMUM return one fixed operand when the comparison is unordered, so a NaN in the other is lost.

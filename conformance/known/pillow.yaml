@@ -9,3 +9,5 @@ divergences:
     symptom:
       - {expected: limit, actual: limit}
       - {message: "got -*, expected *", max_share_out: 0.2}
+    recorded:
+      "overshoot-at-the-limits/int32": [3, 4439000000.0]

@@ -36,6 +36,8 @@ divergences:
     cases: [antialias-with-corners/cubic]
     where: {mode: cubic, cubic_a: -0.5, coordinates: align_corners, antialias: true}
     symptom: {max_relative_error: 1.2}
+    recorded:
+      "antialias-with-corners/cubic": [126, 0.5344]
 
   - id: one-column-repeats-its-first-row
     cause: >-
@@ -51,6 +53,8 @@ divergences:
       - {mode: [linear, cubic, lanczos], output_shape: &column {at: {-1: 1, -2: {min: 2}}}, antialias: true}
       - {mode: [linear, cubic, lanczos], output_shape: *column, dtype: uint8}
     symptom: {expected: finite, actual: finite, max_relative_error: 2}
+    recorded:
+      "one-column/antialias:true/float32": [10, 0.2869]
 
   - id: remainder-of-huge-quotient-is-nan
     cause: The vector loop of fmod and remainder gives NaN where the quotient overflows; the scalar tail is right.
