@@ -1,6 +1,7 @@
 """pytest-xdist: hands each worker the plan, and keeps a case's items on one worker."""
 
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import pytest
@@ -11,10 +12,23 @@ from conformance.plugin.plan import PLAN, as_usage_error
 
 # Enough that a worker never waits, and few enough that the slow cases spread out.
 _BATCH = 120
+_HANDS = 32
 
 
 class ByCase(LoadScheduling):  # type: ignore[misc]
     """Load scheduling whose batches end between cases, so each reference is computed once."""
+
+    _dealt = False
+
+    def _deal(self) -> None:
+        """Neighbouring cases cost alike, and a batch that held all the sweeps would leave the others idle."""
+        ids = self.collection
+        others = [index for index in self.pending if ".py::" in ids[index]]
+        items = (index for index in self.pending if ".py::" not in ids[index])
+        cases = [list(group) for _, group in groupby(items, lambda index: case_of(ids[index]))]
+        hands = (cases[start::_HANDS] for start in range(_HANDS))
+        self.pending[:] = [index for hand in hands for case in hand for index in case] + others
+        self._dealt = True
 
     def check_schedule(self, node: Any, duration: float = 0) -> None:
         if node.shutting_down:
@@ -31,6 +45,8 @@ class ByCase(LoadScheduling):  # type: ignore[misc]
         return max(2, min(_BATCH, len(self.pending) // (4 * len(self.node2pending))))
 
     def _send_tests(self, node: Any, num: int) -> None:
+        if not self._dealt:
+            self._deal()
         ids, pending = self.collection, self.pending
         count = self._batch()
         while count < len(pending) and ".py::" not in ids[pending[count]]:
