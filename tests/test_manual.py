@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Pages get a folder of their own to write in, with links to what they read.
 LINKED = ("examples", "cases", "benchmarks", "docs", "conftest.py", "pyproject.toml", ".venv-opencv4")
 # These pages show backends that `make backends` installs.
-OPTIONAL = re.compile(r"opencv4|\b(acl|armnn|litert|ncnn|openvino)\b|\.tflite|qemu")
+OPTIONAL = re.compile(r"opencv4|\b(acl|armnn|litert|ncnn|openvino)\b|\.tflite|qemu|g\+\+")
 
 
 def name(page):
@@ -57,3 +57,11 @@ def test_links(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_readme_repeats_the_published_matrix():
+    published = (ROOT / "reports" / "published" / "matrix.md").read_text()
+    rows = re.findall(r"^(\| [\w-]+ \| \d\S* \|)( .*%.*)$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert len(rows) == 6
+    for start, figures in rows:
+        assert re.search(f"{re.escape(start)}[^|]*\\|{re.escape(figures)}", published), start
