@@ -104,7 +104,7 @@ def _stretched(size: float, ratio: float) -> Box:
 
 def conversions(spec: Spec) -> list[str]:
     """The types that the result passes through after the working one."""
-    types: tuple[str, ...] = working_dtype(spec), spec["dtype"], spec.get("output_dtype", spec["dtype"])
+    types = working_dtype(spec), str(spec["dtype"]), str(spec.get("output_dtype", spec["dtype"]))
     return [name for previous, name in pairwise(types) if name != previous]
 
 
