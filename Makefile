@@ -26,15 +26,13 @@ publish: backends
 		--not-run 'opencv-dnn on CUDA=needs an NVIDIA GPU and a CUDA build'
 	$(BIN)/python scripts/picture_matrix.py reports/published/index.html docs/images/matrix.png
 
-# mypy and import-linter cannot follow setup.py's folder mapping, so they read a copy laid out as installed.
 lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	tree=$$(mktemp -d) && trap 'rm -r $$tree' EXIT && bin=$(abspath $(BIN)) && \
-	cp -rp conformance pyproject.toml $$tree && cp -rp cases kernels reference $$tree/conformance && cd $$tree && \
-	$$bin/mypy --cache-dir $(CURDIR)/.mypy_cache conformance && $$bin/lint-imports --no-cache
+	$(BIN)/mypy conformance
+	$(BIN)/lint-imports --no-cache
 
-$(VENV)/.installed: pyproject.toml setup.py constraints.txt
+$(VENV)/.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[frameworks,dev]'
 	touch $@

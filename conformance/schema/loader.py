@@ -20,7 +20,7 @@ from conformance.schema.problems import explain
 from conformance.schema.spelling import suggestion
 from conformance.schema.yaml_files import Document, Location, read_yaml
 
-CORPUS = Path(conformance.cases.__file__).parent
+CORPUS = Path(conformance.cases.__file__).resolve().parent
 SUFFIXES = (".yaml", ".yml")
 FORMAT = 1
 MAX_CASES = 1_000_000
