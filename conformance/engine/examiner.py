@@ -36,11 +36,11 @@ class Attempt:
         if self.outcome.status != "ok":
             return self.outcome.status
         assert self.judgement is not None
-        return "fail" if self.judgement.violation else "pass" if self.judgement.judged else "unsupported"
+        return self.judgement.verdict
 
     @property
     def failure(self) -> Failure | None:
-        if self.verdict in ("pass", "unsupported"):
+        if self.verdict in ("pass", "inconclusive", "unsupported"):
             return None
         return Failure(self.trial, self.call.route, self.outcome, self.judgement)
 
@@ -149,6 +149,8 @@ class Examiner:
             self.evidence.add(result, failure, route.divergence)
             if route.out:
                 result["out"], result["max_error"] = route.out, plain(route.max_error)
+        elif attempt.judgement and attempt.verdict == "inconclusive":
+            result["message"] = attempt.judgement.message
         elif attempt.verdict == "unsupported":
             result["message"] = attempt.outcome.message or "nothing to judge: the op defines no output here"
             if self._claimed(attempt):

@@ -39,6 +39,16 @@ class Judgement:
     worst: list[Element] = field(default_factory=list)
     outside: Array | None = None
     """Which elements are out."""
+    inconclusive: bool = False
+    """Nothing is out, but that proves too little. The message says why."""
+
+    @property
+    def verdict(self) -> Literal["pass", "fail", "inconclusive", "unsupported"]:
+        if self.violation:
+            return "fail"
+        if not self.judged:
+            return "unsupported"
+        return "inconclusive" if self.inconclusive else "pass"
 
 
 def judge(output: Array, expectation: Expectation, tolerance: Tolerance | None = None) -> Judgement:
@@ -102,6 +112,9 @@ def _judge_values(output: Array, accepted: Accepted) -> Judgement:
             return _violation(values, accepted, np.asarray(~passes), judged, ties)
     if judged >= BIAS_SAMPLES and np.any(accepted.unbiased) and (bias := _bias(values, accepted)):
         return Judgement("truncation", bias, judged, ties)
+    if 0 < judged < values.size / 2:
+        message = f"only {judged:,} of {values.size:,} elements could be judged"
+        return Judgement(None, message, judged, ties, inconclusive=True)
     return Judgement(judged=judged, ties=ties)
 
 

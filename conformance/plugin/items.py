@@ -77,4 +77,4 @@ def _status(results: Sequence[Result]) -> tuple[Status, str]:
         return "known", f"known divergence: {', '.join(dict.fromkeys(known))}"
     if any(result["verdict"] == "pass" for result in results):
         return "passed", ""
-    return "skipped", f"unsupported: {results[0]['message']}"
+    return "skipped", f"{results[0]['verdict']}: {results[0]['message']}"

@@ -23,6 +23,7 @@ STATES = (
     State("imprecise", "±", "near", "the right formula, at too low a precision"),
     State("claimed", "⊘", "bad", "declined, though the backend's support profile claims it"),
     State("not run", "?", "none", "no result, or the backend was given up on"),
+    State("inconclusive", "~", "none", "nothing is out of range, but that proves too little"),
     State("within tolerance", "≤", "good", "passes a user's tolerance, in place of the derived range"),
     State("within declared precision", "≃", "good", "passes at the precision that the backend declared"),
     State("ties", "≈", "good", "conforming; takes the far side of a tie somewhere"),

@@ -1,15 +1,15 @@
 """The lines of results.jsonl, as docs/results.md describes them. A key may be added, never changed."""
 
 import math
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NotRequired, get_args
 
 # pydantic validates only this TypedDict before Python 3.12.
 from typing_extensions import TypedDict
 
 FORMAT = 1
 
-Verdict = Literal["pass", "fail", "unsupported", "error", "crash", "timeout"]
-VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "unsupported", "error", "crash", "timeout")
+Verdict = Literal["pass", "fail", "inconclusive", "unsupported", "error", "crash", "timeout"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 Number = int | float | str
 """JSON has no NaN or infinity, so those are the strings `nan`, `inf` and `-inf`."""
@@ -115,7 +115,7 @@ class Footer(TypedDict):
 
 
 def went_wrong(result: Result) -> bool:
-    return result["verdict"] not in ("pass", "unsupported") or result.get("claimed", False)
+    return result["verdict"] in ("fail", "error", "crash", "timeout") or result.get("claimed", False)
 
 
 def fails_run(result: Result) -> bool:

@@ -8,7 +8,7 @@ from conformance.results.records import Header, Result
 from conformance.results.tally import Tally
 from conformance.results.writing import RunWriter
 
-_COLUMNS = ("pass", "ties", "known", "fail", "error", "crash", "timeout", "unsupported")
+_COLUMNS = ("pass", "ties", "known", "fail", "error", "crash", "timeout", "inconclusive", "unsupported")
 _LONGEST_CAUSE = 160
 _FINDINGS_SHOWN = 8
 
