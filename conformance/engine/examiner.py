@@ -8,6 +8,7 @@ from conformance.api import Unsupported
 from conformance.backends.adapter import Call
 from conformance.engine.backend import Backend, Outcome
 from conformance.engine.evidence import Evidence
+from conformance.engine.fingerprints import fingerprint
 from conformance.engine.judge import Judgement
 from conformance.engine.known import Divergence, Known
 from conformance.engine.selectors import facts, selects
@@ -73,6 +74,7 @@ class _Route:
     altered: bool = False
     out: int = 0
     max_error: float = 0
+    fingerprints: list[str] = field(default_factory=list)
 
 
 class Examiner:
@@ -117,6 +119,8 @@ class Examiner:
         if failure := attempt.failure:
             divergence = self.known.explaining(failure) if route.gravity < 4 else None
             gravity = 3 if divergence else 4
+            if not divergence:
+                route.fingerprints.append(str(fingerprint(attempt.trial, attempt.outcome, attempt.judgement)))
         else:
             divergence, gravity = None, 1 if attempt.verdict == "pass" else 2 if self._claimed(attempt) else 0
         if gravity > route.gravity:
@@ -147,6 +151,8 @@ class Examiner:
             result["sweep"] = dict(route.verdicts)
         if failure := attempt.failure:
             self.evidence.add(result, failure, route.divergence)
+            if route.fingerprints:
+                result["fingerprints"] = route.fingerprints
             if route.out:
                 result["out"], result["max_error"] = route.out, plain(route.max_error)
         elif attempt.judgement and attempt.verdict == "inconclusive":

@@ -92,6 +92,8 @@ class Result(TypedDict):
     out: NotRequired[int]
     max_error: NotRequired[Number]
     worst: NotRequired[list[Worst]]
+    fingerprints: NotRequired[list[str]]
+    """Of a new failure, or of each failing member of a sweep: what `conformance known` pins it to."""
     entry: NotRequired[dict[str, Any]]
     """The case that went wrong, as a case file would hold it."""
     reproducer: NotRequired[str]

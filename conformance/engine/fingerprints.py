@@ -1,0 +1,101 @@
+"""A failure in a few characters, which recur only if the same elements are wrong in the same way."""
+
+import hashlib
+import math
+import re
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from conformance.engine.backend import Outcome
+from conformance.engine.judge import Judgement
+from conformance.engine.messages import lasting_form
+from conformance.engine.trial import Trial
+from conformance.reference.formats import float_info
+from conformance.tensors import FLOATS, Array, dtype_name, to_channels_first
+
+_TEXT = re.compile(r"(\d+)-([0-9a-f]{10})(?:([-+]\d+\.\d+)([-+]\d+\.\d+))?")
+# Another CPU rounds float32 coordinates and sums differently, which moves a value by up to about this share.
+_NOISE = 2.0**-16
+# The text keeps four decimals of each part of the checksum.
+_TEXT_ROUNDING = 2e-4
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    count: int
+    """How many elements are wrong."""
+    digest: str
+    """A hash of what must recur exactly: the shapes, the type, which elements, and their integers or NaNs."""
+    checksum: complex | None = None
+    """Of the finite floats, which no hash could follow through rounding."""
+
+    def __str__(self) -> str:
+        if self.checksum is None:
+            return f"{self.count}-{self.digest}"
+        return f"{self.count}-{self.digest}{self.checksum.real:+.4f}{self.checksum.imag:+.4f}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if not (found := _TEXT.fullmatch(text)):
+            raise ValueError(f"{text} is not a fingerprint; `conformance known` writes them")
+        count, digest, real, imaginary = found.groups()
+        return cls(int(count), digest, complex(float(real), float(imaginary)) if real else None)
+
+    def agrees_with(self, other: Self, output: Array | None) -> bool:
+        """`output` is the one that either was taken from."""
+        if (self.count, self.digest) != (other.count, other.digest):
+            return False
+        if self.checksum is None or other.checksum is None or output is None:
+            return self.checksum == other.checksum
+        # Noise adds up as a random walk does, and may tip a value of a half type to its neighbour.
+        allowed = _NOISE * math.sqrt(self.count) + float(float_info(output.dtype).eps) + _TEXT_ROUNDING
+        return abs(self.checksum - other.checksum) <= allowed
+
+
+def fingerprint(trial: Trial, outcome: Outcome, judgement: Judgement | None) -> Fingerprint:
+    # The members of a sweep share their id, and differ in these.
+    shapes = [tensor.shape for tensor in trial.case.inputs], trial.case.output_shape()
+    if judgement is None or outcome.output is None:
+        message = "" if outcome.status == "timeout" else lasting_form(outcome.message)
+        return Fingerprint(0, _digest((shapes, outcome.status, message)))
+    output = to_channels_first(outcome.output, trial.case.layout)
+    wrong, exact = _wrong_elements(trial, output, judgement)
+    values = output[wrong]
+    labels = shapes, judgement.violation, output.shape, dtype_name(output.dtype)
+    if dtype_name(output.dtype) not in FLOATS:
+        return Fingerprint(values.size, _digest(labels, np.packbits(wrong), values))
+    with np.errstate(all="ignore"):
+        values = values.astype(np.float64)
+        specials = np.select([np.isnan(values), values == np.inf, values == -np.inf], [1, 2, 3])
+        checksum = _checksum(np.where(specials, 0, values), exact[wrong].astype(np.float64))
+    return Fingerprint(values.size, _digest(labels, np.packbits(wrong), specials.astype(np.uint8)), checksum)
+
+
+def _wrong_elements(trial: Trial, output: Array, judgement: Judgement) -> tuple[Array, Array]:
+    """Which elements are wrong, and the exact values. With a wrong shape, type or mean, all are."""
+    everywhere = np.ones(output.shape, bool)
+    if judgement.violation == "shape":
+        return everywhere, everywhere
+    accepted = trial.expectation().at(output.shape)
+    if judgement.outside is not None:
+        return judgement.outside, accepted.exact
+    return everywhere if accepted.judged is None else np.asarray(everywhere & accepted.judged), accepted.exact
+
+
+def _digest(labels: object, *arrays: Array) -> str:
+    content = b"".join([repr(labels).encode(), *(array.tobytes() for array in arrays)])
+    return hashlib.sha256(content).hexdigest()[:10]
+
+
+def _checksum(values: Array, exact: Array) -> complex | None:
+    """Each value takes a step in the plane, in a direction of its own, so changes do not cancel."""
+    if not values.any():
+        return None
+    # A step is the value's logarithm, so that small values count beside large ones. Below the size of the
+    # exact value, where rounding noise no longer shrinks with the value, it is in proportion instead.
+    unit = np.clip(np.nan_to_num(np.abs(exact)), np.finfo(np.float64).tiny, 1)
+    steps = np.sign(values) * np.logaddexp(np.log(np.abs(values)) - np.log(unit), 0)
+    turns = np.random.PCG64(0).random_raw(values.size) / 2.0**64
+    return complex(np.sum(steps * np.exp(2j * np.pi * turns)))
