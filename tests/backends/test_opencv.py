@@ -68,6 +68,83 @@ def test_what_opencv_means_otherwise_is_declined(opencv):
     assert "int64" in reason(opencv, case("eltwise", operation="min", dtype="int64", shape=[5]))
 
 
+def converting(operation, first, second, **keys):
+    inputs = [{"dtype": first}, {"dtype": second, "fill": "divisor"}]
+    return case("eltwise", operation=operation, shape=[3, 37], inputs=inputs, **keys)
+
+
+@pytest.fixture(scope="module", params=["5", "4"])
+def either_version(request, opencv):
+    if request.param == "5":
+        yield opencv
+    else:
+        with examiner_of(on_opencv_4("opencv")) as examiner:
+            yield examiner
+
+
+@pytest.mark.parametrize(
+    ("one", "depth"),
+    [
+        (converting("sum", "uint8", "uint8", dtype="int16"), "CV_16S"),
+        (converting("sub", "uint8", "int8", dtype="int16"), "CV_16S"),
+        (converting("prod", "uint8", "uint8", dtype="uint16"), "CV_16U"),
+        (converting("sum", "uint16", "int8", dtype="int64", output_dtype="float32"), "CV_32F"),
+        (converting("sum", "uint8", "uint8", dtype="int32", coeff=[3, -2]), "CV_32S"),
+        (converting("round_div", "int16", "int8", dtype="int32"), "CV_32S"),
+        (
+            converting("sub", "int16", "int16", dtype="int16", output_dtype="uint8", overflow="saturate"),
+            "CV_8U",
+        ),
+        (converting("prod", "float32", "float32", output_dtype="uint8", overflow="saturate"), "CV_8U"),
+        (converting("sum", "float32", "float32", output_dtype="int32"), "CV_32S"),
+        (converting("div", "float64", "float64", dtype="float64", output_dtype="float32"), "CV_32F"),
+        (converting("mean", "uint8", "float32", output_dtype="int16", overflow="saturate"), "CV_16S"),
+        (corpus()["mixed-division/div/float32"], "CV_32F"),
+        (
+            case("eltwise", operation="sum", dtype="int16", shape=[9], inputs=[{"dtype": "uint8"}] * 3),
+            "CV_16S",
+        ),
+    ],
+)
+def test_other_types_go_through_the_dtype_argument(either_version, one, depth):
+    [result] = either_version.examine(one)
+    assert result["verdict"] == "pass", result.get("message")
+    assert result["call"].endswith(f"dtype=cv2.{depth})")
+
+
+@pytest.mark.parametrize(
+    ("one", "words"),
+    [
+        (converting("sum", "uint8", "uint8", dtype="uint8", output_dtype="int16"), "an overflow in uint8"),
+        (converting("sum", "float32", "float32", output_dtype="float64"), "rounding it to float32"),
+        (converting("sum", "float64", "float32"), "rounds float64 operands"),
+        (converting("round_div", "int16", "int16", dtype="int16", output_dtype="float32"), "does not round"),
+        (
+            converting("sum", "float32", "float32", output_dtype="int32", overflow="saturate"),
+            "saturate a float",
+        ),
+        (converting("max", "uint8", "int8", dtype="int16"), "cv2.max has no dtype argument"),
+    ],
+)
+def test_a_conversion_that_dtype_does_not_mean_is_declined(either_version, one, words):
+    assert words in reason(either_version, one)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    operation=st.sampled_from(["sum", "sub", "prod", "round_div"]),
+    sources=st.tuples(*[st.sampled_from(["uint8", "int8"])] * 2),
+    dtype=st.sampled_from(["int16", "int32", "int64"]),
+    output_dtype=st.sampled_from(["uint8", "int8", "uint16", "int16", "int32", "float32", "float64"]),
+    overflow=st.sampled_from(["wrap", "saturate"]),
+)
+def test_a_stated_conversion_of_bytes_means_what_the_case_does(either_version, operation, sources, **keys):
+    assert set(verdicts(either_version, converting(operation, *sources, **keys)).values()) <= {
+        "pass",
+        "unsupported",
+    }
+
+
 def test_opencv_4_has_no_unknown_fault():
     with examiner_of(on_opencv_4("opencv")) as examiner:
         assert examiner.backend.version.startswith("4.")

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from conformance.api import Spec, Unsupported
 from conformance.backends._eager import require_broadcast, weights
 from conformance.backends._keys import require_known
 from conformance.backends.adapter import Call
-from conformance.backends.opencv.limits import release, require_type
+from conformance.backends.opencv import depths
 from conformance.tensors import FLOATS, Array
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan")
@@ -42,23 +41,24 @@ COMPARISONS = {
     "greater": "CMP_GT",
     "greater_equal": "CMP_GE",
 }
-_TAKE_DTYPE = ("add", "subtract", "multiply", "divide", "addWeighted")
-_OVERFLOWING = ("add", "subtract", "multiply", "absdiff", "addWeighted", "pow")
-_DEPTHS = {"uint": "U", "int": "S", "float": "F"}
 
 
 def call(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> Call:
     require_known(spec, KEYS)
     require_broadcast(spec)
     function = _function(spec)
-    _require_types(spec, function, about)
+    if "quant" in spec["inputs"][0]:
+        raise Unsupported("has no quantized arrays")
+    conversions = depths.arguments(spec, function, inputs, about)
     shape = np.broadcast_shapes(*(x.shape for x in inputs))
     if function == "pow":
         _require_power(inputs)
         feed, operands = "a, power = x0.reshape(1, -1), float(x1.item())", ["a", "power"]
     else:
         feed, operands = _operands(inputs, about)
-    run = reduce(_template(spec, function).format, operands)
+    run = operands[0]
+    for operand, conversion in zip(operands[1:], conversions, strict=True):
+        run = f"cv2.{function}({_arguments(spec, function, run, operand)}{conversion})"
     # A comparison's true is 255.
     fetch = f"y = (y == 255).reshape({shape})" if function == "compare" else f"y = y.reshape({shape})"
     return Call(f"cv2.{function}", feed=feed, run=f"y = {run}", fetch=fetch, composed=len(inputs) > 2)
@@ -78,29 +78,6 @@ def _function(spec: Spec) -> str:
     if function := (ON_BOOL if dtype == "bool" else numeric).get(operation):
         return function
     raise Unsupported(f"has no {operation} for {dtype}")
-
-
-def _require_types(spec: Spec, function: str, about: Mapping[str, Any]) -> None:
-    dtype = spec["dtype"]
-    if "quant" in spec["inputs"][0]:
-        raise Unsupported("has no quantized arrays")
-    if "output_dtype" in spec:
-        raise Unsupported("does not convert a result to another type")
-    sources = {tensor.get("dtype", dtype) for tensor in spec["inputs"]}
-    for name in {dtype, *sources}:
-        require_type(name, about)
-        if name == "float16" and release(about) < (5, 0):
-            raise Unsupported("OpenCV 4 has no float16 arithmetic")
-    widens = "bool" not in sources and all(np.can_cast(source, dtype) for source in sources)
-    if sources != {dtype} and not (function in _TAKE_DTYPE and widens):
-        raise Unsupported(f"cv2.{function} does not convert these operands")
-    if function in _OVERFLOWING and dtype not in FLOATS:
-        # The manual still exempts int32 from saturation, which 5.1 no longer does.
-        overflow = "wrap" if dtype == "int32" and release(about) < (5, 1) else "saturate"
-        if spec["overflow"] != overflow:
-            raise Unsupported(f"its {dtype} arithmetic has overflow: {overflow}")
-        if overflow == "wrap" and function not in ("add", "subtract", "absdiff"):
-            raise Unsupported(f"cv2.{function} leaves {dtype} overflow undefined")
 
 
 def _require_power(inputs: Sequence[Array]) -> None:
@@ -127,15 +104,10 @@ def _operands(inputs: Sequence[Array], about: Mapping[str, Any]) -> tuple[str, l
     ), names
 
 
-def _template(spec: Spec, function: str) -> str:
-    """The call, with `{}` for each operand."""
-    arguments = "{}, {}"
+def _arguments(spec: Spec, function: str, a: str, b: str) -> str:
     if function == "addWeighted":
         alpha, beta = spec["coeff"] or (0.5, 0.5)
-        arguments = f"{{}}, {alpha}, {{}}, {beta}, 0"
-    elif function == "compare":
-        arguments += f", cv2.{COMPARISONS[spec['operation']]}"
-    if any("dtype" in tensor for tensor in spec["inputs"]):
-        kind = spec["dtype"].rstrip("0123456789")
-        arguments += f", dtype=cv2.CV_{spec['dtype'].removeprefix(kind)}{_DEPTHS[kind]}"
-    return f"cv2.{function}({arguments})"
+        return f"{a}, {alpha}, {b}, {beta}, 0"
+    if function == "compare":
+        return f"{a}, {b}, cv2.{COMPARISONS[spec['operation']]}"
+    return f"{a}, {b}"
