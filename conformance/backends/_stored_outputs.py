@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from conformance.api import Unsupported
+from conformance.schema.tensor_files import read_npy
 from conformance.tensors import Array, numpy_dtype
 
 _NAMES = ("output.bin", "output.npy", "output.pb", "unsupported.txt")
@@ -29,9 +30,7 @@ def read_output(folder: Path, dtype: str, shapes: Sequence[Sequence[int]]) -> Ar
     if path.suffix == ".bin":
         return _raw(path, dtype, shapes)
     try:
-        return (
-            np.array(np.lib.format.open_memmap(path, mode="r")) if path.suffix == ".npy" else _protobuf(path)
-        )
+        return np.array(read_npy(path)) if path.suffix == ".npy" else _protobuf(path)
     except Exception as error:  # Each library has its own set of errors for a damaged file.
         raise BadOutput(f"the output is cut short or damaged\n{path}: {error}") from None
 

@@ -1,4 +1,4 @@
-"""Inputs stored beside a case file, as .npy or as a picture."""
+"""Tensors that a user stored, as .npy or as a picture."""
 
 from pathlib import Path
 
@@ -6,24 +6,41 @@ import numpy as np
 from PIL import Image
 
 from conformance.errors import UserError
+from conformance.reference.formats import comparable
 from conformance.tensors import FLOATS, Array, numpy_dtype
 
 
+def read_npy(path: Path) -> Array:
+    """The array in this machine's byte order. Never unpickles."""
+    # Mapped, so that a header that claims terabytes allocates nothing.
+    mapped = np.lib.format.open_memmap(path, mode="r")
+    if mapped.dtype != np.dtype("V2"):
+        return _in_native_order(np.asarray(mapped))
+    # NumPy writes bfloat16 as two opaque bytes, and forgets their order when it reads them.
+    with path.open("rb") as file:
+        big_endian = b">V2" in file.read(mapped.offset)
+    bits = np.asarray(mapped).view(">u2" if big_endian else "<u2")
+    return _in_native_order(bits).view(numpy_dtype("bfloat16"))
+
+
+def _in_native_order(array: Array) -> Array:
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
 def read_array(path: Path) -> Array:
-    """A .npy file as stored, or a picture as (1, channels, height, width). Never unpickles."""
+    """A .npy file, or a picture as (1, channels, height, width)."""
     try:
         if path.suffix.lower() == ".npy":
-            # Mapped, so that a header that claims terabytes allocates nothing.
-            return np.asarray(np.lib.format.open_memmap(path, mode="r"))
+            return read_npy(path)
         with Image.open(path, formats=["PNG", "JPEG", "BMP", "TIFF", "PPM", "WEBP", "GIF"]) as picture:
             pixels = np.asarray(picture.convert() if picture.mode == "P" else picture)
-        return np.moveaxis(np.atleast_3d(pixels), -1, 0)[np.newaxis]
+        return np.moveaxis(np.atleast_3d(_in_native_order(pixels)), -1, 0)[np.newaxis]
     except (OSError, ValueError, EOFError, Image.DecompressionBombError) as error:
         raise UserError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
 
 
 def read_tensor(path: Path, shape: tuple[int, ...], dtype: str) -> Array:
-    stored = read_array(path)
+    stored = comparable(read_array(path))
     if [length for length in stored.shape if length != 1] != [length for length in shape if length != 1]:
         raise UserError(f"{path} holds shape {list(stored.shape)}, not {list(shape)}")
     if stored.dtype.kind not in "fiub":
