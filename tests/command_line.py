@@ -31,6 +31,23 @@ cases:
 """
 
 
+# A correct backend for `SWEEP`, whose members are the 16 x 16 pairs of lengths.
+NEAREST = """
+class Nearest:
+    name = "nearest"
+    def run(self, case, inputs):
+        old, new = inputs[0].shape[-1], case.to_dict()["size"][-1]
+        return self.spoil(inputs[0][..., np.arange(new) * old // new], old, new)
+    def spoil(self, y, old, new):
+        return y
+"""
+SWEEP = """
+cases:
+  - {name: lengths, op: resize, mode: nearest, coordinates: asymmetric, rounding: floor,
+     shape: [1, 1, 1, 1], size: [1, 1], sweep: 16}
+"""
+
+
 def sums(count):
     return SUMS.format(shapes=[[length] for length in range(1, count + 1)])
 

@@ -1,5 +1,7 @@
 """Words a failure as a result: its numbers, its cause, and for the first of a finding, the proof."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import cast
 
 from conformance.diagnosis import Diagnoser, known_category
@@ -16,6 +18,16 @@ from conformance.schema.case import Tolerance
 
 # A result carries the script of a small case only; `conformance reproduce` shrinks the others.
 _SCRIPTED_ELEMENTS = 6000
+_UNDIAGNOSED = "the output is wrong, and the suite failed to find out why"
+
+
+@contextmanager
+def forgiving(errors: list[str], part: str) -> Iterator[None]:
+    """The verdict is settled, so an exception in the block costs only that part of its explanation."""
+    try:
+        yield
+    except Exception as error:
+        errors.append(f"{part} failed with {type(error).__name__}: {error}")
 
 
 class Evidence:
@@ -26,7 +38,7 @@ class Evidence:
         self._scripted: set[tuple[str, str]] = set()
 
     def add(self, result: Result, failure: Failure, divergence: Divergence | None) -> None:
-        judgement = failure.judgement
+        judgement, errors = failure.judgement, result.pop("explainer_errors", [])
         if judgement is None:
             result["message"] = result["diagnosis"] = failure.outcome.message
             result["cause"] = without_numbers(failure.outcome.message)
@@ -34,11 +46,13 @@ class Evidence:
                 result["detail"] = failure.outcome.detail
         else:
             result["violation"], result["message"] = str(judgement.violation), judgement.message
-            if divergence:
-                result["category"] = known_category(failure, divergence)
-            else:
-                diagnosis = self.diagnoser.diagnose(failure)
-                result["cause"], result["category"] = diagnosis.cause, diagnosis.category
+            result["cause"], result["category"] = _UNDIAGNOSED, "wrong"
+            with forgiving(errors, "the diagnosis"):
+                if divergence:
+                    result["category"] = known_category(failure, divergence)
+                else:
+                    diagnosis = self.diagnoser.diagnose(failure)
+                    result["cause"], result["category"] = diagnosis.cause, diagnosis.category
             if judgement.out:
                 result["out"], result["max_error"] = judgement.out, plain(judgement.max_error)
                 result["worst"] = cast(list[Worst], plain(judgement.worst))
@@ -50,18 +64,23 @@ class Evidence:
             )
         if judgement or divergence:
             result["diagnosis"] = f"{result['cause'].rstrip('.')}. {result['message']}"
-        result["entry"] = plain(failure.trial.case.to_entry())
+        with forgiving(errors, "the case's entry"):
+            result["entry"] = plain(failure.trial.case.to_entry())
         if finding_key(result) not in self._scripted:
-            self._illustrate(result, failure)
+            self._illustrate(result, failure, errors)
+        if errors:
+            result["explainer_errors"] = errors
 
-    def _illustrate(self, result: Result, failure: Failure) -> None:
+    def _illustrate(self, result: Result, failure: Failure, errors: list[str]) -> None:
         """The first result of a finding, and the first that is small enough for a script."""
         key, trial = finding_key(result), failure.trial
-        size = sum(elements(step.case) for step in (trial, *trial.earlier))
-        if size <= _SCRIPTED_ELEMENTS and has_script(self.backend):
-            tolerance = Tolerance(**result["tolerance"]) if "tolerance" in result else None
-            result["reproducer"] = script(self.backend, failure, result["cause"], tolerance)
-            self._scripted.add(key)
-        if "reproducer" in result or key not in self._pictured:
-            result["pictures"] = pictures(failure, self.backend.precision)
-            self._pictured.add(key)
+        with forgiving(errors, "the reproducer"):
+            size = sum(elements(step.case) for step in (trial, *trial.earlier))
+            if size <= _SCRIPTED_ELEMENTS and has_script(self.backend):
+                tolerance = Tolerance(**result["tolerance"]) if "tolerance" in result else None
+                result["reproducer"] = script(self.backend, failure, result["cause"], tolerance)
+                self._scripted.add(key)
+        with forgiving(errors, "the pictures"):
+            if "reproducer" in result or key not in self._pictured:
+                result["pictures"] = pictures(failure, self.backend.precision)
+                self._pictured.add(key)

@@ -1,25 +1,27 @@
 """Runs a case on one backend by each of its routes, and gives the results."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import traceback
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from conformance.api import Unsupported
 from conformance.backends.adapter import Call
 from conformance.engine.backend import Backend, Outcome
-from conformance.engine.evidence import Evidence
+from conformance.engine.evidence import Evidence, forgiving
 from conformance.engine.fingerprints import fingerprint
 from conformance.engine.judge import Judgement
 from conformance.engine.known import Divergence, Known
 from conformance.engine.selectors import facts, selects
+from conformance.engine.sweeps import Members
 from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.results.records import Result, Verdict, plain
+from conformance.results.records import Gravity, Result, Verdict, plain, went_wrong
 from conformance.schema.case import Case, Tolerance
 
 _NO_CALL = Call(route="")
-# Each loss costs a restart, and a sweep may have thousands of members.
+# Each loss costs a restart, and a sweep may have thousands of members. Known losses do not count: they leave
+# the run green, and the members behind them could be wrong.
 _LOSSES_PER_SWEEP = 3
 
 
@@ -45,15 +47,31 @@ class Attempt:
             return None
         return Failure(self.trial, self.call.route, self.outcome, self.judgement)
 
+    @property
+    def declined(self) -> bool:
+        return self.outcome.status == "unsupported"
 
-def attempts(backend: Backend, trial: Trial, tolerance: Tolerance | None = None) -> Iterator[Attempt]:
-    """Every route of one case that is not a sweep; one `unsupported` attempt if there is none."""
+    @property
+    def message(self) -> str:
+        if self.judgement is None:
+            return self.outcome.message
+        if self.verdict == "unsupported":
+            return "nothing to judge: the op defines no output here"
+        return self.judgement.message
+
+
+def attempts(
+    backend: Backend, trial: Trial, tolerance: Tolerance | None = None, dropped: Collection[str] = ()
+) -> Iterator[Attempt]:
+    """Every route of one case that is not a sweep, but the `dropped`; one `unsupported` attempt if none."""
     try:
         calls = backend.calls(trial)
     except Unsupported as reason:
         yield Attempt(trial, _NO_CALL, Outcome("unsupported", message=str(reason)))
         return
     for call in calls:
+        if call.route in dropped:
+            continue
         outcome = backend.execute(trial, call)
         judgement = (
             None if outcome.output is None else trial.judge(outcome.output, backend.precision, tolerance)
@@ -66,15 +84,21 @@ class _Route:
     """One route over all members of a case. `shown` is the first attempt of the gravest kind."""
 
     shown: Attempt
-    gravity: int = -1
+    gravity: Gravity = Gravity.UNSUPPORTED
     divergence: Divergence | None = None
-    verdicts: Counter[str] = field(default_factory=Counter)
+    members: Members = field(default_factory=Members)
+    new_losses: int = 0
     judged: int = 0
     ties: int = 0
     altered: bool = False
     out: int = 0
     max_error: float = 0
     fingerprints: list[str] = field(default_factory=list)
+    explainer_errors: list[str] = field(default_factory=list)
+
+    @property
+    def dropped(self) -> bool:
+        return self.new_losses >= _LOSSES_PER_SWEEP
 
 
 class Examiner:
@@ -91,50 +115,83 @@ class Examiner:
             result["message"] = "a sweep needs a live backend"
             return [result]
         routes: dict[str, _Route] = {}
-        unseen = self.known.promised(case.id)
-        losses = 0
-        for trial in map(Trial, case.steps()) if trials is None else trials:
-            for attempt in attempts(self.backend, trial, self.tolerance):
-                self._count(routes.setdefault(attempt.call.route, _Route(attempt)), attempt)
-                if unseen and (failure := attempt.failure):
-                    unseen = [entry for entry in unseen if not entry.explains(failure, {})]
-                losses += attempt.verdict in ("crash", "timeout")
-            if losses >= _LOSSES_PER_SWEEP:
-                break
-        results = [self._result(case, route) for route in routes.values()]
-        # A decline says nothing of whether the fault is still there.
-        tried = [result["route"] for result in results if result["verdict"] != "unsupported"]
+        try:
+            steps = list(map(Trial, case.steps()) if trials is None else trials)
+            unseen = self._run(steps, routes, self.known.promised(case.id))
+        except Exception as error:
+            # What the backend got wrong before then stands. The rest of a sweep proves nothing.
+            found = [self._result(case, route) for route in routes.values() if route.shown.call.route]
+            return [*filter(went_wrong, found), suite_failure(case, self.backend, error)]
+        results = [self._result(case, route, len(steps)) for route in routes.values()]
+        # Only a route that was judged in full shows that a fault is gone.
+        tried = [
+            result["route"]
+            for result in results
+            if result["verdict"] not in ("unsupported", "inconclusive")
+            and not routes[result["route"]].dropped
+        ]
         if stale := [entry.id for entry in unseen if any(map(entry.covers_route, tried))]:
             results[0]["stale"] = stale
         return results
 
+    def _run(
+        self, trials: list[Trial], routes: dict[str, _Route], unseen: list[Divergence]
+    ) -> list[Divergence]:
+        """Fills `routes`. Returns those of the `unseen` entries that did not show."""
+        unanswered: list[dict[str, str]] = []
+        for trial in trials:
+            dropped = [name for name, route in routes.items() if route.dropped]
+            reasons, answered = {}, False
+            for attempt in attempts(self.backend, trial, self.tolerance, dropped):
+                route = routes.setdefault(attempt.call.route, _Route(attempt))
+                self._count(route, attempt)
+                reasons[attempt.call.route] = attempt.message
+                answered |= not attempt.declined
+                if unseen and (failure := attempt.failure):
+                    with forgiving(route.explainer_errors, "the known divergences"):
+                        unseen = [entry for entry in unseen if not entry.explains(failure, {})]
+            if reasons and not answered:
+                unanswered.append(reasons)
+        # A member that no route answered is missing from each, even from one that has no call for it.
+        for reasons in unanswered:
+            for name in routes.keys() - reasons.keys():
+                routes[name].members.add("unsupported", declined=True, reason=next(iter(reasons.values())))
+        return unseen
+
     def _count(self, route: _Route, attempt: Attempt) -> None:
-        route.verdicts[attempt.verdict] += 1
+        route.members.add(attempt.verdict, attempt.declined, attempt.message)
         route.altered |= bool(attempt.outcome.altered)
         if attempt.judgement:
             route.judged += attempt.judgement.judged
             route.ties += attempt.judgement.ties
             route.out = max(route.out, attempt.judgement.out)
             route.max_error = max(route.max_error, attempt.judgement.max_error)
+        divergence = None
         if failure := attempt.failure:
-            divergence = self.known.explaining(failure) if route.gravity < 4 else None
-            gravity = 3 if divergence else 4
-            if not divergence:
-                route.fingerprints.append(str(fingerprint(attempt.trial, attempt.outcome, attempt.judgement)))
-        else:
-            divergence, gravity = None, 1 if attempt.verdict == "pass" else 2 if self._claimed(attempt) else 0
+            with forgiving(route.explainer_errors, "the known divergences"):
+                if route.gravity < Gravity.NEW_VIOLATION:
+                    divergence = self.known.explaining(failure)
+            with forgiving(route.explainer_errors, "the fingerprint"):
+                if not divergence:
+                    route.fingerprints.append(
+                        str(fingerprint(attempt.trial, attempt.outcome, attempt.judgement))
+                    )
+        if attempt.verdict in ("crash", "timeout") and not divergence:
+            route.new_losses += 1
+        gravity = Gravity.of(attempt.verdict, divergence is not None, self._claimed(attempt))
         if gravity > route.gravity:
             route.shown, route.gravity, route.divergence = attempt, gravity, divergence
 
     def _claimed(self, attempt: Attempt) -> bool:
-        if not self.backend.supports or attempt.outcome.status != "unsupported":
+        if not self.backend.supports or not attempt.declined:
             return False
         case_facts = facts(attempt.trial.case)
         return any(selects(selector, case_facts) for selector in self.backend.supports)
 
-    def _result(self, case: Case, route: _Route) -> Result:
-        attempt = route.shown
-        result = bare_result(case, self.backend.name, attempt.call.route, attempt.verdict)
+    def _result(self, case: Case, route: _Route, steps: int = 0) -> Result:
+        attempt, sweep = route.shown, route.shown.trial.case is not case
+        verdict = route.members.verdict if route.gravity < Gravity.KNOWN_VIOLATION else attempt.verdict
+        result = bare_result(case, self.backend.name, attempt.call.route, verdict)
         if attempt.call is not _NO_CALL:
             result["call"] = attempt.outcome.call or attempt.call.text
         if attempt.call.composed:
@@ -147,22 +204,35 @@ class Examiner:
                 result["declared_precision"] = True
         if route.altered:
             result["altered_inputs"] = True
-        if attempt.trial.case is not case:
-            result["sweep"] = dict(route.verdicts)
+        if sweep:
+            result["sweep"] = dict(route.members.verdicts)
+            if route.dropped and (left := steps - route.members.verdicts.total()) > 0:
+                result["sweep"]["not run"] = left
         if failure := attempt.failure:
+            if route.explainer_errors:
+                result["explainer_errors"] = list(dict.fromkeys(route.explainer_errors))
             self.evidence.add(result, failure, route.divergence)
             if route.fingerprints:
                 result["fingerprints"] = route.fingerprints
             if route.out:
                 result["out"], result["max_error"] = route.out, plain(route.max_error)
-        elif attempt.judgement and attempt.verdict == "inconclusive":
-            result["message"] = attempt.judgement.message
-        elif attempt.verdict == "unsupported":
-            result["message"] = attempt.outcome.message or "nothing to judge: the op defines no output here"
-            if self._claimed(attempt):
-                result["claimed"], result["cause"] = True, "declined, though its support profile claims it"
-                result["diagnosis"] = f"{result['cause']}: {result['message']}"
+        elif verdict != "pass":
+            result["message"] = (
+                route.members.message if sweep and verdict == "inconclusive" else attempt.message
+            )
+        if route.gravity is Gravity.BROKEN_CLAIM:
+            result["claimed"], result["cause"] = True, "declined, though its support profile claims it"
+            result["diagnosis"] = f"{result['cause']}: {result['message']}"
         return result
+
+
+def suite_failure(case: Case, backend: Backend, error: Exception) -> Result:
+    """One case that the suite cannot handle, as for want of memory, says nothing of the backend."""
+    result = bare_result(case, backend.name, "", "inconclusive")
+    result["suite_failed"] = True
+    result["message"] = f"the suite itself failed with {type(error).__name__}: {error}"
+    result["detail"] = "".join(traceback.format_tb(error.__traceback__, limit=-4))
+    return result
 
 
 def bare_result(case: Case, backend: str, route: str, verdict: Verdict) -> Result:
@@ -176,6 +246,6 @@ def bare_result(case: Case, backend: str, route: str, verdict: Verdict) -> Resul
         verdict=verdict,
         mode=mode,
         convention=convention,
-        dtype="quantized " * case.quantized + case.dtype,
+        dtype=f"quantized {case.dtype}" if case.quantized else case.dtype,
         layout=case.layout,
     )

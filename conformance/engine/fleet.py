@@ -1,13 +1,12 @@
 """The backends of one run: which there are, starting them side by side, and running cases on them."""
 
-import traceback
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from threadpoolctl import threadpool_limits
 
 from conformance.engine.backend import Backend, Unavailable
-from conformance.engine.examiner import Examiner, bare_result
+from conformance.engine.examiner import Examiner, suite_failure
 from conformance.engine.life_signs import LifeSigns
 from conformance.engine.settings import Settings
 from conformance.engine.targets import automatic_targets
@@ -94,12 +93,7 @@ class Fleet:
         try:
             results = examiner.examine(case, self._trials(case))
         except Exception as error:
-            # One case that the suite cannot handle, as for want of memory, must not cost the whole run.
-            result = bare_result(case, name, "", "error")
-            result["cause"] = f"the suite itself failed with {type(error).__name__}"
-            result["message"] = result["diagnosis"] = f"{result['cause']}: {error}"
-            result["detail"] = "".join(traceback.format_tb(error.__traceback__, limit=-4))
-            return [result]
+            return [suite_failure(case, examiner.backend, error)]
         life_signs.note(results)
         return results
 

@@ -10,6 +10,7 @@ from conformance.engine.trial import Trial
 from conformance.results.records import Result, Verdict
 from conformance.schema.case import Case
 
+_ANSWERS = ("pass", "inconclusive", "fail", "error")
 _PATIENCE = 20
 _COSTS = {"crash": 1, "timeout": 10}
 _PROBES = {"crash": 12, "timeout": 4}
@@ -38,7 +39,9 @@ class LifeSigns:
 
     def note(self, results: Sequence[Result]) -> None:
         for result in results:
-            if result["verdict"] in ("pass", "fail", "error") or result.get("known"):
+            if result.get("suite_failed"):
+                continue
+            if result["verdict"] in _ANSWERS or result.get("known"):
                 self._alive.add(result["op"])
             elif result["op"] not in self._alive:
                 self._losses[result["op"]] += _COSTS.get(result["verdict"], 0)
@@ -70,6 +73,9 @@ class LifeSigns:
                 verdicts.add(next(attempts(self.backend, Trial(next(smallest.steps())))).verdict)
                 if verdicts != {verdict}:
                     return False
+        except Exception:
+            # The suite's own failure is no sign of death. The case reports it when its turn comes.
+            return False
         finally:
             self.backend.timeout = usual
         return True

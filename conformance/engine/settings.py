@@ -50,6 +50,8 @@ class Settings(Config):
     patterns: list[Text] = Field(default_factory=list)
     shard: tuple[int, int] | None = None
     resume: bool = False
+    declining_is_an_answer: bool = False
+    """A backend may decline every case, as where the question is which backends have a call for them."""
 
     @field_validator("ops")
     @classmethod

@@ -12,13 +12,14 @@ from conformance.results.records import Result, went_wrong
 from conformance.results.wording import counted, printable
 from conformance.tensors import layout_shape
 
-State = Literal["reproduces", "ties", "differs", "fails", "unsupported", "not run"]
+State = Literal["reproduces", "ties", "differs", "fails", "inconclusive", "unsupported", "not run"]
 
 _HEADINGS: dict[State, str] = {
     "reproduces": "reproduced by",
     "ties": "up to ties",
     "differs": "DIFFERS on",
     "fails": "FAILS on",
+    "inconclusive": "inconclusive on",
     "unsupported": "no call in",
     "not run": "not run on",
 }
@@ -52,6 +53,8 @@ def outcome(results: Sequence[Result]) -> Outcome:
         causes += [f"passes by {', '.join(result['route'] for result in passed)}"] * bool(passed)
         differs = any(result["verdict"] == "fail" for result in wrong)
         return Outcome("differs" if differs else "fails", "; ".join(dict.fromkeys(causes)))
+    if unproven := [result["message"] for result in results if result["verdict"] == "inconclusive"]:
+        return Outcome("inconclusive", unproven[0])
     if not passed:
         return Outcome("unsupported", results[0].get("message", "")) if results else Outcome("not run")
     qualifiers = [word for key, word in _QUALIFIERS.items() if any(result.get(key) for result in passed)]

@@ -49,7 +49,7 @@ def scan(request: Request, settings: Settings, file: Path | None, judging: bool,
         from conformance.plugin.front import INTERRUPTED, run
 
         before = _last_written(settings.out / RESULTS_NAME)
-        status = run(settings.model_copy(update={"cases": [file.absolute()]}))
+        status = run(settings.model_copy(update={"cases": [file.absolute()], "declining_is_an_answer": True}))
         if status == INTERRUPTED or _last_written(settings.out / RESULTS_NAME) == before:
             return status
         found = outcomes(Run(settings.out), cases)

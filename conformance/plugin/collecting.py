@@ -125,7 +125,17 @@ class Collector:
             libraries=environment.libraries(),
             backends={backend.name: environment.backend_info(backend) for backend in self.fleet.backends},
             left_out=self.fleet.left_out,
+            required=self._required(),
         )
+
+    def _required(self) -> list[str]:
+        """A backend that nobody named may have no call for a few chosen cases, but has one in the corpus."""
+        settings = self.plan.settings
+        narrowed = settings.cases or settings.ops or settings.patterns or self.config.getoption("keyword")
+        whole_corpus = self.plan.stand_alone and not narrowed
+        if settings.declining_is_an_answer or not (settings.backends or whole_corpus):
+            return []
+        return [backend.name for backend in self.fleet.backends]
 
     def _attach(self, report: pytest.TestReport, item: CaseItem) -> None:
         """Results travel on the report, as text: that reaches the controller from any worker, and quickly."""

@@ -123,7 +123,7 @@ def _conclude(front: _Front, status: int) -> int:
         raise UserError("nothing to judge: no case is selected; see --tier, --op, --case and -k")
     if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
         return 2
-    if writer and writer.complete:
-        return writer.tally.exit_status
+    if writer and writer.header and writer.complete:
+        return writer.tally.exit_status(writer.header)
     stopped_at_failure = writer and writer.tally.new and front.config and front.config.getoption("maxfail")
     return 1 if stopped_at_failure else INTERRUPTED

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pytest
 
 from conformance.engine.fleet import Fleet
-from conformance.results.records import Result, fails_run, went_wrong
+from conformance.results.records import Gravity, Result, gravity
 from conformance.results.wording import describe
 from conformance.schema.case import Case
 
@@ -45,7 +45,7 @@ class CaseItem(pytest.Item):
     def judge(self) -> tuple[Status, str]:
         """Runs the item, and returns its status in pytest's terms with the text to show."""
         self.results = self.parent.fleet.run(self.case, self.backend)
-        return _status(self.results)
+        return status_of(self.results)
 
     def runtest(self) -> None:
         status, text = self.judge()
@@ -70,11 +70,13 @@ def case_of(node_id: str) -> str:
     return node_id.rpartition("[")[0] or node_id
 
 
-def _status(results: Sequence[Result]) -> tuple[Status, str]:
-    if new := [result for result in results if fails_run(result)]:
-        return "failed", "\n\n".join(map(describe, new))
-    if known := [result["divergence"] for result in results if went_wrong(result)]:
+def status_of(results: Sequence[Result]) -> tuple[Status, str]:
+    """An item has the status of its gravest route."""
+    gravest = max(results, key=gravity)
+    if failing := [result for result in results if gravity(result) > Gravity.KNOWN_VIOLATION]:
+        return "failed", "\n\n".join(map(describe, failing))
+    if known := [result["divergence"] for result in results if result.get("known")]:
         return "known", f"known divergence: {', '.join(dict.fromkeys(known))}"
-    if any(result["verdict"] == "pass" for result in results):
+    if gravity(gravest) is Gravity.PASS:
         return "passed", ""
-    return "skipped", f"{results[0]['verdict']}: {results[0]['message']}"
+    return "skipped", f"{gravest['verdict']}: {gravest['message']}"

@@ -88,17 +88,17 @@ class Recorder:
             ):
                 self._begin(self.config.stash[HEADER])
             if WRITER in self.config.stash and self.writer.header and not self.problems:
-                self._finish(session)
+                self._finish(session, self.writer.header)
         except UserError as error:
             self.problems += error.problems
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
         yield
 
-    def _finish(self, session: pytest.Session) -> None:
+    def _finish(self, session: pytest.Session, header: Header) -> None:
         self.writer.end()
         write_report([Run(self.writer.path)], self.plan.settings.out)
         if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
-            session.exitstatus = self.writer.tally.exit_status
+            session.exitstatus = self.writer.tally.exit_status(header)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if WRITER in self.config.stash and self.writer.header:

@@ -8,7 +8,11 @@ from conformance.report.overview import Notice, backend_notices, rows, stale_not
 from conformance.report.pages import render
 from conformance.report.payload import payload, rerun_prefix
 from conformance.results.merging import Merged, tolerance_text
-from conformance.results.wording import counted
+from conformance.results.records import Result, is_one_shard
+from conformance.results.tally import Tally
+from conformance.results.wording import counted, inconclusive_count, why_unproven
+
+_FAILURES_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,12 @@ class RunPage:
 
 
 def run_page(run: Merged) -> RunPage:
-    digest, header = Digest(run.results()), run.header
-    verdict = _verdict(run, digest)
+    tally = Tally()
+    digest, header = Digest(_tallied(run, tally)), run.header
+    verdict = _verdict(run, digest, tally)
     notices = [
         *_run_notices(run, digest),
+        *_suite_notices(tally),
         *backend_notices(digest, header["backends"]),
         *stale_notices(digest),
     ]
@@ -47,19 +53,33 @@ def run_page(run: Merged) -> RunPage:
     return RunPage(html, verdict, notices)
 
 
-def _verdict(run: Merged, digest: Digest) -> Verdict:
-    new, known = digest.violations(known=False), counted(digest.violations(known=True), "known violation")
+def _tallied(run: Merged, tally: Tally) -> Iterator[Result]:
+    for result in run.results():
+        tally.add(result)
+        yield result
+
+
+def _verdict(run: Merged, digest: Digest, tally: Tally) -> Verdict:
+    new = digest.violations(known=False)
+    others = counted(digest.violations(known=True), "known violation") + inconclusive_count(tally)
     if new:
         causes = counted(sum(not finding.known for finding in digest.findings), "cause")
         word = "Failed" if run.complete else "Failed, and incomplete"
-        return Verdict(word, f"{counted(new, 'new violation')} from {causes}; {known}.", 1)
+        return Verdict(word, f"{counted(new, 'new violation')} from {causes}; {others}.", 1)
     if not run.complete:
-        return Verdict("Incomplete", f"Nothing new went wrong in the part that ran; {known}.", 1)
-    if not digest.findings and not any(
-        score.judged for name in run.header["backends"] for score in digest.scores(name).values()
-    ):
-        return Verdict("Nothing judged", "Every case was declined.", 2)
-    return Verdict("Passed", f"Nothing new went wrong; {known}.", 0)
+        return Verdict("Incomplete", f"Nothing new went wrong in the part that ran; {others}.", 1)
+    if shortfall := why_unproven(run.header, tally):
+        return Verdict(*shortfall, 2)
+    return Verdict("Passed", f"Nothing new went wrong; {others}.", 0)
+
+
+def _suite_notices(tally: Tally) -> Iterator[Notice]:
+    if failures := tally.suite_failures:
+        items = [
+            f"{one['case']} on {one['backend']}: {one['message']}" for one in failures[:_FAILURES_LISTED]
+        ]
+        text = f"It could not judge {counted(len(failures), 'item')}; they stand as inconclusive."
+        yield Notice("The suite itself failed", text, items, serious=True)
 
 
 def _run_notices(run: Merged, digest: Digest) -> Iterator[Notice]:
@@ -70,9 +90,9 @@ def _run_notices(run: Merged, digest: Digest) -> Iterator[Notice]:
         yield Notice("This run is incomplete", text + advice, serious=True)
     for note in header.get("merged", ()):
         yield Notice("Joined from several files", note, serious=not run.complete)
-    if header["shard"] and header["shard"][-1] > 1:
+    if (shard := header["shard"]) and is_one_shard(header):
         text = "The other shards are missing here; give them all to conformance report."
-        yield Notice(f"Shard {'/'.join(map(str, header['shard']))} only", text)
+        yield Notice(f"Shard {'/'.join(map(str, shard))} only", text)
     if header["tolerance"]:
         yield Notice("Tolerance of this run", tolerance_text(header), serious=True)
     if header["left_out"]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from conformance.errors import UserError
 from conformance.results.folder import write_whole
 from conformance.results.reading import Run
-from conformance.results.records import BackendInfo, Footer, Header, Result, fails_run, went_wrong
+from conformance.results.records import BackendInfo, Footer, Gravity, Header, Result, gravity
 from conformance.results.writing import to_line
 
 _Item = tuple[str, str]
@@ -69,6 +69,9 @@ class Merged:
             "items": max(len(self._owners), self.header["cases"] * len(backends) * bool(missing)),
             "shard": None,
             "backends": backends,
+            "required": [
+                name for name in backends if any(name in one.get("required", ()) for one in headers)
+            ],
             "left_out": {name: why for name, why in left_out.items() if name not in backends},
             "merged": list(dict.fromkeys([*inherited, *missing, *overlap, *spread])),
         }
@@ -81,16 +84,15 @@ class Merged:
 
     def _choose_owners(self) -> list[str]:
         """An item that several files hold is taken from the one where it went worst."""
-        gravest: dict[_Item, int] = {}
+        gravest: dict[_Item, Gravity] = {}
         repeated: set[_Item] = set()
         for number, run in enumerate(self.runs):
             for result in run.results():
                 item = result["case"], result["backend"]
-                gravity = (result["verdict"] != "unsupported") + went_wrong(result) + fails_run(result)
                 if self._owners.get(item, number) != number:
                     repeated.add(item)
-                if gravity > gravest.get(item, -1):
-                    gravest[item], self._owners[item] = gravity, number
+                if item not in gravest or gravity(result) > gravest[item]:
+                    gravest[item], self._owners[item] = gravity(result), number
         note = f"The files overlap in {len(repeated):,} items; each counts once, with its worst outcome."
         return [note] * bool(repeated)
 

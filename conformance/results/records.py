@@ -1,6 +1,7 @@
 """The lines of results.jsonl, as docs/results.md describes them. A key may be added, never changed."""
 
 import math
+from enum import IntEnum, auto
 from typing import Any, Literal, NotRequired, get_args
 
 # pydantic validates only this TypedDict before Python 3.12.
@@ -44,6 +45,8 @@ class Header(TypedDict):
     backends: dict[str, BackendInfo]
     left_out: dict[str, str]
     """Backends that are not installed, each with how to get it."""
+    required: NotRequired[list[str]]
+    """The backends that must each judge something, such as those that the user named."""
     merged: NotRequired[list[str]]
     """Present on a file joined from several: what was missing or overlapped, a sentence each."""
 
@@ -108,12 +111,48 @@ class Result(TypedDict):
     """Unsupported, though the backend's support profile claims it."""
     not_run: NotRequired[bool]
     """The backend was given up on; the verdict is the one that all its attempts got."""
+    suite_failed: NotRequired[bool]
+    """The suite could not judge the case. The verdict is `inconclusive`, and the run is not green."""
+    explainer_errors: NotRequired[list[str]]
+    """Each part of a failure's explanation that the suite could not make, and why."""
 
 
 class Footer(TypedDict):
     finished: str
     seconds: float
     complete: bool
+
+
+class Gravity(IntEnum):
+    """Where several outcomes stand for one case, the one that is listed last here speaks for them."""
+
+    UNSUPPORTED = auto()
+    PASS = auto()
+    INCONCLUSIVE = auto()
+    KNOWN_VIOLATION = auto()
+    SUITE_FAILED = auto()
+    BROKEN_CLAIM = auto()
+    NEW_VIOLATION = auto()
+
+    @classmethod
+    def of(cls, verdict: Verdict, known: bool, claimed: bool) -> "Gravity":
+        if verdict == "unsupported":
+            return cls.BROKEN_CLAIM if claimed else cls.UNSUPPORTED
+        if verdict == "pass":
+            return cls.PASS
+        if verdict == "inconclusive":
+            return cls.INCONCLUSIVE
+        return cls.KNOWN_VIOLATION if known else cls.NEW_VIOLATION
+
+
+def gravity(result: Result) -> Gravity:
+    if result.get("suite_failed"):
+        return Gravity.SUITE_FAILED
+    return Gravity.of(result["verdict"], result.get("known", False), result.get("claimed", False))
+
+
+def is_one_shard(header: Header) -> bool:
+    return header["shard"] is not None and header["shard"][-1] > 1
 
 
 def went_wrong(result: Result) -> bool:

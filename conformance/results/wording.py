@@ -27,7 +27,8 @@ def without_numbers(message: str) -> str:
 def describe(result: Result) -> str:
     """One result that went wrong."""
     route = f" ({result['route']}{', composed' * result.get('composed', False)})" if result["route"] else ""
-    lines = [f"{result['verdict']}: {result['case']} on {result['backend']}{route}"]
+    heading = "not judged" if result.get("suite_failed") else result["verdict"]
+    lines = [f"{heading}: {result['case']} on {result['backend']}{route}"]
     sweep = ", ".join(f"{count:,} {verdict}" for verdict, count in result.get("sweep", {}).items())
     cause = result.get("cause", "") if result["verdict"] == "fail" or result.get("claimed") else ""
     tolerance = ", ".join(f"{key} {value:g}" for key, value in result.get("tolerance", {}).items())
@@ -38,6 +39,7 @@ def describe(result: Result) -> str:
         "sweep": sweep,
         "limit": tolerance and f"the user's tolerance: {tolerance}",
         "log": result.get("detail", "").rstrip(),
+        "note": "\n".join(result.get("explainer_errors", ())),
     }
     lines += [
         f"  {label + ':':7}{textwrap.indent(text, ' ' * 9).lstrip()}" for label, text in parts.items() if text
@@ -50,19 +52,39 @@ def summary(writer: RunWriter, findings: bool) -> Iterator[str]:
     header, tally = writer.header, writer.tally
     if findings:
         yield from _findings(tally)
+        yield from (describe(result) + "\n" for result in tally.suite_failures[:1])
     yield from map(printable, _table(header, tally))
     yield from map(printable, _remarks(header, tally))
     new = sum(finding.count for finding in tally.new.values())
     if not writer.complete:
         yield f"INCOMPLETE: {tally.items:,} of {header['items']:,} items ran; add --resume to finish the run."
     if new:
-        yield f"FAILED: {counted(new, 'new violation')} from {counted(len(tally.new), 'cause')}."
-    elif not tally.judged_any:
-        yield "NOTHING JUDGED: every case was declined."
-    elif writer.complete:
-        known = sum(counts["known"] for counts in tally.counts.values())
-        yield f"PASSED: nothing new went wrong; {counted(known, 'known violation')}."
+        causes = counted(len(tally.new), "cause")
+        yield f"FAILED: {counted(new, 'new violation')} from {causes}{inconclusive_count(tally)}."
+    if shortfall := why_unproven(header, tally):
+        word, text = shortfall
+        yield printable(f"{word.upper()}: {text}")
+    elif writer.complete and not new:
+        known = counted(tally.total("known"), "known violation")
+        yield f"PASSED: nothing new went wrong; {known}{inconclusive_count(tally)}."
     yield f"Report: {writer.path.with_name('index.html')}"
+
+
+def inconclusive_count(tally: Tally) -> str:
+    """The end of the sentence that gives a run's verdict."""
+    count = tally.total("inconclusive")
+    return f"; {count:,} inconclusive" if count else ""
+
+
+def why_unproven(header: Header, tally: Tally) -> tuple[str, str] | None:
+    """A heading and a sentence, for a run that cannot pass whatever its violations."""
+    if tally.suite_failures:
+        cases = counted(len(tally.suite_failures), "item")
+        return "Suite failed", f"The suite could not judge {cases}, through no fault of the backend."
+    if not tally.judged or tally.unjudged(header):
+        names = ", ".join(tally.unjudged(header))
+        return "Nothing judged", f"No case passed or failed on {names}{inconclusive_count(tally)}."
+    return None
 
 
 def counted(count: int, noun: str) -> str:
@@ -99,6 +121,11 @@ def _remarks(header: Header, tally: Tally) -> Iterator[str]:
             yield f"{name}: passes are within declared precision ({declared})."
             missed = counted(len(info.get("lets_through", ())), "planted fault")
             yield f"{name}: that precision lets {missed} through; the report lists them."
+        if first := tally.inconclusive.get(name):
+            count = counted(counts["inconclusive"], "inconclusive result")
+            yield f"{name}: {count}, such as {first['case']}: {first['message']}"
+        if name not in tally.judged and counts["unsupported"]:
+            yield f"{name}: nothing judged; it declined {counted(counts['unsupported'], 'call')}."
         if counts["tolerance"]:
             loosened = counted(counts["tolerance"], "result")
             yield f"{name}: a user's tolerance replaced the derived range in {loosened}."
