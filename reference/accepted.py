@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 
 Array = np.ndarray[Any, np.dtype[Any]]
 Shape = tuple[int, ...]
 Spec = Mapping[str, Any]
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,12 @@ class Range:
 
 
 @dataclass(frozen=True)
-class Deferred:
-    """Ranges that are derived only when someone iterates over them, one at a time."""
+class Deferred(Generic[Item]):
+    """Items that are derived only when someone iterates over them, one at a time."""
 
-    derive: Callable[[], Iterator[Range]]
+    derive: Callable[[], Iterator[Item]]
 
-    def __iter__(self) -> Iterator[Range]:
+    def __iter__(self) -> Iterator[Item]:
         return self.derive()
 
 
@@ -56,7 +57,7 @@ def saturated(whole: Array, dtype: np.dtype[Any]) -> Array:
     return np.where(whole >= limits.max, np.array(limits.max, dtype), inside)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Accepted:
     """The judgement of one output shape. An element passes if any range holds it."""
 
@@ -71,9 +72,22 @@ class Accepted:
     judged: Array | None = None
     """Where the op defines the output; None for everywhere."""
     unbiased: Array | bool = False
-    """Where the mean error is judged too, as integer ranges a step or more wide hide truncation."""
-    halves_bias: float = 0
-    """The mean error of correct code that rounds halves up, or away from zero, between passes."""
+    """Where the mean error is judged too, as ranges a step or more wide hide truncation."""
+    variants: Iterable[Array] = ()
+    """Outputs of correct code that rounds along the way. A mean error like theirs passes."""
+
+    def holds(self, values: Array) -> Array:
+        """Which elements pass without a tie. Unjudged ones do."""
+        passes = self.ranges[0].holds(values)
+        if self.judged is not None:
+            passes = passes | ~self.judged
+        if (len(self.ranges) == 1 and self.nan_passes is None) or passes.all():
+            return passes
+        for other in self.ranges[1:]:
+            passes = passes | other.holds(values)
+        if self.nan_passes is not None:
+            passes = passes | (self.nan_passes & (values != values))
+        return passes
 
     def nominal(self) -> Array:
         """One correct output: the exact values rounded to the output type."""

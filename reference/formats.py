@@ -9,6 +9,8 @@ import numpy as np
 
 from .accepted import Array
 
+HALF_TYPES = ("float16", "bfloat16")
+
 _EXPONENT_BITS = np.int64(0x7FF << 52)
 
 
@@ -31,6 +33,11 @@ def float_info(dtype: np.dtype[Any]) -> "np.finfo[Any]":
 def comparable(values: Array) -> Array:
     """bfloat16 as float32, which NumPy can order and reduce."""
     return values.astype(np.float32) if _is_bfloat16(values.dtype) else values
+
+
+def is_varied(values: Array) -> bool:
+    """Whether there are so many values, and so many different ones, that errors in rounding them cancel."""
+    return values.size >= 256 and np.unique(comparable(values.flat[:4096])).size >= 32
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ class Observation:
         """Whether the output is right for another case, and not merely because that one is more lenient."""
         precision = self.prober.precision
         judgement = trial.judge(self.raw if raw is None else raw, precision)
-        if judgement.violation or 2 * judgement.judged < max(self.judgement.judged, 1):
+        if judgement.verdict != "pass" or 2 * judgement.judged < self.judgement.judged:
             return False
         if raw is not None or self.judgement.violation != "values":
             return True

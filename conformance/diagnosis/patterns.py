@@ -5,7 +5,7 @@ import numpy as np
 from conformance.diagnosis.clues import Clue, keyed, only
 from conformance.diagnosis.observation import Observation, largest
 from conformance.diagnosis.places import confined
-from conformance.engine.judge import BIAS_LIMIT
+from conformance.engine.bias import BIAS_LIMIT
 
 LOWER_PRECISION = "lower precision"
 SMALL = 2.0**-6

@@ -5,15 +5,15 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
+from conformance.engine.bias import find_bias
+from conformance.engine.decoys import passing_decoy
 from conformance.reference.accepted import Accepted, Expectation, Range
 from conformance.reference.formats import comparable, float_info
 from conformance.schema.case import Tolerance
 from conformance.tensors import Array
 
 WORST_SHOWN = 5
-BIAS_SAMPLES = 1000
-# Halfway between rounding, whose mean error is 0, and truncation, whose mean error is 0.5.
-BIAS_LIMIT = 0.25
+LEAST_SHARE_JUDGED = 0.5
 
 Violation = Literal["shape", "dtype", "values", "truncation"]
 
@@ -92,59 +92,30 @@ def within(accepted: Accepted, tolerance: Tolerance) -> Accepted:
 
 def _judge_values(output: Array, accepted: Accepted) -> Judgement:
     values = comparable(output)
-    passes = accepted.ranges[0].holds(values)
+    passes = accepted.holds(values)
     judged, ties = values.size, 0
     if accepted.judged is not None:
         judged = int(np.count_nonzero(np.broadcast_to(accepted.judged, values.shape)))
-        passes = passes | ~accepted.judged
     if not passes.all():
-        for other in accepted.ranges[1:]:
-            passes = passes | other.holds(values)
-        if accepted.nan_passes is not None:
-            passes = passes | (accepted.nan_passes & (values != values))
         without_ties = np.count_nonzero(passes)
-        for tie in () if without_ties == values.size else accepted.ties:
+        for tie in accepted.ties:
             passes = passes | tie.holds(values)
             if passes.all():
                 break
         ties = int(np.count_nonzero(passes) - without_ties)
         if not passes.all():
             return _violation(values, accepted, np.asarray(~passes), judged, ties)
-    if judged >= BIAS_SAMPLES and np.any(accepted.unbiased) and (bias := _bias(values, accepted)):
-        return Judgement("truncation", bias, judged, ties)
-    if 0 < judged < values.size / 2:
+    if bias := find_bias(values, accepted):
+        return Judgement("truncation", str(bias), judged, ties)
+    if not judged:
+        return Judgement()
+    if judged < LEAST_SHARE_JUDGED * values.size:
         message = f"only {judged:,} of {values.size:,} elements could be judged"
         return Judgement(None, message, judged, ties, inconclusive=True)
+    if decoy := passing_decoy(accepted, with_ties=ties > 0):
+        message = f"the ranges are too wide for this input: {decoy} would be in range too"
+        return Judgement(None, message, judged, ties, inconclusive=True)
     return Judgement(judged=judged, ties=ties)
-
-
-def bias_sample(values: Array, accepted: Accepted) -> Array:
-    """Which outputs count toward the mean error."""
-    # Halves are left out, as either neighbour is right; and errors count from the rounded value,
-    # as an input whose outputs all end in .4 gives correct code a mean error of 0.4.
-    decided = np.abs(accepted.exact - np.floor(accepted.exact) - 0.5) > 2**-6
-    decided &= accepted.unbiased & accepted.ranges[0].holds(values)
-    if accepted.judged is not None:
-        decided &= accepted.judged
-    return np.asarray(decided)
-
-
-def _bias(values: Array, accepted: Accepted) -> str:
-    decided = bias_sample(values, accepted)
-    if np.count_nonzero(decided) < BIAS_SAMPLES:
-        return ""
-    errors = values[decided].astype(np.float64) - accepted.nominal()[decided]
-    means = {"": errors.mean(), " in magnitude": (errors * np.sign(accepted.exact[decided])).mean()}
-    for measure, mean in means.items():
-        # Halves go up or away from zero, so they excuse no error that is down and toward zero.
-        by_halves = max(means.values()) > abs(mean) / 2
-        limit = max(BIAS_LIMIT, by_halves * (accepted.halves_bias + BIAS_LIMIT / 2))
-        if abs(mean) > limit:
-            return (
-                f"mean error{measure} is {mean:+.2f} steps over {errors.size:,} outputs; "
-                f"rounding to nearest stays within {limit:.2g}"
-            )
-    return ""
 
 
 def _violation(values: Array, accepted: Accepted, outside: Array, judged: int, ties: int) -> Judgement:

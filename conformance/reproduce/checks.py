@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from conformance.engine.judge import BIAS_LIMIT, bias_sample, within
+from conformance.engine.bias import find_bias
+from conformance.engine.judge import within
 from conformance.engine.symptoms import Failure
 from conformance.reference.accepted import Accepted, Precision
+from conformance.reference.formats import comparable
 from conformance.reproduce.literals import array_source, number
 from conformance.schema.case import Tolerance
 from conformance.tensors import Array, layout_axes, layout_shape, to_layout
@@ -29,13 +31,13 @@ for index, (exact, intervals) in checks.items():
 sys.exit(wrong)
 """
 _BIAS = """\
-# The nearest integers; NaN where a value is a half, or was not judged.
+# The correctly rounded outputs, NaN where one does not count; and the spacing of the type at each.
 expected = {expected}
-errors = y - expected
-bias = max(np.nanmean(errors), np.nanmean(errors * np.sign(expected)), key=abs)
+steps = {steps}
+bias = np.nanmean((y.astype(np.float64) - expected) / steps)
 print("got     ", y.ravel()[:16], "...\\nexpected", expected.ravel()[:16], "...")
-print(f"mean error {{bias:+.2f}} steps; rounding to nearest stays within {limit}")
-sys.exit(int(abs(bias) > {limit}))
+print(f"mean error {{bias:+.2f}} steps; correct code stays within {low:+.2f} to {high:+.2f}")
+sys.exit(int(not {low:.3f} <= bias <= {high:.3f}))
 """
 
 
@@ -54,9 +56,7 @@ def check_source(failure: Failure, precision: Precision, tolerance: Tolerance | 
         return form + 'print("got", y.dtype, y.shape, "as expected")\n'
     accepted = expectation.at(failure.output.shape)
     if judgement.violation == "truncation":
-        sample = bias_sample(failure.output, accepted)
-        [expected] = to_layout([np.where(sample, accepted.nominal(), np.nan)], case.layout)
-        return form + _BIAS.format(expected=array_source(expected), limit=BIAS_LIMIT)
+        return form + _mean_error(failure, accepted)
     printing = ""
     if accepted.exact.size <= _PRINTED_ELEMENTS:
         [expected] = to_layout([np.asarray(accepted.nominal())], case.layout)
@@ -66,6 +66,18 @@ def check_source(failure: Failure, precision: Precision, tolerance: Tolerance | 
         + printing
         + _values(failure, within(accepted, limit) if (limit := case.tolerance or tolerance) else accepted)
     )
+
+
+def _mean_error(failure: Failure, accepted: Accepted) -> str:
+    with np.errstate(all="ignore"):
+        bias = find_bias(comparable(failure.output), accepted)
+    assert bias is not None
+    expected, steps = np.full(accepted.exact.shape, np.nan), np.ones(accepted.exact.shape)
+    expected.flat[bias.sample] = comparable(accepted.nominal()).take(bias.sample)
+    steps.flat[bias.sample] = bias.steps
+    expected, steps = to_layout([expected, steps], failure.trial.case.layout)
+    steps_source = "1" if (steps == 1).all() else array_source(steps)
+    return _BIAS.format(expected=array_source(expected), steps=steps_source, low=bias.low, high=bias.high)
 
 
 def _values(failure: Failure, accepted: Accepted) -> str:

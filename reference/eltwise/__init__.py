@@ -1,16 +1,15 @@
 """Eltwise, as docs/ops/eltwise.md defines it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
-from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, Spec
-from ..formats import FLOAT32, FORMATS
-from . import floats, integers, quantized, ranges, shapes
+from ..accepted import FULL_PRECISION, Accepted, Array, Deferred, Expectation, Precision, Spec
+from ..formats import FLOAT32, FORMATS, HALF_TYPES
+from . import bias, floats, integers, quantized, ranges, shapes
 
-HALVES = ("float16", "bfloat16")
 MOST_IN_ONE_PIECE = 2**20
 SLAB_ELEMENTS = 2**15
 
@@ -59,7 +58,7 @@ def _accepted(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Acce
     accepted = _activated(accepted, spec)
     if "output_dtype" in spec:
         accepted = _converted(accepted, spec, precision)
-    return _or_in_float32(accepted, spec, inputs, precision) if spec["dtype"] in HALVES else accepted
+    return _or_in_float32(accepted, spec, inputs, precision) if spec["dtype"] in HALF_TYPES else accepted
 
 
 def _or_in_float32(accepted: Accepted, spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:
@@ -82,6 +81,18 @@ def _in_slabs(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Acce
     return ranges.joined([_accepted(spec, slab, precision) for slab in slabs], whole.shape, axis)
 
 
+def _with_mean_error(
+    accepted: Accepted, spec: Spec, inputs: Sequence[Array], precision: Precision
+) -> Accepted:
+    def variants() -> Iterator[Array]:
+        for changed, operands in bias.with_rounded_constants(spec, inputs):
+            yield _in_slabs(changed, operands, precision).exact
+
+    if not bias.is_unbiased(spec, inputs, precision):
+        return accepted
+    return replace(accepted, unbiased=True, variants=Deferred(variants))
+
+
 def _for_inputs(spec: Spec, positions: Sequence[int]) -> Spec:
     """The case as it stands for channels that only some inputs have."""
     lone = len(positions) == 1 and spec["operation"] != "sum"
@@ -97,7 +108,9 @@ def expectation(spec: Spec, inputs: Sequence[Array], precision: Precision = FULL
     spec = {**spec, "fractional": any(weight % 1 for weight in spec["coeff"] or ())}
     with np.errstate(all="ignore"):
         if spec["channels"] == "same":
-            return Expectation.of(_in_slabs(spec, inputs, precision))
+            return Expectation.of(
+                _with_mean_error(_in_slabs(spec, inputs, precision), spec, inputs, precision)
+            )
         shape = shapes.output_shape([array.shape for array in inputs], spec["channels"])
         bands = [
             _in_slabs(_for_inputs(spec, list(band)), list(band.values()), precision)

@@ -1,6 +1,7 @@
 """One axis's taps as banded matrices, cut into small dense blocks so that matrix products apply them."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -9,7 +10,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..accepted import Array
 from .coordinates import Axis
-from .taps import EdgeShares, Sampling, axis_taps
+from .narrow import half_roundings
+from .taps import EdgeShares, Sampling, axis_taps, blends_two, weights_at
 
 # Narrower blocks spend their time between products, wider ones in multiplying zeros.
 BLOCK_COLUMNS = 12
@@ -28,6 +30,8 @@ class Bands:
 
     def __init__(self, axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> None:
         self.taps = axis_taps(axis, sampling, edges)
+        self._axis, self._sampling = axis, sampling
+        self.blends_two = blends_two(axis, sampling)
         self.output_length = axis.output_length
         padding = int(sampling.border == "constant")
         length = axis.length + 2 * padding
@@ -56,12 +60,19 @@ class Bands:
         rows = np.arange(self.output_length)
         origins = rows * self.columns - np.array(self.starts)[rows // self.block]
         self._cells = (self._index + origins[:, None]).ravel()
-        self.weights = self._dense(self.taps.weights, np.float64)
+        self.weights = self.matrix(self.taps.weights)
         self.largest = self._dense(self.taps.largest)
         self.noise = None if self.taps.noise is None else self._dense(self.taps.noise)
         self.gap_flow = self._dense_gaps(self.taps.flow) if self.taps.flow.any() else None
         self.count = int(self.taps.touched.sum(axis=-1).max())
         self.all_judged = bool(self.taps.judged.all())
+
+    def matrix(self, weights: Array) -> Array:
+        """A value for each tap, as `apply` takes it."""
+        return self._dense(weights, np.float64)
+
+    def weights_at(self, rounded: Callable[[Array], Array]) -> Array:
+        return weights_at(self._axis, self._sampling, rounded)
 
     def _dense(self, values: Array, dtype: Any = None) -> Array:
         shape = (len(self.starts), self.block, self.columns)
@@ -80,10 +91,18 @@ class Bands:
         return np.asarray(np.abs(self.taps.weights).sum(axis=-1), self._error_type)
 
     @cached_property
-    def halves_bias(self) -> float:
-        """The mean error of a pass that rounds halves up: 1 in D results is a half if weights are D-ths."""
-        whole, halves, quarters = ((self.taps.weights * parts % 1 == 0).all(axis=-1) for parts in (1, 2, 4))
-        return float(np.mean(~whole * (halves / 8 + quarters / 8)))
+    def absolute(self) -> Array:
+        return self._dense(np.abs(self.taps.weights))
+
+    @cached_property
+    def half_roundings(self) -> Array:
+        taps, summed_in_half = self.taps, self._sampling.summed_in_half
+        return self._dense(half_roundings(taps.weights, taps.touched, self.blends_two, summed_in_half))
+
+    @cached_property
+    def fixed_point(self) -> Array:
+        assert self.taps.fixed_point is not None
+        return self.matrix(self.taps.fixed_point.each)
 
     @cached_property
     def contributing(self) -> Array:

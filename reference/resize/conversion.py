@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..accepted import Array, Precision, Range, Spec, saturated
-from ..formats import comparable, float_info, named_dtype
+from ..formats import HALF_TYPES, comparable, float_info, named_dtype
 from .coordinates import UNIT
 
-HALF_TYPES = ("float16", "bfloat16")
 # One roundoff for the backend, and one for the reference, which has no wider type to compute in.
 DOUBLE_UNIT = 2 * 2.0**-53
 
@@ -57,14 +56,13 @@ class Conversion:
         return [float_info(named_dtype(name)) for name in names]
 
     @cached_property
-    def tap_unit(self) -> float:
-        """The error for each unit of a tap's magnitude that half-precision arithmetic adds.
+    def half_unit(self) -> float:
+        """The unit roundoff of the coarsest half type that values may be held in; 0 if there is none."""
+        return max((float(info.eps) / 2 for info in self.narrowest if info.bits == 16), default=0)
 
-        A weight and a product each round once, which is eps: twice the unit roundoff. A declared
-        intermediate type also rounds the input, and the result of each pass.
-        """
-        units = [float(info.eps) for info in self.narrowest if info.bits == 16]
-        return max(units, default=0) * (2 if self.precision.intermediate else 1)
+    @property
+    def declares_half(self) -> bool:
+        return self.precision.intermediate in HALF_TYPES
 
     @cached_property
     def underflow(self) -> float:

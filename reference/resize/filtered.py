@@ -1,25 +1,31 @@
 """Every mode but nearest."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations, product
 
 import numpy as np
 
 from ..accepted import Accepted, Array, Deferred, Range, Spec
-from ..formats import comparable
+from ..formats import FORMATS, HALF_TYPES, comparable, is_varied
 from .bands import Bands, axis_bands
 from .conversion import Conversion
 from .coordinates import Axis
+from .long_sums import LONG_WINDOW, largest_running_sum
 from .masks import within_axes
 from .non_finite import NonFinite
 from .passes import Plan, resample
 from .taps import Sampling
+from .variants import half_variants, integer_variants
+
+# A longer running sum in a half type loses its small terms, which lowers the mean.
+LONGEST_UNBIASED_HALF_SUM = 8
 
 
 def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Conversion) -> Accepted:
     keys = (spec[key] for key in ("mode", "cubic_a", "lobes", "antialias", "border"))
-    sampling = Sampling._make((*keys, conversion.unit, conversion.precision.weight_bits))
+    arithmetic = conversion.unit, conversion.precision.weight_bits, conversion.declares_half
+    sampling = Sampling._make((*keys, *arithmetic))
     bands = {number: axis_bands(axis, sampling) for number, axis in axes.items()}
     if sampling.border == "constant":
         source = _padded(source, axes, spec["border_value"])
@@ -32,11 +38,11 @@ def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Co
     finite = non_finite.removed if non_finite else source
     clamped = "intermediate" in spec
     orders = _orders(axes, clamped)
+    running_sum = largest_running_sum(finite, bands) if accumulated > LONG_WINDOW else None
 
     def plans(chosen: Mapping[int, Bands]) -> list[Plan]:
-        return [
-            Plan({axis: chosen[axis] for axis in order}, conversion, accumulated, clamped) for order in orders
-        ]
+        in_order = ({axis: chosen[axis] for axis in order} for order in orders)
+        return [Plan(passes, conversion, accumulated, clamped, running_sum) for passes in in_order]
 
     def far_sides() -> Iterator[Range]:
         choices = [(None, *band.taps.other_edges) for band in bands.values()]
@@ -50,10 +56,19 @@ def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Co
     results = [resample(finite, plan) for plan in plans(bands)]
     main = results[0]
     unbiased: Array | bool = False
-    if main.quiet is not None and conversion.precision.output_rounding == "nearest":
-        unbiased = main.quiet | _weights_keep_mean(sampling, conversion)
+    variants: Iterable[Array] = ()
+    if main.quiet is not None:
+        # Two linear weights round to a sum of 1, so even coarse ones keep the mean.
+        keeps_mean = sampling.weight_bits and all(band.blends_two for band in bands.values())
+        unbiased = main.quiet | bool(
+            keeps_mean and not conversion.half_unit and conversion.dtype.itemsize <= 2
+        )
         for other in results[1:]:
             unbiased &= np.abs(other.exact - main.exact) < 2.0**-10
+        variants = Deferred(lambda: integer_variants(finite, bands, conversion))
+    elif _is_plain_half(conversion, counts) and is_varied(finite):
+        unbiased = True
+        variants = Deferred(lambda: half_variants(main.exact, bands, FORMATS[conversion.name]))
     partly_judged = {number: band.taps.judged for number, band in bands.items() if not band.all_judged}
     accepted = Accepted(
         main.exact,
@@ -62,9 +77,7 @@ def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Co
         Deferred(far_sides) if any(band.taps.other_edges for band in bands.values()) else (),
         judged=within_axes(partly_judged, source.ndim) if partly_judged else None,
         unbiased=unbiased,
-        halves_bias=sum(band.halves_bias for band in bands.values())
-        if conversion.integral and len(bands) > 1
-        else 0,
+        variants=variants,
     )
     return non_finite.restore(accepted) if non_finite else accepted
 
@@ -86,8 +99,13 @@ def _orders(axes: Mapping[int, Axis], clamped: bool) -> list[tuple[int, ...]]:
     return [last_first if grows else tuple(axes)]
 
 
-def _weights_keep_mean(sampling: Sampling, conversion: Conversion) -> bool:
-    """Two linear weights of 8 bits or more round to a sum of 1, so they leave 8-bit outputs unbiased."""
-    two_taps = sampling.mode == "linear" and not sampling.antialias
-    narrow = conversion.dtype.itemsize == 1 and not conversion.rescales and not conversion.tap_unit
-    return two_taps and narrow and (sampling.weight_bits or 0) >= 8
+def _is_plain_half(conversion: Conversion, counts: list[int]) -> bool:
+    """Whether the output is of a half type, and nothing that was declared gives it a mean error."""
+    precision = conversion.precision
+    if conversion.name not in HALF_TYPES or conversion.rescales:
+        return False
+    if precision.weight_bits or precision.output_rounding != "nearest":
+        return False
+    if conversion.declares_half:
+        return precision.intermediate == conversion.name and max(counts) <= LONGEST_UNBIASED_HALF_SUM
+    return True

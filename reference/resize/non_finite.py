@@ -1,14 +1,25 @@
 """NaN, infinities and values near overflow: taken out before filtering, and traced to the outputs after."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..accepted import Accepted, Array, Range
+from ..formats import FORMATS
 from .bands import Bands
 from .conversion import Conversion
 from .masks import only_where, with_each_range
+
+
+def _float16_limit(source: Array, bands: Mapping[int, Bands]) -> float:
+    """float16 has no room for an undivided sum, and real data reaches its end, so this limit is tight."""
+    overshoot = math.prod(max(float(band.gain.max()), 1) for band in bands.values())
+    finite = source[np.isfinite(source)]
+    difference = 2 if (finite < 0).any() and (finite > 0).any() else 1
+    # The 1% is for roundings that all go up.
+    return FORMATS["float16"].largest / (1.01 * overshoot * difference)
 
 
 @dataclass(frozen=True)
@@ -22,10 +33,12 @@ class NonFinite:
         cls, source: Array, bands: Mapping[int, Bands], conversion: Conversion, accumulated: int
     ) -> "NonFinite | None":
         # A difference of two taps or an overshoot stays below 4 times the largest, and a sum that is divided
-        # only afterwards below that times the taps. float16 has no room for such a sum.
-        limit = min(
-            float(info.max) / (4 if info.maxexp < 128 else 4 * accumulated) for info in conversion.narrowest
+        # only afterwards below that times the taps.
+        limit = min(float(info.max) for info in conversion.narrowest if info.maxexp >= 128) / (
+            4 * accumulated
         )
+        if any(info.maxexp < 128 for info in conversion.narrowest):
+            limit = _float16_limit(source, bands)
         if source.dtype.kind in "iu" and np.iinfo(source.dtype).max < limit:
             return None
         if -limit <= float(source.min()) and float(source.max()) <= limit:

@@ -10,6 +10,7 @@ import numpy as np
 from ..accepted import Array, Range, Shape
 from .bands import Bands
 from .conversion import Conversion
+from .long_sums import random_roundings
 
 TILE_ELEMENTS = 2**18
 """Work is cut into tiles of about this size, so that temporaries stay in the cache."""
@@ -42,6 +43,8 @@ class Plan(NamedTuple):
     accumulated: int
     """How many taps are summed into one output."""
     clamped: bool
+    running_sum: Array | None
+    """For long windows, the largest sum on the way to each output."""
 
 
 def resample(source: Array, plan: Plan) -> Resampled:
@@ -76,8 +79,8 @@ def _tiles(shape: Shape, output_shape: Shape, bands: Mapping[int, Bands]) -> Ite
 def _resample_tile(source: Array, tile: Tile, plan: Plan) -> Resampled:
     conversion = plan.conversion
     values = source.astype(np.float64, order="C")
-    roundings = (FIXED_ROUNDINGS + plan.accumulated) * conversion.unit
-    error = tap_sum = unevenness = gain = None
+    roundings = (FIXED_ROUNDINGS + random_roundings(plan.accumulated)) * conversion.unit
+    error = unevenness = gain = None
     for done, (axis, bands) in enumerate(plan.bands.items()):
         rows = tile[axis]
         # Bounds need few digits.
@@ -91,33 +94,33 @@ def _resample_tile(source: Array, tile: Tile, plan: Plan) -> Resampled:
             first = (
                 roundings * bands.largest if bands.noise is None else roundings * bands.largest + bands.noise
             )
-            error, tap_sum = bands.apply(first, magnitude, axis, rows), magnitude
+            error = bands.apply(first, magnitude, axis, rows)
         else:
             error = bands.apply(bands.largest, error, axis, rows)
             if bands.noise is not None:
                 error += bands.apply(bands.noise, magnitude, axis, rows)
+        if bands.taps.fixed_point and bands.taps.fixed_point.each.any():
+            error += _fixed_point_error(values, bands, axis, rows, conversion.input_zero)
         lead = (slice(None),) * axis
         gaps = rough[(*lead, slice(1, None))] - rough[(*lead, slice(-1))]
         np.abs(gaps, out=gaps)
         if bands.gap_flow is not None:
             # Moving a coordinate passes weight between neighbours: the value moves by that times their gap.
             error += bands.apply(bands.gap_flow, gaps, axis, rows)
-        if conversion.tap_unit and tap_sum is not None:
-            tap_sum = bands.apply(bands.touched, tap_sum, axis, rows)
         if conversion.integral:
             across = bands.apply(bands.gap_contributing, gaps, axis, rows)
             if unevenness is not None:
                 across += bands.apply(bands.contributing, unevenness, axis, rows)
             unevenness = across
-            gain = bands.gain[rows].reshape(-1, *[1] * (values.ndim - axis - 1)) * (
-                1 if gain is None else gain
-            )
+            gain = _along(bands.gain[rows], axis, values.ndim) * (1 if gain is None else gain)
         values = bands.apply(bands.weights, values, axis, rows)
         if plan.clamped and done + 1 < len(plan.bands):
             np.clip(values, np.iinfo(conversion.dtype).min, np.iinfo(conversion.dtype).max, out=values)
     assert error is not None
-    if conversion.tap_unit and tap_sum is not None:
-        error += conversion.tap_unit * tap_sum
+    if plan.running_sum is not None:
+        error += plan.accumulated * conversion.unit * (plan.running_sum[tile] + abs(conversion.input_zero))
+    if conversion.half_unit:
+        error += _half_type_error(source, tile, plan)
     values, error = conversion.scaled(values, error)
     if unevenness is None or gain is None:
         error += conversion.underflow
@@ -126,6 +129,41 @@ def _resample_tile(source: Array, tile: Tile, plan: Plan) -> Resampled:
     quiet = error < QUIET_STEPS
     ends = conversion.around(values, _integer_error(error, gain, unevenness, conversion))
     return Resampled(values, ends.low, ends.high, quiet)
+
+
+def _along(vector: Array, axis: int, rank: int) -> Array:
+    return vector.reshape(-1, *[1] * (rank - axis - 1))
+
+
+def _half_type_error(source: Array, tile: Tile, plan: Plan) -> Array:
+    """Every pass errs in proportion to sum(|weight * input|), so this holds for any order of the axes."""
+    conversion = plan.conversion
+    magnitude = np.abs(source.astype(np.float64, order="C")) + abs(conversion.input_zero)
+    # A declared type rounds the input too. With requantizing, so do the two scales and their products.
+    error = magnitude * (conversion.declares_half * (5 if conversion.rescales else 1))
+    for axis, bands in plan.bands.items():
+        rows = tile[axis]
+        error = bands.apply(bands.absolute, error, axis, rows)
+        error += bands.apply(bands.half_roundings, magnitude, axis, rows)
+        magnitude = bands.apply(bands.absolute, magnitude, axis, rows)
+    return np.asarray(conversion.half_unit * error)
+
+
+def _fixed_point_error(values: Array, bands: Bands, axis: int, rows: slice, zero_point: int) -> Array:
+    """The errors of single weights act on the contrast in a window; only that of their sum, on its level."""
+    assert bands.taps.fixed_point is not None
+    each, total = (part[rows] for part in bands.taps.fixed_point)
+    size = _along(np.maximum(each.sum(axis=-1), 2.0**-60), axis, values.ndim)
+    absolute, level, square = (
+        bands.apply(bands.fixed_point, part, axis, rows) / size
+        for part in (np.abs(values), values, values**2)
+    )
+    # The mean distance from the level is at most the deviation.
+    contrast = np.sqrt(np.maximum(square - level**2, 0))
+    total = _along(total, axis, values.ndim)
+    return np.asarray(
+        np.fmin(size * absolute, size * contrast + total * np.abs(level)) + total * abs(zero_point)
+    )
 
 
 def _integer_error(error: Array, gain: Array, unevenness: Array, conversion: Conversion) -> Array:

@@ -39,5 +39,5 @@ def extrapolated(accepted: Accepted, axes: Mapping[int, Axis], value: float) -> 
         None if accepted.nan_passes is None else accepted.nan_passes & maybe_inside,
         None if accepted.judged is None else accepted.judged | ~maybe_inside,
         accepted.unbiased & inside,
-        accepted.halves_bias,
+        accepted.variants,
     )

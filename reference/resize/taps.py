@@ -1,6 +1,7 @@
 """The weights of one axis: a row of consecutive taps for each output, and how far they may be off."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from ..accepted import Array
 from .coordinates import UNIT, Axis, Positions, allowance, is_power_of_two, line, positions, split, tie_reach
 from .filters import Filter, named_filter
+from .narrow import FixedPoint, fixed_point_errors, two_weight_errors
 
 SMALLEST_JUDGED_SUM = 2.0**-10
 # a + t * (b - a) rounds b - a and the product, so it errs by 2u * |a| even where the weight 1 - t is near 0.
@@ -31,6 +33,7 @@ class Sampling(NamedTuple):
     unit: float
     """The unit roundoff of the arithmetic."""
     weight_bits: int | None
+    summed_in_half: bool
 
 
 class Taps(NamedTuple):
@@ -55,6 +58,7 @@ class Taps(NamedTuple):
     """For each output."""
     other_edges: tuple[EdgeShares, ...] = ()
     """The other ways to settle taps on the kernel's left and right jump."""
+    fixed_point: FixedPoint | None = None
 
 
 def axis_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None = None) -> Taps:
@@ -64,12 +68,30 @@ def axis_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None = None) -
         taps = _adaptive_taps(axis)
     else:
         taps = _filter_taps(axis, sampling, edges)
-    return _with_fixed_point(taps, sampling.weight_bits) if sampling.weight_bits else taps
+    return _with_fixed_point(taps, axis, sampling) if sampling.weight_bits else taps
 
 
-def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Taps:
+def _stretch(axis: Axis, sampling: Sampling) -> Fraction:
+    return max(1 / axis.scale, Fraction(1)) if sampling.antialias else Fraction(1)
+
+
+def blends_two(axis: Axis, sampling: Sampling) -> bool:
+    """Whether each output is a + t * (b - a)."""
+    return sampling.mode == "linear" and _stretch(axis, sampling) == 1
+
+
+def weights_at(axis: Axis, sampling: Sampling, rounded: Callable[[Array], Array]) -> Array:
+    """The weights of code that rounds each coordinate's fraction."""
+    if sampling.mode in ("area", "adaptive"):
+        return axis_taps(axis, sampling).weights
+    return _filter_taps(axis, sampling, None, rounded).weights
+
+
+def _filter_taps(
+    axis: Axis, sampling: Sampling, edges: EdgeShares | None, rounded: Callable[[Array], Array] = np.asarray
+) -> Taps:
     kernel = named_filter(sampling.mode, sampling.cubic_a, sampling.lobes)
-    stretch = max(1 / axis.scale, Fraction(1)) if sampling.antialias else Fraction(1)
+    stretch = _stretch(axis, sampling)
     support = kernel.radius * float(stretch)
     located = positions(axis)
     # Fixed-point code cuts the coordinate's fraction to the weights' bits.
@@ -77,7 +99,7 @@ def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Ta
     move = (located.allowance + cut)[:, None]
     most = math.floor(support * (1 + 4 * UNIT) + move.max())
     steps = np.arange(-most, most + 2)
-    index, offset = located.whole[:, None] + steps, steps - located.fraction[:, None]
+    index, offset = located.whole[:, None] + steps, steps - rounded(located.fraction)[:, None]
     inside = (index >= 0) & (index < axis.length)
 
     # Along the first axis: at the exact coordinate, and with it moved either way.
@@ -109,7 +131,7 @@ def _filter_taps(axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> Ta
     window = (np.abs(offset) <= support + move) & kept
     error = kernel.error * sampling.unit / total[0]
     noise = None
-    if sampling.mode == "linear" and stretch == 1:
+    if blends_two(axis, sampling):
         # Past the last element, such code may blend the last two with t = 1, as Intel's IPP does.
         past = (located.whole[:, None] >= axis.length - 1) & (sampling.border != "constant")
         largest = largest + LERP_SHARE * (touched | (past & (index == axis.length - 2)))
@@ -196,13 +218,14 @@ def _adaptive_taps(axis: Axis) -> Taps:
     return Taps(index, weights, weights, 0 * weights, None, used, used, readable, used[:, 0])
 
 
-def _with_fixed_point(taps: Taps, bits: int) -> Taps:
-    """Each weight rounds by half a unit; the largest may take up the others' errors, to sum to 1."""
-    halves = taps.touched * 1.0
-    halves[np.arange(len(halves)), taps.weights.argmax(axis=-1)] = np.maximum(halves.sum(axis=-1) - 1, 1)
-    error = halves * 2.0 ** -(bits + 1)
+def _with_fixed_point(taps: Taps, axis: Axis, sampling: Sampling) -> Taps:
+    assert sampling.weight_bits is not None
+    if blends_two(axis, sampling):
+        errors = two_weight_errors(taps.weights, positions(axis).allowance, sampling.weight_bits)
+    else:
+        errors = fixed_point_errors(taps.weights, taps.touched, sampling.weight_bits)
     return taps._replace(
-        largest=taps.largest + error,
-        noise=error if taps.noise is None else taps.noise + error,
-        certain=taps.certain & (np.abs(taps.weights) > 2 * error),
+        largest=taps.largest + errors.each,
+        certain=taps.certain & (np.abs(taps.weights) > 2 * errors.each),
+        fixed_point=errors,
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from conformance.api import Unsupported
 from conformance.faults.resize.plain import PlainResize, along
+from conformance.reference.formats import HALF_TYPES
 from conformance.tensors import numpy_dtype
 
 
@@ -146,6 +147,73 @@ def held_in(name):
     return Narrow
 
 
+class InHalf(PlainResize):
+    """Computes a half type in that type: weights, products and, in a window of up to 8 taps, every sum."""
+
+    def narrow(self, values):
+        return np.asarray(values).astype(self.dtype).astype(self.real)
+
+    def resize(self, source, axes):
+        if source.dtype != self.dtype or self.dtype.name not in HALF_TYPES:
+            raise Unsupported("half types only")
+        self.short = self.mode == "nearest" or all(self.taps(axis)[0].shape[1] <= 8 for axis in axes)
+        return super().resize(source, axes)
+
+    def add(self, total, value, weight):
+        total = total + self.narrow(value * self.narrow(weight))
+        return self.narrow(total) if self.short else total
+
+    def between_passes(self, values):
+        return self.narrow(values)
+
+
+class FractionInHalf(InHalf, FirstAxisFirst):
+    def coordinates(self, axis):
+        c = super().coordinates(axis)
+        if self.mode not in ("linear", "cubic") or axis.roi or self.spec["border"] != "replicate":
+            return c
+        return np.floor(c) + self.narrow(c - np.floor(c))
+
+
+class LerpInHalf(InHalf, Lerp):
+    def add(self, total, value, weight):
+        return super().add(total, self.narrow(value), weight)
+
+
+class DirectInHalf(InHalf, Direct):
+    """Rounds the product of the axes' weights."""
+
+    def add(self, total, value, weight):
+        self.short &= self.mode == "linear" and not self.spec["antialias"]
+        return super().add(total, value, weight)
+
+
+class RoundsHalfUpTwice(FixedPoint):
+    def between_passes(self, values):
+        return super().between_passes(self.round(values) if self.spec["dtype"] == self.dtype.name else values)
+
+    def round(self, values):
+        return np.floor(values + 0.5)
+
+
+class FourBitFraction(PlainResize):
+    """Linear only, with the coordinate cut to 4 fractional bits."""
+
+    def coordinates(self, axis):
+        if self.mode != "linear" or self.spec["antialias"] or axis.roi or self.spec["border"] == "exclude":
+            raise Unsupported("plain linear only")
+        return np.floor(super().coordinates(axis) * 16) / 16
+
+    def resize(self, source, axes):
+        self.coordinates(axes[0])
+        return super().resize(source, axes)
+
+
+class FourBitWeights(PlainResize):
+    def normalised(self, weights):
+        return np.floor(super().normalised(weights) * 16 + 0.5) / 16
+
+
 class Floors(PlainResize):
     def round(self, values):
         return np.floor(values)
@@ -168,4 +236,9 @@ FULL_PRECISION_BACKENDS = [
     RoundedReciprocal,
     RoundsHalfAway,
     FixedPoint,
+    RoundsHalfUpTwice,
+    InHalf,
+    FractionInHalf,
+    LerpInHalf,
+    DirectInHalf,
 ]

@@ -1,0 +1,44 @@
+"""Where the mean error of a half type is judged, and the correct code whose mean error is not 0."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..accepted import Array, Precision, Spec
+from ..formats import FORMATS, HALF_TYPES, is_varied
+
+# An operand that spans this many steps of the result has low bits that are as good as random.
+FEWEST_STEPS_SPANNED = 4
+
+
+def is_unbiased(spec: Spec, inputs: Sequence[Array], precision: Precision) -> bool:
+    """Whether the op has a range of several values, and correct code's roundings on these inputs cancel."""
+    name, operation = spec["dtype"], spec["operation"]
+    if name not in HALF_TYPES or spec.get("output_dtype", name) != name:
+        return False
+    if precision.weight_bits or precision.intermediate not in (None, "float32", name):
+        return False
+    if any(array.dtype.name != name for array in inputs):
+        return False
+    if operation == "pow" or (operation == "div" and len(inputs) == 2):
+        return True
+    if operation not in ("sum", "mean", "squared_diff", "prod", "div") or not all(map(is_varied, inputs)):
+        return False
+    if operation in ("prod", "div"):
+        return True
+    # Adding a term that is much smaller than the others rounds the same way each time.
+    weights = spec["coeff"] or [1] * len(inputs)
+    terms = [array.astype(np.float64) * weight for array, weight in zip(inputs, weights, strict=True)]
+    step = FORMATS[name].ulp(np.array(sum(np.abs(term).mean() for term in terms)))
+    return all(np.subtract(*np.percentile(term, (75, 25))) >= FEWEST_STEPS_SPANNED * step for term in terms)
+
+
+def with_rounded_constants(spec: Spec, inputs: Sequence[Array]) -> Iterator[tuple[Spec, Sequence[Array]]]:
+    """The case as code computes it that holds its coefficients or reciprocals in the half type."""
+    held, operation = FORMATS[spec["dtype"]], spec["operation"]
+    if operation == "div":
+        reciprocals = [held.round(1 / array.astype(np.float64)) for array in inputs[1:]]
+        yield {**spec, "operation": "prod"}, [inputs[0], *reciprocals]
+    elif operation == "mean" or spec["coeff"]:
+        weights = np.array(spec["coeff"] or [1 / len(inputs)] * len(inputs), np.float64)
+        yield {**spec, "operation": "sum", "coeff": held.round(weights).tolist()}, inputs
