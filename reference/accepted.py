@@ -75,6 +75,8 @@ class Accepted:
     """Where the mean error is judged too, as ranges a step or more wide hide truncation."""
     variants: Iterable[Array] = ()
     """Outputs of correct code that rounds along the way. A mean error like theirs passes."""
+    cancelled: float = 0
+    """The size of the terms that may cancel in `exact`, which float64 cannot tell from 0 beside them."""
 
     def holds(self, values: Array) -> Array:
         """Which elements pass without a tie. Unjudged ones do."""

@@ -54,7 +54,7 @@ def bench(settings: Settings, budget: float, show: Callable[[str], None]) -> int
     left_out = {name: why for name, why in fleet.left_out.items() if name in (OURS, *FRAMEWORKS)}
     goals = standing(findings.comparisons) if subject.target.builtin == OURS and len(backends) > 1 else ()
     show(printable("\n".join(["", *remarks(findings.wrong, left_out), *goals, f"Figures: {path}"])))
-    if any(wrong.route.backend is subject for wrong in findings.wrong):
+    if any(route.backend is subject and route.verdict != "inconclusive" for _, route, _ in findings.wrong):
         return 1
     if not findings.records:
         raise UserError("nothing was timed: every case was declined")

@@ -92,7 +92,7 @@ def _first_round(backend: Backend, trial: Trial, budget: float) -> list[Route]:
         route = Route(backend, call, outcome.status, outcome.message, samples)
         if outcome.output is not None:
             judgement = trial.judge(outcome.output, backend.precision)
-            route.verdict, route.message = "fail" if judgement.violation else "pass", judgement.message
+            route.verdict, route.message = judgement.verdict, judgement.message
         routes.append(route)
     return routes
 

@@ -1,6 +1,7 @@
 """Whether ranges can tell right from wrong, found by trying plainly wrong outputs on them."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -16,8 +17,8 @@ Decoy = Callable[[Accepted, Array], Array]
 # Nearly every decoy is out of range within a corner of the output, which spares a pass over all of it.
 _CORNER = 6
 _TRIED_WHOLE = 4096
-# The reference's own rounding is below these shares of an element's range and of its value.
-_NOISE_IN_RANGE, _NOISE_IN_VALUE = 2.0**-16, 2.0**-44
+# The reference's own rounding is below this share of the values that it adds up.
+_NOISE = 2.0**-44
 
 # Every backend of a run asks about the same ranges.
 _found: WeakKeyDictionary[Accepted, dict[bool, str | None]] = WeakKeyDictionary()
@@ -34,7 +35,7 @@ def passing_decoy(accepted: Accepted, with_ties: bool) -> str | None:
 def _search(accepted: Accepted, ranges: tuple[Range, ...]) -> str | None:
     if len(ranges) == 1 and ranges[0].low is ranges[0].high:
         return None
-    whole = Accepted(accepted.exact, accepted.dtype, ranges, (), accepted.nan_passes, accepted.judged)
+    whole = replace(accepted, ranges=ranges)
     decoys = dict(_decoys(whole.exact.shape))
     if whole.exact.size > _TRIED_WHOLE:
         corner = _corner(whole)
@@ -101,7 +102,7 @@ def _differs(output: Array, right: Array, accepted: Accepted) -> bool:
         different &= accepted.judged
     if accepted.exact.dtype.kind != "f" or not different.any():
         return bool(different.any())
-    exact, main = accepted.exact, accepted.ranges[0]
-    noise = _NOISE_IN_RANGE * (main.high.astype(np.float64) - main.low) + _NOISE_IN_VALUE * np.abs(exact)
+    exact = accepted.exact
+    noise = _NOISE * (np.abs(exact) + accepted.cancelled)
     as_near = np.abs(output - exact) <= np.abs(right - exact) + np.where(np.isfinite(noise), noise, 0)
     return bool((different & ~as_near).any())

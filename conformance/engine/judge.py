@@ -87,7 +87,7 @@ def within(accepted: Accepted, tolerance: Tolerance) -> Accepted:
         reach = tolerance.atol + tolerance.rtol * np.abs(centre) + tolerance.ulp * spacing
         reach = np.where(np.isfinite(centre), reach, 0)
         ranges = Range(centre - reach, centre + reach)
-    return Accepted(accepted.exact, accepted.dtype, (ranges,), (), centre != centre, accepted.judged)
+    return replace(accepted, ranges=(ranges,), ties=(), nan_passes=centre != centre, unbiased=False)
 
 
 def _judge_values(output: Array, accepted: Accepted) -> Judgement:

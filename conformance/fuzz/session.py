@@ -23,7 +23,7 @@ from conformance.reproduce.shrinking import Shrinker
 from conformance.results.wording import printable
 
 _SHRINKING_SECONDS = 5
-_COUNTED = ("pass", "unsupported", "known", "similar", "new")
+_COUNTED = ("pass", "inconclusive", "unsupported", "known", "similar", "new")
 
 
 class Hunt:
@@ -82,6 +82,6 @@ def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: 
                 for text in hunt.try_case(trial):
                     print(text, end="\n\n", flush=True)
     print(*(hunt.summary() for hunt in hunts), f"{tried:,} cases of seed {seed}.", sep="\n")
-    if not any(hunt.counts.keys() - {"unsupported"} for hunt in hunts):
-        raise UserError("nothing was judged: every case was declined")
+    if not any(hunt.counts.keys() - {"inconclusive", "unsupported"} for hunt in hunts):
+        raise UserError("nothing was judged: every case was declined or inconclusive")
     return int(any(hunt.findings for hunt in hunts))

@@ -141,7 +141,7 @@ def write_site(files: Mapping[str, str], folder: Path) -> None:
 
 def _rates(score: Score) -> str:
     if not score.judged:
-        return "unsupported" if score.declined else "not run"
+        return score.why_unjudged
     return f"{percent(score.conforming, score.judged)} ({percent(score.judged, score.cases)})"
 
 

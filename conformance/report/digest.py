@@ -5,6 +5,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from conformance.report.states import NUMBER, State, state_name, state_of
@@ -17,10 +18,21 @@ KNOWN, COMPOSED = 16, 32
 Feature = tuple[str, str, str, str]
 """Op, mode, convention and dtype."""
 
-_DECLINED, _CONFORMS, _VIOLATES = 1, 2, 3
 _WORST = ("index", "actual", "expected", "low", "high")
 _yaml_value = json.JSONEncoder(ensure_ascii=False).encode
 _DETAILS = ("call", "message", "detail", "sweep", "tolerance", "altered_inputs")
+
+
+class Outcome(IntEnum):
+    """Of one case on one backend: the greatest over its routes."""
+
+    DECLINED = auto()
+    INCONCLUSIVE = auto()
+    CONFORMS = auto()
+    VIOLATES = auto()
+
+
+_OUTCOMES = {"pass": Outcome.CONFORMS, "inconclusive": Outcome.INCONCLUSIVE, "unsupported": Outcome.DECLINED}
 
 
 class Violation(NamedTuple):
@@ -67,28 +79,36 @@ class Score:
     conforming: int = 0
     violating: int = 0
     declined: int = 0
+    inconclusive: int = 0
 
     @property
     def judged(self) -> int:
         return self.conforming + self.violating
 
     @property
+    def why_unjudged(self) -> str:
+        """What stands in place of the rates where no case was judged."""
+        if self.inconclusive:
+            return "inconclusive"
+        return "unsupported" if self.declined else "not run"
+
+    @property
     def not_run(self) -> int:
-        return self.cases - self.judged - self.declined
+        return self.cases - self.judged - self.declined - self.inconclusive
 
 
 class Digest:
     def __init__(self, results: Iterable[Result]) -> None:
         self.cases: dict[str, Feature] = {}
         self.lanes: defaultdict[tuple[str, str], list[tuple[str, int, str]]] = defaultdict(list)
-        """By backend and route, what did not go wrong: case, code, and the reason if it was declined."""
+        """By backend and route, what did not go wrong: case, code, and why it is not a pass."""
         self.codes: defaultdict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         """By backend and op."""
         self.stale: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         """By backend and entry: the cases that no longer show it."""
         self.tolerated: Counter[str] = Counter()
         self.altering: Counter[str] = Counter()
-        self._outcomes: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        self._outcomes: defaultdict[str, dict[str, Outcome]] = defaultdict(dict)
         self._findings: dict[tuple[tuple[str, str], bool], Finding] = {}
         self._texts: dict[str, str] = {}
         self._features: dict[Feature, Feature] = {}
@@ -115,11 +135,11 @@ class Digest:
         if went_wrong(result):
             code |= KNOWN * result.get("known", False)
             self._add_violation(result, case, code)
-            outcome = _VIOLATES
+            outcome = Outcome.VIOLATES
         else:
             reason = result.get("message", "")
             self.lanes[backend, result["route"]].append((case, code, shared(reason, reason)))
-            outcome = _CONFORMS if result["verdict"] == "pass" else _DECLINED
+            outcome = _OUTCOMES[result["verdict"]]
         self.codes[backend, result["op"]][code] += 1
         outcomes = self._outcomes[backend]
         if outcome > outcomes.get(case, 0):
@@ -154,9 +174,10 @@ class Digest:
         for (feature, outcome), count in counts.items():
             score = scores[feature[:depth]]
             score.cases += count
-            score.conforming += count * (outcome == _CONFORMS)
-            score.violating += count * (outcome == _VIOLATES)
-            score.declined += count * (outcome == _DECLINED)
+            score.conforming += count * (outcome is Outcome.CONFORMS)
+            score.violating += count * (outcome is Outcome.VIOLATES)
+            score.declined += count * (outcome is Outcome.DECLINED)
+            score.inconclusive += count * (outcome is Outcome.INCONCLUSIVE)
         return scores
 
 

@@ -78,6 +78,7 @@ def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Co
         judged=within_axes(partly_judged, source.ndim) if partly_judged else None,
         unbiased=unbiased,
         variants=variants,
+        cancelled=max(-float(finite.min()), float(finite.max())) * conversion.factor,
     )
     return non_finite.restore(accepted) if non_finite else accepted
 

@@ -40,4 +40,5 @@ def extrapolated(accepted: Accepted, axes: Mapping[int, Axis], value: float) -> 
         None if accepted.judged is None else accepted.judged | ~maybe_inside,
         accepted.unbiased & inside,
         accepted.variants,
+        accepted.cancelled,
     )

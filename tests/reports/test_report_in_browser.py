@@ -193,3 +193,15 @@ def test_narrow_page_and_broken_links(visit, run, view):
     page = visit(run / "rebuilt/index.html", view, width=360)
     expect(page.locator(".matrix")).to_be_attached()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_an_inconclusive_result_is_shown_with_its_reason_and_is_no_pass(visit, tmp_path):
+    case = {"name": "shrink", "op": "resize", "mode": "area", "dtype": "uint8", "shape": [1, 1, 64, 64]}
+    write(tmp_path, cases_yaml=json.dumps({"cases": [case | {"matrix": {"size": [[32, 32], [2, 2]]}}]}))
+    done = conformance(tmp_path, "run", "cases.yaml", "-b", "reference,weight_bits=6")
+    assert [one["verdict"] for one in done.results] == ["pass", "inconclusive"]
+    page = visit(done.out / "index.html")
+    expect(page.locator("#summary td")).to_contain_text("1 of 1 case · 1 inconclusive")
+    expect(page.locator("#summary td")).to_contain_text("50% coverage")
+    page.get_by_label("resize on reference: 1 inconclusive, 1 within declared precision").click()
+    expect(page.locator("dialog .reasons")).to_contain_text("the ranges are too wide for this input")

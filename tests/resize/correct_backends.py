@@ -224,6 +224,7 @@ class CastsTowardZero(PlainResize):
         return np.trunc(values)
 
 
+ROUNDING_ALONG_THE_WAY = [FixedPoint, RoundsHalfUpTwice, InHalf, FractionInHalf, LerpInHalf, DirectInHalf]
 FULL_PRECISION_BACKENDS = [
     PlainResize,
     FirstAxisFirst,
@@ -235,10 +236,5 @@ FULL_PRECISION_BACKENDS = [
     DividesByScale,
     RoundedReciprocal,
     RoundsHalfAway,
-    FixedPoint,
-    RoundsHalfUpTwice,
-    InHalf,
-    FractionInHalf,
-    LerpInHalf,
-    DirectInHalf,
+    *ROUNDING_ALONG_THE_WAY,
 ]

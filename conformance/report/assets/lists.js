@@ -45,13 +45,12 @@ function routeTable(results) {
   return table("routes", ["Route", "Results"], [...countBy(results, (result) => laneOf[result])].map(draw));
 }
 
-function reasonTable(results) {
-  const declined = results.filter((result) => !violates(result) && data.reasons[noteOf[result]]);
-  const counts = [...countBy(declined, (result) => noteOf[result])].sort(([, m], [, n]) => n - m);
+function reasonTable(results, state, heading) {
+  const counts = [...countBy(results.filter(KINDS.get(state)), (result) => noteOf[result])].sort(([, m], [, n]) => n - m);
   const draw = ([reason, count]) =>
     h("tr", {}, h("td", {}, data.reasons[reason]), h("td", { class: "number" }, grouped(count)));
   const body = h("tbody", {});
-  return counts.length && [h("h3", {}, "Unsupported"), table("reasons", ["Reason", ""], body), paged(body, counts, draw, 8)];
+  return counts.length && [h("h3", {}, heading), table("reasons", ["Reason", ""], body), paged(body, counts, draw, 8)];
 }
 
 function cellPanel(results, details) {
@@ -61,7 +60,8 @@ function cellPanel(results, details) {
     title,
     h("h3", {}, "Findings, by cause"), findingList(results),
     h("h3", {}, "By route"), routeTable(results),
-    reasonTable(results),
+    reasonTable(results, "inconclusive", "Inconclusive"),
+    reasonTable(results, "unsupported", "Unsupported"),
     h("h3", {}, counted(results.length, "result")), resultTable(results, details),
   ];
 }

@@ -2,7 +2,7 @@
 
 const DEPTH = 4;
 const stateNumber = (name) => data.states.findIndex((state) => state.name === name);
-const [UNSUPPORTED, NOT_RUN] = ["unsupported", "not run"].map(stateNumber);
+const [UNSUPPORTED, NOT_RUN, INCONCLUSIVE] = ["unsupported", "not run", "inconclusive"].map(stateNumber);
 const STATES_HERE = [...new Set([NOT_RUN, ...countBy(everyResult, stateOf).keys()])].sort((a, b) => a - b);
 
 const newTally = () => ({ states: data.states.map(() => 0), violations: 0, known: 0, composed: 0 });
@@ -58,7 +58,8 @@ function matrixCell(tally, path, column) {
   }
   const { symbol, tone } = data.states[present[0]];
   const taken = tally.states.reduce((sum, count) => sum + count) - tally.states[UNSUPPORTED];
-  const counts = tally.violations ? `${tally.violations}/${taken}` : taken ? taken : "";
+  const notable = tally.violations || tally.states[INCONCLUSIVE];
+  const counts = notable ? `${notable}/${taken}` : taken ? taken : "";
   const words = present.map((state) => `${grouped(tally.states[state])} ${data.states[state].name}`);
   const fresh = tally.violations - tally.known;
   const marks = Object.entries({ new: fresh, known: tally.known, composed: tally.composed }).filter(([, count]) => count);
@@ -102,7 +103,7 @@ function matrix(results) {
   return [
     h("div", { class: "legend" }, STATES_HERE.map((number) => stateTag(number)), composedTag()),
     h("p", { class: "muted fine" },
-      "A cell shows its gravest outcome, and violations out of results; a bold, outlined one has a new violation. ",
+      "A cell shows its gravest outcome, and violations (or else inconclusive results) out of results; a bold, outlined one has a new violation. ",
       "The gap in its bar is what was declined. Open a row for its conventions and types, a backend for its routes, and a cell for its findings."),
     frame,
   ];
