@@ -159,6 +159,7 @@ def test_outcomes_differ_in_symbol_and_routes_are_apart(visit, tmp_path):
         "within declared precision": {"declared_precision": True},
         "ties": {"ties": 2},
         "conforming": {"composed": True},
+        "inconclusive": {"verdict": "inconclusive"},
         "unsupported": {"verdict": "unsupported"},
     }
     results = [result(name, mode=name, **keys) for name, keys in kinds.items()]
@@ -196,12 +197,12 @@ def test_narrow_page_and_broken_links(visit, run, view):
 
 
 def test_an_inconclusive_result_is_shown_with_its_reason_and_is_no_pass(visit, tmp_path):
-    case = {"name": "shrink", "op": "resize", "mode": "area", "dtype": "uint8", "shape": [1, 1, 64, 64]}
-    write(tmp_path, cases_yaml=json.dumps({"cases": [case | {"matrix": {"size": [[32, 32], [2, 2]]}}]}))
-    done = conformance(tmp_path, "run", "cases.yaml", "-b", "reference,weight_bits=6")
+    case = {"name": "grow", "op": "resize", "mode": "linear", "dtype": "uint8", "shape": [1, 1, 2, 3]}
+    write(tmp_path, cases_yaml=json.dumps({"cases": [case | {"matrix": {"size": [[4, 6], [4, 2000]]}}]}))
+    done = conformance(tmp_path, "run", "cases.yaml", "-b", "reference")
     assert [one["verdict"] for one in done.results] == ["pass", "inconclusive"]
     page = visit(done.out / "index.html")
     expect(page.locator("#summary td")).to_contain_text("1 of 1 case · 1 inconclusive")
     expect(page.locator("#summary td")).to_contain_text("50% coverage")
-    page.get_by_label("resize on reference: 1 inconclusive, 1 within declared precision").click()
+    page.get_by_label("resize on reference: 1 inconclusive, 1 conforming").click()
     expect(page.locator("dialog .reasons")).to_contain_text("the ranges are too wide for this input")
