@@ -1,11 +1,23 @@
 """A user's Python class as a backend."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from conformance.api import Spec
 from conformance.backends.adapter import Adapter, Call
 from conformance.tensors import Array
+
+
+def _source(value: Any) -> str:
+    """Python for any YAML value. `repr` would write an infinity or a NaN as a name."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_source(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_source, value)) + "]"
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float('{value}')"
+    return repr(value)
 
 
 class PluginAdapter(Adapter):
@@ -18,7 +30,7 @@ class PluginAdapter(Adapter):
     def prelude(self) -> str:
         return (
             "from conformance.workers.plugins import describe, load_object\n"
-            f"Plugin, options = load_object({self.source!r}), {dict(self.options)!r}\n"
+            f"Plugin, options = load_object({self.source!r}), {_source(dict(self.options))}\n"
             "plugin = Plugin(**options)"
         )
 

@@ -44,6 +44,7 @@ def bench(settings: Settings, budget: float, show: Callable[[str], None]) -> int
     cases = [case for case in loaded if settings.wants(case.id, case.op)]
     if not cases:
         raise UserError("no case is selected")
+    settings.check_selection(cases)
     path = settings.out / "bench.jsonl"
     with locked(settings.out), _started(settings) as fleet:
         backends = fleet.backends

@@ -23,9 +23,9 @@ def command(
 ) -> None:
     """Compare two runs: regressions, fixes and lost support.
 
-    Exits with 1 for a regression, lost support or a result that is no longer run, and 2 for bad input.
+    Exits with 1 for a regression, a loss, or runs that could be compared in part only; 2 for bad input.
     """
-    from conformance.errors import UserError
+    from conformance.report import check_replaceable
     from conformance.report.diff_page import diff_page
     from conformance.results.diffing import compare
     from conformance.results.folder import write_whole
@@ -34,8 +34,7 @@ def command(
     runs = Run(old), Run(new)
     diff = compare(*runs)
     if out:
-        if out.exists() and any(out.samefile(run.path) for run in runs):
-            raise UserError(f"--out {out} is one of the runs")
+        check_replaceable(out, "diff")
         write_whole(out, diff_page(diff, style or _STYLES.get(out.suffix, Style.text), str(old), str(new)))
     print(diff_page(diff, Style.text if out else style or Style.text, str(old), str(new)), end="")
     raise typer.Exit(int(diff.fails))

@@ -24,7 +24,7 @@ def command(
     from conformance.results.reading import Run
     from conformance.results.wording import printable
 
-    check_replaceable(out)
+    check_replaceable(out / REPORT_NAME, "publish")
     absent = {
         name: reason or "no reason given"
         for name, _, reason in (text.partition("=") for text in not_run or ())

@@ -26,23 +26,30 @@ def command(
     from conformance.results.merging import Merged
     from conformance.results.reading import RESULTS_NAME, Run
     from conformance.results.wording import printable
-    from conformance.results.writing import PREVIOUS_NAME
+    from conformance.results.writing import PREVIOUS_NAME, check_results_replaceable
 
     usual = Path("reports/latest")
     runs = [Run(path) for path in results or [usual / RESULTS_NAME]]
     folder = out or (runs[0].path.parent if len(runs) == 1 else usual)
-    joined = folder / RESULTS_NAME
-    if len(runs) > 1 and joined.exists() and any(joined.samefile(run.path) for run in runs):
-        raise UserError(f"the joined results would replace {joined}; choose another --out")
+    stored, previous = folder / RESULTS_NAME, folder / PREVIOUS_NAME
+    given = {run.path.resolve() for run in runs}
+    if len(runs) > 1:
+        for path in (stored, previous) if stored.exists() else ():
+            if path.resolve() in given:
+                raise UserError(f"the joined results would replace {path}; choose another --out")
+    elif stored.exists() and stored.resolve() not in given and (folder / REPORT_NAME).exists():
+        raise UserError(f"{folder / REPORT_NAME} is the report of {stored}; choose another --out")
     merged = Merged(runs)
     with locked(folder):
-        check_replaceable(folder)
+        check_replaceable(folder / REPORT_NAME, "run")
         page = run_page(merged)
         if len(runs) > 1:
-            if joined.is_file():
-                joined.replace(folder / PREVIOUS_NAME)
-            merged.write(joined)
-            print(f"Results: {joined}")
+            check_results_replaceable(folder)
+            if stored.is_file():
+                stored.replace(previous)
+                print(f"The results that were there: {previous}")
+            merged.write(stored)
+            print(f"Results: {stored}")
         write_whole(folder / REPORT_NAME, page.html)
     for notice in page.notices:
         print(printable(f"{notice.title}: {notice.text}"))

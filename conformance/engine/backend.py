@@ -19,13 +19,14 @@ from conformance.errors import UserError
 from conformance.reference.accepted import FULL_PRECISION
 from conformance.schema.problems import explain
 from conformance.tensors import Array, layout_shape
-from conformance.workers.process import Worker, WorkerLost
+from conformance.workers.process import READ_LENGTH, Worker, WorkerLost
 from conformance.workers.wire import PROTOCOL, Message
 
 _BASE_SECONDS = 30.0
 _SECONDS_PER_ELEMENT = 2e-6
 _START_SECONDS = 120.0
 _LONGEST_MESSAGE = 2000
+_SHOWN_OF_GREETING = ("name", "version", "device", "message", "detail")
 # Workers take turns, so threads that spin while idle would only slow whichever is next.
 _ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "PYTHONWARNINGS": "ignore"}
 # A framework allocates each output anew. Under these, glibc reuses the pages, so none is timed faulting in.
@@ -68,7 +69,9 @@ class Backend:
         self.target, self.adapter = target, target.adapter()
         self.name = target.name or target.builtin or target.backend
         self.timeout = target.timeout or timeout
+        self.given_memory_limit = memory_limit
         self.memory_limit = memory_limit or psutil.virtual_memory().total // 2
+        self.secrets = target.secrets()
         self.about: dict[str, Any] = {}
         self.precision = FULL_PRECISION
         self.supports = target.supports
@@ -101,7 +104,9 @@ class Backend:
             own = Target.model_validate({"backend": self.target.backend, **stated})
         except ValidationError as error:
             problems = "; ".join(problem for _, problem in explain(error, Target))
-            raise Unavailable(self.name, f"what it declares is invalid: {problems}", False) from error
+            raise Unavailable(
+                self.name, f"what it declares is invalid: {self._fit_to_show(problems)}", False
+            ) from error
         self.supports = self.supports or own.supports
         if declared := self.target.precision or own.precision:
             self.precision = declared.for_reference()
@@ -141,9 +146,9 @@ class Backend:
         try:
             return Outcome("ok", self.adapter.stored_output(case.id, case.result_dtype, shapes))
         except Unsupported as reason:
-            return Outcome("unsupported", message=str(reason).strip()[:_LONGEST_MESSAGE] or "no reason given")
+            return Outcome("unsupported", message=self._fit_to_show(reason).strip() or "no reason given")
         except (ValueError, OSError) as error:
-            return Outcome("error", message=str(error))
+            return Outcome("error", message=self._fit_to_show(error))
 
     def earlier_calls(self, trial: Trial, route: str) -> list[tuple[Trial, Call]]:
         """The `before` steps with their calls. Each is written as part of a sequence: it has `before` too."""
@@ -179,10 +184,12 @@ class Backend:
             self._worker = None
             return Outcome(lost.verdict, message=str(lost), detail=lost.log)
 
+    def _fit_to_show(self, said: object) -> str:
+        """Whatever a backend says comes in through here, or through the worker's own scrubbing."""
+        return self.secrets.scrub(str(said or "")[:READ_LENGTH])[:_LONGEST_MESSAGE]
+
     def _outcome(self, worker: Worker, reply: Message, tensors: list[Array]) -> Outcome:
-        message, detail, call = (
-            str(reply.get(key) or "")[:_LONGEST_MESSAGE] for key in ("message", "detail", "call")
-        )
+        message, detail, call = (self._fit_to_show(reply.get(key)) for key in ("message", "detail", "call"))
         status = reply.get("status")
         if status == "error" and any(phrase in message for phrase in self.adapter.refusals):
             status = "unsupported"
@@ -211,7 +218,9 @@ class Backend:
         adapter, self._greeted = self.adapter, False
         try:
             shared = _TIMED_ENVIRONMENT if adapter.timed else _ENVIRONMENT
-            worker = Worker(self._command, {**shared, **adapter.environment()}, self.memory_limit)
+            worker = Worker(
+                self._command, {**shared, **adapter.environment()}, self.memory_limit, self.secrets.scrub
+            )
             worker.allow(_START_SECONDS)
             if adapter.speaks_python:
                 worker.send(
@@ -219,10 +228,13 @@ class Backend:
                         "prelude": adapter.prelude(),
                         "probe": adapter.probe(),
                         "declined_by": adapter.declined_by,
+                        "find_code": self.target.is_users_own and not self.about,
                     }
                 )
         except OSError as error:
-            raise Unavailable(self.name, f"{error.filename}: {error.strerror}", False) from error
+            raise Unavailable(
+                self.name, self._fit_to_show(f"{error.filename}: {error.strerror}"), False
+            ) from error
         except WorkerLost as lost:
             raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
         return worker
@@ -237,6 +249,7 @@ class Backend:
         except WorkerLost as lost:
             self._worker = None
             raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
+        hello |= {key: self._fit_to_show(hello[key]) for key in _SHOWN_OF_GREETING if hello.get(key)}
         if hello.get("protocol") == PROTOCOL:
             self._greeted = True
             return {key: value for key, value in hello.items() if key not in ("protocol", "tensors")}

@@ -69,7 +69,7 @@ class Evidence:
         if finding_key(result) not in self._scripted:
             self._illustrate(result, failure, errors)
         if errors:
-            result["explainer_errors"] = errors
+            result["explainer_errors"] = self.backend.secrets.scrub_data(errors)
 
     def _illustrate(self, result: Result, failure: Failure, errors: list[str]) -> None:
         """The first result of a finding, and the first that is small enough for a script."""

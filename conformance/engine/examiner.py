@@ -230,7 +230,7 @@ def suite_failure(case: Case, backend: Backend, error: Exception) -> Result:
     """One case that the suite cannot handle, as for want of memory, says nothing of the backend."""
     result = bare_result(case, backend.name, "", "inconclusive")
     result["suite_failed"] = True
-    result["message"] = f"the suite itself failed with {type(error).__name__}: {error}"
+    result["message"] = backend.secrets.scrub(f"the suite itself failed with {type(error).__name__}: {error}")
     result["detail"] = "".join(traceback.format_tb(error.__traceback__, limit=-4))
     return result
 

@@ -1,6 +1,7 @@
 """What a run is asked to do: the config file, with the command line on top."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,14 +12,16 @@ from conformance.engine.selectors import matches_text
 from conformance.engine.targets import Target
 from conformance.errors import UserError
 from conformance.ops import OPS
-from conformance.schema.case import Tier, Tolerance
+from conformance.schema.case import Case, Tier, Tolerance
 from conformance.schema.fields import Many, Model, Positive, Text
 from conformance.schema.loader import CORPUS
 from conformance.schema.problems import explain, read_model
 from conformance.schema.spelling import suggestion
+from conformance.secrecy import secrets_within
 
 CONFIG_NAME = "conformance.yaml"
 BUILT_IN_CASES = "builtin"
+_QUOTED = re.compile(r"(?<=, not ).*|(?<=\(found ).*(?=\))")
 
 
 def _target(value: Any) -> Any:
@@ -26,6 +29,11 @@ def _target(value: Any) -> Any:
         return Target.parse(value) if isinstance(value, str) else value
     except UserError as error:
         raise ValueError(str(error)) from error
+
+
+def _picks(pattern: str, case_id: str) -> bool:
+    """A pattern picks a whole id, or the ids that continue it after a `/`."""
+    return matches_text(pattern, case_id) or matches_text(f"{pattern}/*", case_id)
 
 
 class Config(Model):
@@ -50,6 +58,8 @@ class Settings(Config):
     patterns: list[Text] = Field(default_factory=list)
     shard: tuple[int, int] | None = None
     resume: bool = False
+    typed_selection: bool = True
+    """False where `ops` and `patterns` come from an export, whose cases are settled."""
     declining_is_an_answer: bool = False
     """A backend may decline every case, as where the question is which backends have a call for them."""
 
@@ -87,13 +97,26 @@ class Settings(Config):
         return [CORPUS if str(path) == BUILT_IN_CASES else path for path in self.cases]
 
     def wants(self, case_id: str, op: str) -> bool:
-        """A pattern picks a whole id, or the ids that continue it after a `/`."""
         if self.ops and op in OPS and op not in self.ops:
             return False
-        return not self.patterns or any(
-            matches_text(pattern, case_id) or matches_text(f"{pattern}/*", case_id)
+        return not self.patterns or any(_picks(pattern, case_id) for pattern in self.patterns)
+
+    def check_selection(self, cases: Sequence[Case]) -> None:
+        """Raises `UserError` for each --case or --op that picks no case, even beside one that does."""
+        if not self.typed_selection:
+            return
+        problems = [
+            f"--case {pattern} matches no case of the {self.tier} tier; see --tier, --op and the paths"
             for pattern in self.patterns
-        )
+            if not any(_picks(pattern, case.id) for case in cases)
+        ]
+        if not problems:
+            present = {case.op for case in cases}
+            problems = [
+                f"--op {op} matches none of the selected cases" for op in self.ops if op not in present
+            ]
+        if problems:
+            raise UserError(*problems)
 
     def in_shard(self, case_id: str) -> bool:
         if self.shard is None:
@@ -102,8 +125,17 @@ class Settings(Config):
         return int.from_bytes(hashlib.sha256(case_id.encode()).digest()[-8:]) % count == index - 1
 
 
+def _without_secrets(quoted: re.Match[str]) -> str:
+    # What is shortened may have lost the name that would tell of a secret.
+    return "what is written there" if secrets_within(quoted[0]) or "..." in quoted[0] else quoted[0]
+
+
 def read_config(path: Path) -> Config:
-    config, _ = read_model(path, Config, verbatim=["options"])
+    try:
+        config, _ = read_model(path, Config, verbatim=["options"])
+    except UserError as error:
+        # A problem quotes the value that it is about.
+        raise UserError(*(re.sub(_QUOTED, _without_secrets, problem) for problem in error.problems)) from None
     folder = path.parent
     config.cases = [case if str(case) == BUILT_IN_CASES else folder / case for case in config.cases]
     if "out" in config.model_fields_set:

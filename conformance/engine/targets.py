@@ -22,9 +22,9 @@ from conformance.reference.accepted import Precision
 from conformance.schema.fields import AnyCase, Integer, Many, Model, Positive, Text
 from conformance.schema.problems import explain
 from conformance.schema.spelling import suggestion
+from conformance.secrecy import Secrets, inherited_secrets, masked, secrets_of
 
 ENTRY_POINT_GROUP = "conformance.backends"
-_SECRET = re.compile("token|secret|password|passwd|credential|key$", re.IGNORECASE)
 
 
 class DeclaredPrecision(Model):
@@ -43,7 +43,7 @@ class Target(Model):
     """Its name in results, where the backend's own would clash or say too little."""
     python: str | None = None
     """The interpreter or virtual environment that runs it."""
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: dict[str, Any] = Field(default_factory=dict, repr=False)
     timeout: Positive | None = None
     """Seconds allowed per case, in place of the run's."""
     precision: DeclaredPrecision | None = None
@@ -58,11 +58,13 @@ class Target(Model):
         head, *pairs = next(csv.reader([text], escapechar="\\", quoting=csv.QUOTE_NONE), None) or [""]
         name, _, backend = head.strip().rpartition("=")
         entry: dict[str, Any] = {"backend": backend, "name": name or None, "options": {}}
-        for pair in pairs:
+        # A message names the backend alone, since its options may hold secrets.
+        for number, pair in enumerate(pairs, 1):
             key, equals, value = (part.strip() for part in pair.partition("="))
             if not equals:
                 raise UserError(
-                    f"--backend {text}: write options as key=value, and repeat --backend for several"
+                    f"--backend {head}: option {number} has no `=`; write options as key=value and a comma "
+                    "in a value as \\, and repeat --backend for several"
                 )
             if key in DeclaredPrecision.model_fields:
                 entry.setdefault("precision", {})[key] = value
@@ -72,14 +74,14 @@ class Target(Model):
             return cls.model_validate(entry)
         except ValidationError as error:
             raise UserError(
-                *(f"--backend {text}: {problem}" for _, problem in explain(error, cls))
+                *(f"--backend {head}: {problem}" for _, problem in explain(error, cls))
             ) from error
 
     def argument(self) -> str:
         """The text that `parse` reads back. Results get published, so secret options are masked."""
         if self._typed:
             return self._typed
-        pairs = {key: "***" if _SECRET.search(key) else value for key, value in self.options.items()}
+        pairs = masked(self.options)
         pairs |= self.precision.model_dump(exclude_defaults=True) if self.precision else {}
         pairs |= {"python": self.python} if self.python else {}
         parts = [f"{self.name}={self.backend}" if self.name else self.backend]
@@ -88,6 +90,15 @@ class Target(Model):
             for key, value in pairs.items()
         ]
         return ",".join(map(escaped, parts))
+
+    @property
+    def is_users_own(self) -> bool:
+        """It may run code other than ours and a framework's."""
+        return not self.builtin or bool(self.options)
+
+    def secrets(self) -> Secrets:
+        """What must be taken out of everything that the backend says."""
+        return Secrets(secrets_of(self.options), whole=inherited_secrets() if self.is_users_own else ())
 
     def copied_to(self, move: Callable[[Path], Path]) -> "Target":
         """For a worker that has copies of its files. Results go on naming the user's own."""

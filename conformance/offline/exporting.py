@@ -29,6 +29,7 @@ def export(settings: Settings, folder: Path) -> Counter[str]:
     cases = Loader(settings.tier, settings.wants).load_all(files)
     if not cases:
         raise UserError("nothing to export: no case is selected; see --tier, --op and --case")
+    settings.check_selection(cases)
     counts, vectors = Counter[str](), {}
     with locked(folder), writing(folder):
         # Outputs left over from other cases or an earlier build would be judged as this one's.

@@ -25,6 +25,7 @@ def judge_outputs(
         cases=files,
         ops=manifest.ops,
         patterns=manifest.patterns,
+        typed_selection=False,
         tier=manifest.tier,
         tolerance=tolerance,
         out=out,

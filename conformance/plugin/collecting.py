@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from conformance.engine import environment
+from conformance.engine.digests import digests
 from conformance.engine.fleet import Fleet
 from conformance.plugin.items import CaseFile, CaseItem
 from conformance.plugin.plan import PLAN, as_usage_error
@@ -19,15 +20,13 @@ from conformance.results.writing import now, to_line
 from conformance.schema.case import Case
 from conformance.schema.loader import SUFFIXES, corpus_hash
 
-HEADER = pytest.StashKey[Header]()
-
 
 class Collector:
     def __init__(self, config: pytest.Config) -> None:
         self.config, self.plan = config, config.stash[PLAN]
         self.loader = self.plan.loader()
         self.loaded: dict[Path, list[Case]] = {}
-        self._header_sent = False
+        self._unsent_header: Header | None = None
 
     @cached_property
     def fleet(self) -> Fleet:
@@ -93,24 +92,26 @@ class Collector:
         items = [item for item in session.items if isinstance(item, CaseItem)]
         with as_usage_error():
             self.loader.finish()
+            # --lf leaves out whole files.
+            if not self.config.getoption("lf", False):
+                self.plan.settings.check_selection(self._loaded_cases())
             if not items or self.config.getoption("collectonly"):
                 return
             cases = list({item.case.id: item.case for item in items}.values())
             self.fleet.start({item.backend for item in items}, cases)
         started = {backend.name for backend in self.fleet.backends}
-        self.config.stash[HEADER] = self._header(sum(item.backend in started for item in items))
         session.items[:] = [
-            item
-            for item in session.items
-            if not isinstance(item, CaseItem)
-            or (item.backend in started and (item.case.id, item.backend) not in self.plan.done)
+            item for item in session.items if not isinstance(item, CaseItem) or item.backend in started
         ]
-        if hasattr(self.config, "workeroutput") and not session.items:
-            self.config.workeroutput["conformance_header"] = json.dumps(self.config.stash[HEADER])
+        for item in items:
+            item.earlier = self.plan.done.get((item.case.id, item.backend))
+        self._unsent_header = self._header([item for item in items if item.backend in started])
 
-    def _header(self, items: int) -> Header:
-        settings = self.plan.settings
-        cases = [case for in_file in self.loaded.values() for case in in_file]
+    def _loaded_cases(self) -> list[Case]:
+        return [case for in_file in self.loaded.values() for case in in_file]
+
+    def _header(self, items: list[CaseItem]) -> Header:
+        settings, cases = self.plan.settings, self._loaded_cases()
         return Header(
             format=FORMAT,
             started=now(),
@@ -118,13 +119,19 @@ class Collector:
             paths=[],
             corpus=corpus_hash(cases),
             cases=len(cases),
-            items=items,
+            items=len(items),
             shard=list(settings.shard) if settings.shard else None,
             tolerance=settings.tolerance.model_dump() if settings.tolerance else None,
             machine=environment.machine(),
             libraries=environment.libraries(),
             backends={backend.name: environment.backend_info(backend) for backend in self.fleet.backends},
             left_out=self.fleet.left_out,
+            digests={
+                backend.name: digests(
+                    backend, [item.case.id for item in items if item.backend == backend.name]
+                )
+                for backend in self.fleet.backends
+            },
             required=self._required(),
         )
 
@@ -142,9 +149,9 @@ class Collector:
         if item.results:
             report.conformance_results = "".join(map(to_line, item.results))  # type: ignore[attr-defined]
             item.results = []
-            if not self._header_sent:
-                report.conformance_header = json.dumps(self.config.stash[HEADER])  # type: ignore[attr-defined]
-                self._header_sent = True
+        if self._unsent_header and report.when == "call":
+            report.conformance_header = json.dumps(self._unsent_header)  # type: ignore[attr-defined]
+            self._unsent_header = None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(

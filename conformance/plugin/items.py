@@ -39,11 +39,15 @@ class CaseItem(pytest.Item):
         super().__init__(**node)
         self.case, self.backend = case, backend
         self.results: list[Result] = []
+        self.earlier: tuple[Status, str] | None = None
+        """What it gave in the run being resumed. It is reported again, so that pytest and JUnit count it."""
         if case.tags:
             self.extra_keyword_matches.update(case.tags)
 
     def judge(self) -> tuple[Status, str]:
         """Runs the item, and returns its status in pytest's terms with the text to show."""
+        if self.earlier:
+            return self.earlier
         self.results = self.parent.fleet.run(self.case, self.backend)
         return status_of(self.results)
 

@@ -1,5 +1,6 @@
 """What every process of a pytest run must agree on, and how it travels to a worker on another machine."""
 
+import json
 import os
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import pytest
 
 from conformance.engine.settings import Settings
 from conformance.errors import UserError
+from conformance.plugin.items import Status
 from conformance.schema.loader import CORPUS, Loader, case_files
 
 
@@ -30,8 +32,8 @@ class Plan:
     """The case files asked for by the settings, by node id."""
     stand_alone: bool
     """True under `conformance run`, where pytest collects nothing of its own."""
-    done: set[tuple[str, str]] = field(default_factory=set)
-    """The case and backend of each item that a resumed run already has."""
+    done: dict[tuple[str, str], tuple[Status, str]] = field(default_factory=dict)
+    """By case and backend, the status and text of each item that a resumed run already has."""
 
     @classmethod
     def of(cls, settings: Settings, stand_alone: bool) -> "Plan":
@@ -44,10 +46,11 @@ class Plan:
 
     def pack(self, with_files: bool) -> dict[str, Any]:
         return {
-            "settings": self.settings.model_dump_json(exclude_defaults=True),
+            # pydantic's own JSON would turn an option's infinity into null.
+            "settings": json.dumps(self.settings.model_dump(exclude_defaults=True), default=str),
             "files": {node_id: str(path) for node_id, path in self.files.items()},
             "stand_alone": self.stand_alone,
-            "done": list(self.done),
+            "done": self.done,
             "folder": str(Path.cwd()),
             "contents": {os.path.abspath(path): path.read_bytes() for path in self._needed_files()}  # noqa: PTH100
             if with_files
@@ -68,7 +71,7 @@ class Plan:
 
     @classmethod
     def unpack(cls, packed: dict[str, Any], config: pytest.Config) -> "Plan":
-        settings = Settings.model_validate_json(packed["settings"])
+        settings = Settings.model_validate(json.loads(packed["settings"]))
         files = {node_id: Path(path) for node_id, path in packed["files"].items()}
         if packed["contents"]:
             scratch = tempfile.TemporaryDirectory(prefix="conformance-")
@@ -83,7 +86,7 @@ class Plan:
                 copy_of(path).write_bytes(content)
             files = {node_id: copy_of(path) for node_id, path in files.items()}
             settings.backends = [target.copied_to(copy_of) for target in settings.backends]
-        return cls(settings, files, packed["stand_alone"], set(packed["done"]))
+        return cls(settings, files, packed["stand_alone"], packed["done"])
 
 
 def _node_id(file: Path) -> str:

@@ -1,16 +1,17 @@
 """The half of the plugin that runs once: writes the results and the report, and sums the run up."""
 
 import json
+import os
 from collections.abc import Generator
-from typing import Any
 
 import pytest
+from _pytest.junitxml import xml_key
 
 from conformance.errors import UserError
-from conformance.plugin.collecting import HEADER
+from conformance.plugin.items import status_of
 from conformance.plugin.plan import PLAN, as_usage_error
 from conformance.reference.accepted import Precision
-from conformance.report import check_replaceable, write_report, write_unfinished
+from conformance.report import REPORT_NAME, check_replaceable, write_report, write_unfinished
 from conformance.results.reading import Run
 from conformance.results.records import Header
 from conformance.results.wording import summary
@@ -23,34 +24,37 @@ class Recorder:
     def __init__(self, config: pytest.Config) -> None:
         self.config, self.plan = config, config.stash[PLAN]
         self.problems: list[str] = []
-        self.session: pytest.Session | None = None
+        if self.plan.settings.resume:
+            with as_usage_error():
+                self._take_up_earlier_items()
 
     @property
     def writer(self) -> RunWriter:
         """Takes the output folder on first use, so a run of other tests leaves it alone."""
         if WRITER not in self.config.stash:
-            check_replaceable(self.plan.settings.out)
+            check_replaceable(self.plan.settings.out / REPORT_NAME, "run")
             self.config.stash[WRITER] = RunWriter(self.plan.settings.out, self.plan.settings.resume)
             self.config.add_cleanup(self.config.stash[WRITER].close)
         return self.config.stash[WRITER]
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> None:
-        self.session = session
-        if self.plan.settings.resume:
-            with as_usage_error():
-                self.plan.done = self.writer.done
+    def _take_up_earlier_items(self) -> None:
+        items = self.writer.kept_items()
+        self.plan.done = {(item[0]["case"], item[0]["backend"]): status_of(item) for item in items}
+        # Earlier failures are reported again, and -x must not stop at them.
+        if self.config.option.maxfail:
+            self.config.option.maxfail += sum(status == "failed" for status, _ in self.plan.done.values())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # Taken off the report, which pytest keeps until the end.
         header, lines = (vars(report).pop(f"conformance_{key}", None) for key in ("header", "results"))
-        if lines is None or self.problems:
+        if self.problems:
             return
         try:
             if header:
                 self._begin(json.loads(header))
-            self.writer.add_item(lines)
+            if lines:
+                self.writer.add_item(lines)
         except UserError as error:
             self.problems += error.problems
             raise pytest.UsageError("the run stops here") from None
@@ -69,24 +73,36 @@ class Recorder:
 
                 info["lets_through"] = lets_through(Precision(**info["precision"]))
         header["paths"] = [str(path) for path in self.plan.settings.cases]
+        header["selection"] = self._selection()
         self.writer.begin(header)
         write_unfinished(self.plan.settings.out)
 
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_testnodedown(self, node: Any) -> None:
-        if header := getattr(node, "workeroutput", {}).get("conformance_header"):
-            self.config.stash[HEADER] = json.loads(header)
+    def _selection(self) -> dict[str, list[str]]:
+        settings, config = self.plan.settings, self.config
+        typed = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
+        given = {
+            "--op": settings.ops,
+            "--case": settings.patterns,
+            "-k": [config.getoption("keyword")],
+            "-m": [config.getoption("markexpr")],
+            "--deselect": config.getoption("deselect") or [],
+            "--ignore": config.getoption("ignore") or [],
+            "--ignore-glob": config.getoption("ignore_glob") or [],
+            "": [os.path.normpath(argument) for argument in typed],
+        }
+        selection = {option: sorted(set(values)) for option, values in given.items() if any(values)}
+        for option, name in (("--lf", "lf"), ("--stepwise", "stepwise")):
+            if config.getoption(name, False):
+                selection[option] = []
+        return selection
 
     @pytest.hookimpl(wrapper=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+        resuming = self.plan.settings.resume and WRITER in self.config.stash
+        if resuming and not self.writer.header and (junit := self.config.stash.get(xml_key, None)):
+            # The run was not taken up, so the JUnit file of its first part stays.
+            junit.logfile = os.devnull
         try:
-            if (
-                self.plan.done
-                and HEADER in self.config.stash
-                and not self.writer.header
-                and not self.problems
-            ):
-                self._begin(self.config.stash[HEADER])
             if WRITER in self.config.stash and self.writer.header and not self.problems:
                 self._finish(session, self.writer.header)
         except UserError as error:

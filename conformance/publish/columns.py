@@ -13,6 +13,7 @@ from conformance.report.payload import rerun_prefix
 from conformance.results.merging import Merged, differences, tolerance_text
 from conformance.results.reading import Run
 from conformance.results.records import BackendInfo, Header, Result
+from conformance.results.sameness import lasting_digests
 
 
 @dataclass
@@ -107,7 +108,9 @@ def _identity(header: Header) -> str:
         name: [info["version"], info["argument"], info.get("precision")] for name, info in infos.items()
     }
     place = None if header["shard"] else [header["machine"], {name: infos[name]["device"] for name in infos}]
-    return json.dumps([header["corpus"], header["tolerance"], backends, place], sort_keys=True)
+    return json.dumps(
+        [header["corpus"], header["tolerance"], backends, lasting_digests(header), place], sort_keys=True
+    )
 
 
 def _columns(run: Merged) -> Iterator[Column]:

@@ -1,23 +1,34 @@
 """Takes out of a run what belongs to the machine and its user: paths, logs and option values."""
 
 import re
+from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any, cast
 
 from conformance.engine.targets import Target, builtin_adapter
 from conformance.errors import UserError
+from conformance.results.old_secrets import stored_options
 from conformance.results.records import Result
+from conformance.secrecy import Secrets
 
-# The folders of an absolute path. A slash that follows a word, as in a case id or a URL, starts none.
-_FOLDERS = re.compile(
-    r"""(?:file://|(?<![\w./:)\]<*])~?)/(?:[\w.+@~-]+(?: [\w.+@~-]+)?/)+(?=[\w.])|\b[A-Z]:\\(?:[\w. -]+\\)+"""
-)
+# A slash that follows a word, as in a case id or a URL, starts no path. Nor does one in a formula.
+_START = r"""(?:
+    (?:(?<![\w./)\]<*])|(?<=\\[nt])|(?<=\s-[A-Za-z]))(?:~\w*|\.\.)?/(?!/)
+    | \w+:///
+    | (?<=[)\]<*])/(?=(?:home|Users|root|tmp|mnt|opt|srv|var|usr)/)
+)"""
+# A folder's name may hold spaces, but it does not run on past a quotation mark or a colon.
+_NAME = r"""(?![\s*])(?:[^/\\\n"'`<>|:]|(?<=\w)'(?=\w)|:(?=\w))+(?<!\s)"""
+_POSIX = rf"{_START}(?:(?:{_NAME}/+)*(?:home|Users)/[\w.-]+(?![^/\n:'\x22]*/)|(?:{_NAME}/+)+)"
+_WINDOWS = rf"(?:(?<![A-Za-z0-9])[A-Za-z]:(?!//)[\\/]+|(?<![\w\\])\\{{2,4}}(?=\w))(?:{_NAME}[\\/]+)+"
+_FOLDERS = re.compile(f"{_WINDOWS}|{_POSIX}", re.VERBOSE)
 # In a script these only look like paths: its first line, and its embedded data.
 _VERBATIM = re.compile(r"""(\A#!/usr/bin/env |b64decode\((?:\s*"[\w+/=]*")+)""")
 _PLAIN_WORD = re.compile(r"[\w.:-]{1,24}")
 _PRIVATE_OPTIONS = ("import", "module", "command", "dir")
-# A shorter value could be any word or number of a message.
-_SHORTEST_SECRET = 6
+# A shorter value could be any word or number of a message. Secrets are gone by now, whatever their length.
+_SHORTEST_PRIVATE = 6
+_LOGS = ("detail", "explainer_errors")
 _FREE_TEXT = ("call", "message", "diagnosis", "cause", "entry", "reproducer")
 
 
@@ -31,11 +42,15 @@ class Censor:
             target = Target(backend="BACKEND")
         public = {key: value for key, value in target.options.items() if _is_public(target, key, str(value))}
         hidden = {key: str(value) for key, value in target.options.items() if key not in public}
+        nested = {key: value for key, value in stored_options(argument).items() if key in hidden}
         hidden |= {"python": target.python} if target.python else {}
-        self._secrets = sorted(
-            ((value, key.upper()) for key, value in hidden.items() if len(value) >= _SHORTEST_SECRET),
-            key=lambda pair: -len(pair[0]),
-        )
+        values = {value: key for key, given in nested.items() for value in _leaves(given)}
+        values |= {value: key for key, value in hidden.items()}
+        self._private = [
+            Secrets(whole=[value], mask=values[value].upper())
+            for value in sorted(values, key=len, reverse=True)
+            if len(value) >= _SHORTEST_PRIVATE
+        ]
         changes = {
             "backend": PurePath(target.backend).name,
             "python": target.python and "PYTHON",
@@ -49,13 +64,14 @@ class Censor:
         return "".join(part if place % 2 else self._censored(part) for place, part in enumerate(parts))
 
     def _censored(self, text: str) -> str:
-        for secret, placeholder in self._secrets:
-            text = text.replace(secret, placeholder)
+        for private in self._private:
+            text = private.scrub(text)
         return _FOLDERS.sub(".../", text) if "/" in text or "\\" in text else text
 
     def result(self, result: Result) -> Result:
         kept: dict[str, Any] = dict(result)
-        kept.pop("detail", None)
+        for key in _LOGS:
+            kept.pop(key, None)
         for key in kept.keys() & _FREE_TEXT:
             kept[key] = self._within(kept[key])
         return cast(Result, kept)
@@ -69,6 +85,14 @@ class Censor:
         if isinstance(value, list):
             return [self._within(item) for item in value]
         return self.text(value) if isinstance(value, str) else value
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    elif isinstance(value, str):
+        yield value
 
 
 def _is_public(target: Target, key: str, value: str) -> bool:

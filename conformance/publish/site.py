@@ -11,7 +11,7 @@ from typing import Any
 
 from conformance.publish.calls import MARKS, Calls
 from conformance.publish.columns import Columns
-from conformance.report import GENERATOR, check_replaceable, is_ours
+from conformance.report import GENERATOR, check_replaceable, written_by
 from conformance.report.digest import Digest, Finding, Score
 from conformance.report.overview import Notice, backend_notices, rows
 from conformance.report.pages import percent, render
@@ -130,11 +130,11 @@ class Site:
 def write_site(files: Mapping[str, str], folder: Path) -> None:
     with locked(folder):
         for name in files:
-            check_replaceable(folder, name)
+            check_replaceable(folder / name, "publish")
         for name, text in files.items():
             write_whole(folder / name, text)
         for badge in (folder / _BADGES).glob("*.svg"):
-            if f"{_BADGES}/{badge.name}" not in files and is_ours(badge):
+            if f"{_BADGES}/{badge.name}" not in files and written_by(badge) == "publish":
                 with writing(badge):
                     badge.unlink()
 

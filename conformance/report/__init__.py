@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from conformance.errors import UserError
 from conformance.results.folder import write_whole, writing
@@ -13,18 +14,36 @@ GENERATOR = "vision-op-conformance"
 """Every file of ours names it as its generator, near the top."""
 
 
-def is_ours(path: Path) -> bool:
+Writer = Literal["run", "diff", "publish"]
+"""`report`, `judge` and `scan` write the page of a run, too."""
+
+_MARK = re.compile(rf'"generator"(: | content=)"{GENERATOR}"')
+_TITLE = re.compile(r"· conformance (run|diff)</title>")
+_DIFF_AS_TEXT = re.compile(r"\A### Conformance: |^[A-Z ]+: .* compared\.\n\Z", re.MULTILINE)
+_TELLING_BYTES = 1024
+
+
+def written_by(path: Path) -> Writer | None:
+    """Which command wrote the file; None for the user's own."""
     with writing(path), path.open("rb") as file:
-        start = file.read(1024)
-    return not start or re.search(rf'"generator"(: | content=)"{GENERATOR}"'.encode(), start) is not None
+        start = file.read(_TELLING_BYTES).decode(errors="replace")
+        file.seek(max(0, path.stat().st_size - _TELLING_BYTES))
+        end = file.read().decode(errors="replace")
+    if not _MARK.search(start):
+        return "diff" if _DIFF_AS_TEXT.search(f"{start}\n{end}") else None
+    title = _TITLE.search(start)
+    return "publish" if not title else "run" if title[1] == "run" else "diff"
 
 
-def check_replaceable(folder: Path, name: str = REPORT_NAME) -> None:
-    """Raises `UserError` if the folder's index.html is not a report of ours."""
-    path = folder / name
+def check_replaceable(path: Path, command: Writer) -> None:
+    """Raises `UserError` for a file that holds anything but this command's earlier output."""
     with writing(path):
-        if path.exists() and not is_ours(path):
-            raise UserError(f"{path} is not a conformance report; move it away, or choose another --out")
+        if not path.exists() or (path.is_file() and not path.stat().st_size):
+            return
+    writer = written_by(path) if path.is_file() else None
+    if writer != command:
+        what = f"was written by `conformance {writer}`" if writer else "is not a conformance report"
+        raise UserError(f"{path} {what}; move it away, or choose another --out")
 
 
 def write_unfinished(folder: Path) -> None:

@@ -25,7 +25,7 @@ def diff_page(diff: Diff, style: str, old: str, new: str) -> str:
         TEMPLATES[style],
         diff=diff,
         sections=sections,
-        word="Worse" if diff.fails else "No regressions",
+        word=diff.word,
         summary=f"{counts.capitalize() or 'No verdict changed'}; {counted(diff.compared, 'item')} compared.",
         old=old,
         new=new,

@@ -9,6 +9,7 @@ from conformance.report.pages import render
 from conformance.report.payload import payload, rerun_prefix
 from conformance.results.merging import Merged, tolerance_text
 from conformance.results.records import Result, is_one_shard
+from conformance.results.sameness import selection_text
 from conformance.results.tally import Tally
 from conformance.results.wording import counted, inconclusive_count, why_unproven
 
@@ -93,6 +94,8 @@ def _run_notices(run: Merged, digest: Digest) -> Iterator[Notice]:
     if (shard := header["shard"]) and is_one_shard(header):
         text = "The other shards are missing here; give them all to conformance report."
         yield Notice(f"Shard {'/'.join(map(str, shard))} only", text)
+    if selection := selection_text(header):
+        yield Notice("Selected cases only", selection)
     if header["tolerance"]:
         yield Notice("Tolerance of this run", tolerance_text(header), serious=True)
     if header["left_out"]:

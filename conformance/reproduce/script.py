@@ -10,6 +10,7 @@ from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
 from conformance.reproduce.checks import check_source
 from conformance.reproduce.literals import array_source, bytes_source, comment
+from conformance.reproduce.set_up import set_up
 from conformance.schema.case import Tolerance
 
 _OPENING = '#!/usr/bin/env python3\n"""Reproduces a fault, and exits with 0 only once it is gone."""\n'
@@ -18,8 +19,8 @@ _UNSUPPORTED = 'class Unsupported(Exception):\n    """The call cannot be made he
 
 
 def has_script(backend: Backend) -> bool:
-    """An external program gets no source, and options that look like secrets stay out of shared files."""
-    return backend.adapter.speaks_python and backend.adapter.live and "***" not in backend.target.argument()
+    """An external program gets no source."""
+    return backend.adapter.speaks_python and backend.adapter.live
 
 
 def script(backend: Backend, failure: Failure, cause: str, tolerance: Tolerance | None = None) -> str:
@@ -33,12 +34,10 @@ def script(backend: Backend, failure: Failure, cause: str, tolerance: Tolerance 
         previous = step_call
     parts.append("y = np.asarray(y)\n" + check_source(failure, backend.precision, tolerance))
     body = "\n\n".join(parts)
-    settings = [
-        f"os.environ.setdefault({key!r}, {value!r})" for key, value in backend.adapter.environment().items()
-    ]
-    code = "\n\n".join(filter(None, ["\n".join(settings), _needed(backend.adapter.prelude(), body), body]))
+    settings, prelude = set_up(backend)
+    code = "\n\n".join(filter(None, [settings, _needed(prelude, body), body]))
     imports = [
-        f"import {module}" for module in _MODULES if re.search(rf"\b{module}\.", "\n".join([*settings, body]))
+        f"import {module}" for module in _MODULES if re.search(rf"\b{module}\.", f"{settings}\n{body}")
     ]
     head = ["\n".join([*imports, "import numpy as np"]) + "\n", _UNSUPPORTED * ("Unsupported" in code)]
     return "\n".join(filter(None, [_OPENING + _about(backend, failure, cause) + "\n", *head, code]))

@@ -41,6 +41,7 @@ def from_cases(settings: Settings, out: Path, seconds: float) -> int:
     cases = Loader("full", settings.wants).load_all(case_files(settings.case_paths))
     if not cases:
         raise UserError(f"no case is called {' or '.join(settings.patterns)}")
+    settings.check_selection(cases)
     saved = 0
     for target in settings.backends:
         with open_backend(target, settings.timeout) as backend:

@@ -9,6 +9,7 @@ from conformance.errors import UserError
 from conformance.results.folder import write_whole
 from conformance.results.reading import Run
 from conformance.results.records import BackendInfo, Footer, Gravity, Header, Result, gravity
+from conformance.results.sameness import conflicts
 from conformance.results.writing import to_line
 
 _Item = tuple[str, str]
@@ -59,6 +60,8 @@ class Merged:
             if not run.complete
         ] + _missing_shards(self.runs)
         headers = [run.header for run in self.runs]
+        if len(self._owners) < self.header["cases"] * len(backends):
+            missing += _selection_doubts(headers, already_incomplete=bool(missing))
         inherited = [note for header in headers for note in header.get("merged", ())]
         machines = sorted({str(header["machine"].get("cpu")) for header in headers})
         spread = [f"The parts ran on different CPUs: {', '.join(machines)}."] * (len(machines) > 1)
@@ -75,6 +78,12 @@ class Merged:
             "left_out": {name: why for name, why in left_out.items() if name not in backends},
             "merged": list(dict.fromkeys([*inherited, *missing, *overlap, *spread])),
         }
+        self.header.pop("selection", None)
+        self.header.pop("digests", None)
+        if all("selection" in header for header in headers):
+            self.header["selection"] = max((header["selection"] for header in headers), key=len)
+        if digests := {name: one for header in headers for name, one in header.get("digests", {}).items()}:
+            self.header["digests"] = digests
         footers = [run.footer for run in self.runs if run.footer]
         self._joined_footer = Footer(
             finished=max((footer["finished"] for footer in footers), default=self.header["started"]),
@@ -117,17 +126,34 @@ def tolerance_text(header: Header) -> str:
 
 
 def _backends(runs: Sequence[Run]) -> dict[str, BackendInfo]:
-    backends: dict[str, BackendInfo] = {}
+    firsts: dict[str, Run] = {}
     for run in runs:
         for name, info in run.header["backends"].items():
-            first = backends.setdefault(name, info)
-            for key in ("version", "precision"):
-                if first.get(key) != info.get(key):
-                    raise UserError(
-                        f"{run.path}: {name} has {key} {info.get(key)}, but {first.get(key)} in an earlier "
-                        "file; `conformance publish` shows such runs side by side"
-                    )
-    return backends
+            first = firsts.setdefault(name, run)
+            problems = [
+                f"{name} has {key} {info.get(key)}, but {earlier} in {first.path}"
+                for key in ("version", "precision")
+                if (earlier := first.header["backends"][name].get(key)) != info.get(key)
+            ]
+            problems += [
+                f"differs from {first.path} in {what}" for what in conflicts(first.header, run.header, name)
+            ]
+            if problems:
+                raise UserError(
+                    f"{run.path}: {problems[0]}; `conformance publish` shows such runs side by side"
+                )
+    return {name: run.header["backends"][name] for name, run in firsts.items()}
+
+
+def _selection_doubts(headers: Sequence[Header], already_incomplete: bool) -> list[str]:
+    """Items may be lacking from a complete run only where all its parts left out the same ones."""
+    if any("selection" not in header for header in headers):
+        return [] if already_incomplete else ["Items are lacking, and a file does not record its selection."]
+    first = headers[0]["selection"]
+    # Each machine has its own last failures.
+    if any(header["selection"] != first for header in headers) or "--lf" in first:
+        return ["Items are lacking: the files were made with different selections, such as -k."]
+    return []
 
 
 def _missing_shards(runs: Sequence[Run]) -> list[str]:

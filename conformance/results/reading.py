@@ -7,6 +7,7 @@ from typing import Annotated, cast
 from pydantic import Field, TypeAdapter, ValidationError
 
 from conformance.errors import UserError
+from conformance.results.old_secrets import FREE_TEXT, secrets_in_clear
 from conformance.results.records import FORMAT, Footer, Header, Result
 
 RESULTS_NAME = "results.jsonl"
@@ -35,6 +36,9 @@ class Run:
             self.header = _HEADER.validate_json(line)
         except ValidationError as error:
             raise UserError(f"{self.path}:1: not the header of a results file ({_problem(error)})") from error
+        self._secrets = secrets_in_clear(self.header)
+        if self._secrets:
+            self.header["backends"] = self._secrets.scrub_data(self.header["backends"])
 
     @property
     def complete(self) -> bool:
@@ -56,6 +60,9 @@ class Run:
             result = cast(Result, record)
             if result["backend"] not in self.header["backends"]:
                 raise UserError(f"{self.path}:{number}: the header lists no backend {result['backend']}")
+            if self._secrets:
+                said = {key: value for key, value in result.items() if key in FREE_TEXT}
+                result.update(self._secrets.scrub_data(said))
             yield result
 
     def _lines(self) -> Iterator[tuple[int, bytes]]:

@@ -27,6 +27,23 @@ class BackendInfo(TypedDict):
     """The planted faults that would pass at that precision."""
 
 
+class Digests(TypedDict):
+    """Hashes of what decides one backend's verdicts, beside the cases themselves."""
+
+    suite: str
+    options: str
+    source: str
+    """The plug-in's Python files, and the user's own that they import."""
+    known: str
+    supports: str
+    libraries: str
+    files: str
+    """A program, and the files that its command line or an option names."""
+    limits: str
+    cases: str
+    """The ids of those selected for it."""
+
+
 class Header(TypedDict):
     format: int
     started: str
@@ -45,6 +62,9 @@ class Header(TypedDict):
     backends: dict[str, BackendInfo]
     left_out: dict[str, str]
     """Backends that are not installed, each with how to get it."""
+    selection: NotRequired[dict[str, list[str]]]
+    """The values of each option that picked cases or items. pytest's paths and node ids have an empty key."""
+    digests: NotRequired[dict[str, Digests]]
     required: NotRequired[list[str]]
     """The backends that must each judge something, such as those that the user named."""
     merged: NotRequired[list[str]]

@@ -14,15 +14,26 @@ from conformance.errors import UserError
 from conformance.results.folder import locked, replacing, write_whole, writing
 from conformance.results.reading import RESULTS_NAME, Run
 from conformance.results.records import Footer, Header, Result
+from conformance.results.sameness import changes_since
 from conformance.results.tally import Tally
 
 PREVIOUS_NAME = "results.previous.jsonl"
 
-_SAME_TO_RESUME = ("corpus", "tier", "shard", "tolerance", "backends")
-
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def check_results_replaceable(folder: Path) -> None:
+    """Raises `UserError` if something other than a results file has the name of one."""
+    for path in (folder / RESULTS_NAME, folder / PREVIOUS_NAME):
+        if path.is_dir():
+            raise UserError(f"{path} is a folder; move it away, or choose another --out")
+        try:
+            if path.exists() and path.stat().st_size:
+                Run(path)
+        except UserError as error:
+            raise UserError(f"{error}; move it away, or choose another --out") from error
 
 
 def to_line(record: Header | Result | Footer) -> str:
@@ -41,19 +52,21 @@ class RunWriter:
         self.path = folder / RESULTS_NAME
         self.tally = Tally()
         self.header: Header | None = None
-        self.done: set[tuple[str, str]] = set()
-        """The case and backend of each item kept from the run being resumed."""
         self._started = time.monotonic()
         self._file: FileIO | None = None
         with ExitStack() as stack:
             stack.enter_context(locked(folder))
+            check_results_replaceable(folder)
             self._resumed = Run(self.path) if resume and self.path.exists() else None
-            for item in self._kept_items():
-                self.done.add((item[0]["case"], item[0]["backend"]))
+            for item in self.kept_items():
                 self.tally.add_item(item)
             self._stack = stack.pop_all()
 
-    def _kept_items(self) -> Iterator[list[Result]]:
+    def kept_items(self) -> Iterator[list[Result]]:
+        """Those of the run being resumed. One that the suite itself failed on is run again."""
+        return (item for item in self._stored_items() if not any("suite_failed" in one for one in item))
+
+    def _stored_items(self) -> Iterator[list[Result]]:
         if self._resumed is None:
             return
         last: list[Result] = []
@@ -67,14 +80,13 @@ class RunWriter:
 
     def begin(self, header: Header) -> None:
         if self._resumed:
-            stored: dict[str, object] = dict(self._resumed.header)
-            if differing := [key for key in _SAME_TO_RESUME if stored[key] != dict(header)[key]]:
+            if differing := changes_since(self._resumed.header, header):
                 raise UserError(
-                    f"cannot resume {self.path}: it differs from this run in {', '.join(differing)}; "
-                    "repeat the first command with --resume, or leave --resume out to start over"
+                    f"cannot resume {self.path}: it differs from this run in {'; '.join(differing)}. "
+                    "Repeat the first command with --resume, or leave --resume out to start over"
                 )
             header = {**header, "started": self._resumed.header["started"]}
-            kept = map(to_line, chain.from_iterable(self._kept_items()))
+            kept = map(to_line, chain.from_iterable(self.kept_items()))
             write_whole(self.path, chain([to_line(header)], kept))
         else:
             with replacing(self.path) as draft:

@@ -38,14 +38,7 @@ def case_files(paths: Iterable[Path] = ()) -> list[Path]:
     """The files named and those in the folders named; the built-in corpus if there are none."""
     files: dict[Path, Path] = {}
     for path in list(paths) or [CORPUS]:
-        found = [path]
-        if path.is_dir():
-            found = sorted(
-                file
-                for file in path.rglob("*")
-                if file.suffix.lower() in SUFFIXES
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
-            )
+        found = sorted(_files_below(path, frozenset())) if path.is_dir() else [path]
         if not found or not path.exists():
             raise UserError(
                 f"{path}: {'holds no .yaml or .yml file' if path.exists() else 'no such file or folder'}"
@@ -53,6 +46,23 @@ def case_files(paths: Iterable[Path] = ()) -> list[Path]:
         for file in found:
             files.setdefault(file.resolve(), file)
     return list(files.values())
+
+
+def _files_below(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Follows symbolic links, but none back to a folder above. Skips only what is hidden."""
+    if folder.resolve() in above:
+        return
+    try:
+        entries = [entry for entry in folder.iterdir() if not entry.name.startswith(".")]
+        for entry in entries:
+            if entry.is_dir():
+                yield from _files_below(entry, above | {folder.resolve()})
+            elif not entry.exists():
+                raise UserError(f"{entry}: a symbolic link that leads nowhere; it may have held cases")
+            elif entry.suffix.lower() in SUFFIXES:
+                yield entry
+    except OSError as error:
+        raise UserError(f"{error.filename}: {error.strerror}") from error
 
 
 def load_cases(paths: Iterable[Path] = (), tier: str = "default") -> list[Case]:

@@ -8,7 +8,7 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 import psutil
@@ -17,7 +17,10 @@ from conformance.tensors import Array
 from conformance.workers import guard, wire
 from conformance.workers.wire import Message
 
-_LOG_BYTES = 2000
+# Far more is read than shown, so that a secret is scrubbed whole before the text is cut.
+READ_LENGTH = 2**16
+_SHOWN_LOG = 2000
+_SHOWN_LINE = 80
 _PIPE_BYTES = 2**20
 _WATCH_SECONDS = 0.05
 
@@ -43,8 +46,15 @@ class _Replies(io.RawIOBase):
 
 
 class Worker:
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str], memory_limit: int) -> None:
-        """Raises `OSError` if the program cannot be started."""
+    def __init__(
+        self,
+        command: Sequence[str],
+        environment: Mapping[str, str],
+        memory_limit: int,
+        scrub: Callable[[str], str] = str,
+    ) -> None:
+        """`scrub` takes secrets out of its words. Raises `OSError` if the program cannot be started."""
+        self._scrub = scrub
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -98,7 +108,11 @@ class Worker:
         except EOFError:
             raise self._died() from None
         except wire.ProtocolError as error:
-            raise self.abandon("error", f"broke the protocol: {error}") from None
+            problem = f"broke the protocol: {error}"
+            if error.found is not None:
+                line = self._scrub(error.found[:READ_LENGTH].decode(errors="replace"))
+                problem += f", found {line[:_SHOWN_LINE].encode()!r}"
+            raise self.abandon("error", problem) from None
 
     def wait_for(self, descriptor: int, event: int) -> None:
         """Waits until the descriptor is ready, keeping the log drained and the process watched."""
@@ -131,7 +145,7 @@ class Worker:
     def _drain_log(self) -> bool:
         with contextlib.suppress(BlockingIOError):
             text = os.read(self._errors, _PIPE_BYTES)
-            self._log, self._log_open = (self._log + text)[-_LOG_BYTES:], bool(text)
+            self._log, self._log_open = (self._log + text)[-READ_LENGTH:], bool(text)
         return self._log_open
 
     def _died(self) -> WorkerLost:
@@ -147,7 +161,8 @@ class Worker:
     def abandon(self, verdict: Literal["crash", "timeout", "error"], message: str) -> WorkerLost:
         self._drain_log()
         self.close(grace=0)
-        return WorkerLost(verdict, message, self._log.decode(errors="replace").strip())
+        log = self._scrub(self._log.decode(errors="replace"))
+        return WorkerLost(verdict, message, log[-_SHOWN_LOG:].strip())
 
     def freeze(self, frozen: bool) -> None:
         with contextlib.suppress(ProcessLookupError):

@@ -17,6 +17,7 @@ import numpy as np
 from conformance.api import CaseView, Unsupported
 from conformance.tensors import DTYPES, Array, dtype_name
 from conformance.workers import wire
+from conformance.workers.sources import loaded_code
 from conformance.workers.wire import Message
 
 _SOURCE_NAME = "<call>"
@@ -38,7 +39,8 @@ class Server:
         exec(_compiled(request["prelude"]), self.prelude)
         scope = dict(self.prelude)
         exec(_compiled(request["probe"]), scope)
-        return {"protocol": wire.PROTOCOL, **scope["about"]}
+        code = loaded_code() if request.get("find_code") else {}
+        return {"protocol": wire.PROTOCOL, **scope["about"], "code": code}
 
     def run(self, request: Message, tensors: list[Array]) -> tuple[Message, list[Array]]:
         call = request["call"]

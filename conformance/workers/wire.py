@@ -22,6 +22,10 @@ Message = dict[str, Any]
 class ProtocolError(Exception):
     """The other side wrote something that is not a message."""
 
+    def __init__(self, problem: str, found: bytes | None = None) -> None:
+        super().__init__(problem)
+        self.found = found
+
 
 class Reader(Protocol):
     def readline(self, limit: int, /) -> bytes: ...
@@ -48,7 +52,7 @@ def read_message(reader: Reader) -> Message:
     except (ValueError, RecursionError):
         message = None
     if not isinstance(message, dict):
-        raise ProtocolError(f"expected a line with a JSON object, found {line[:80]!r}")
+        raise ProtocolError("expected a line with a JSON object", line)
     return message
 
 

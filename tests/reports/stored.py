@@ -42,6 +42,7 @@ def store(folder, results, complete=True, info=None, **header):
             name: {"argument": name, "version": "1.0", "device": "npu"} | (info or {}) for name in names
         },
         "left_out": {},
+        "selection": {},
     }
     footer = [{"finished": "2001-02-03T04:05:07+00:00", "seconds": 0, "complete": True}] * complete
     folder.mkdir(parents=True, exist_ok=True)

@@ -15,6 +15,7 @@ STANDINGS = {
     "crash": [result("a", "crash")],
     "known": [result("a", "fail", known=True)],
     "declined": [result("a", "unsupported", route="")],
+    "inconclusive": [result("a", "inconclusive")],
     "refused": [result("a", "unsupported")],
     "claimed": [result("a", "unsupported", route="", claimed=True)],
     "two routes": [result("a"), result("a", route="second")],
@@ -40,6 +41,13 @@ def titles(diff):
         ("pass", "refused", "Lost support", True),
         ("fail", "declined", "Lost support", True),
         ("two routes", "pass", "Lost support", True),
+        ("inconclusive", "declined", "Lost support", True),
+        ("pass", "inconclusive", "Now inconclusive", True),
+        ("fail", "inconclusive", "Now inconclusive", True),
+        ("known", "inconclusive", "Now inconclusive", True),
+        ("inconclusive", "fail", "Regressions", True),
+        ("inconclusive", "pass", "New passes", False),
+        ("declined", "inconclusive", "Other changes", False),
         ("pass", "absent", "No longer run", True),
         ("fail", "absent", "No longer run", True),
         ("fail", "pass", "Fixes", False),
@@ -69,6 +77,40 @@ def test_a_case_is_removed_only_by_a_whole_run_of_another_corpus(tmp_path):
     assert titles(diff) == ["No longer run"] * 2
     assert "corpus smaller" in diff.notes[0]
     assert "incomplete" in diff.notes[1]
+
+
+@pytest.mark.parametrize("narrow_side", ["old", "new"])
+@pytest.mark.parametrize("left_out", ["pass", "unsupported"])
+@pytest.mark.parametrize(
+    "narrowing",
+    [
+        {"selection": {"--case": ["a"]}, "corpus": "smaller"},
+        {"selection": {"-k": ["a"]}, "cases": 2},
+        {"paths": ["cases/resize"], "corpus": "smaller"},
+        {"tier": "default", "corpus": "smaller"},
+        {"shard": [1, 2], "cases": 2},
+        {"complete": False},
+    ],
+)
+def test_a_narrowed_run_is_compared_in_part_only(tmp_path, narrowing, left_out, narrow_side):
+    whole = store(tmp_path / "whole", [result("a"), result("b", left_out)], tier="full")
+    narrow = store(tmp_path / "narrow", [result("a")], **{"tier": "full"} | narrowing)
+    diff = compare(narrow, whole) if narrow_side == "old" else compare(whole, narrow)
+    assert (diff.fails, diff.word) == (True, "Partly compared")
+
+
+def test_runs_that_are_narrowed_alike_are_compared_in_full(tmp_path):
+    diff = compare(*(store(tmp_path / side, [result("a")], selection={"--op": ["resize"]}) for side in "on"))
+    assert (diff.fails, diff.notes) == (False, ["Both runs are limited to --op resize."])
+
+
+@pytest.mark.parametrize(
+    "results", [[result("a", "unsupported")], [result("a"), result("b", "inconclusive", suite_failed=True)]]
+)
+def test_what_was_not_judged_is_not_compared(tmp_path, results):
+    assert (
+        compare(store(tmp_path / "old", results), store(tmp_path / "new", results)).word == "Partly compared"
+    )
 
 
 def test_two_lone_backends_are_compared_whatever_their_names(tmp_path):

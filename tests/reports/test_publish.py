@@ -94,6 +94,39 @@ def test_what_is_public_is_kept():
     assert censor.text(text) == text
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "cannot open /home/hush/Hush Hush Work (old)/hush, v2/chip.so",
+        "path:/home/hush/lib/chip.so",
+        "board:/srv/hush/chip.so and PATH=/opt/hush/bin/x:/opt/hush/lib/y",
+        "No such file: '/mnt/hush o'hush & co/h\u00fcsh hush/chip.so'",
+        '{"file":"/data/hush hush/chip.so"}',
+        "cc -I/opt/hush/include failed\\n/opt/hush/chip.c",
+        "<module from </home/hush/chip.py>> [E]/home/hush/x.py",
+        "no room in /home/hush",
+        "sqlite:///var/hush/a.db, file:///home/hush/a.txt, ~hush/hush/a.txt, ../../hush/a.txt",
+        r"C:\Users\hush\Hush Files (x86)\chip.dll",
+        r"'c:\\Users\\hush hush\\chip.dll' or D:/hush/hush x/chip.dll",
+        r"\\hush-server\hush share\chip.dll",
+    ],
+)
+def test_no_folder_is_published(said):
+    assert "hush" not in Censor("torch").text(said).lower()
+
+
+def test_the_words_around_a_path_are_kept():
+    assert (
+        Censor("torch").text("/a b/c.py: wanted 3/4, from '/d/e f.bin'")
+        == ".../c.py: wanted 3/4, from '.../e f.bin'"
+    )
+
+
+def test_nested_option_values_are_not_published():
+    censor = Censor("chip.py:Chip,board={'host': 'hush-lab-7'\\, 'racks': ['hush \"b\"']}")
+    assert "hush" not in censor.argument + censor.text('no route to hush-lab-7 in ["hush \\"b\\""]')
+
+
 def test_a_reproducer_keeps_its_first_line_and_its_data():
     script = f"#!/usr/bin/env python3\nx = {bytes_source(random.Random(0).randbytes(50_000))}\n"
     assert Censor("torch").text(script + "open('/home/hush/a')") == script + "open('.../a')"

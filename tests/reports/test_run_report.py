@@ -111,13 +111,13 @@ def test_unfinished_page_tells_how_to_go_on(tmp_path):
     text = Page((folder / "index.html").read_text()).text
     assert "--resume" in text
     assert shlex.split(text[text.rindex("conformance report") :]) == ["conformance", "report", str(folder)]
-    check_replaceable(folder)
+    check_replaceable(folder / "index.html", "run")
 
 
 def test_only_our_own_page_is_replaced(tmp_path):
-    check_replaceable(tmp_path)
+    check_replaceable(tmp_path / "index.html", "run")
     write_report([store(tmp_path, [result("a")])], tmp_path)
-    check_replaceable(tmp_path)
+    check_replaceable(tmp_path / "index.html", "run")
     (tmp_path / "index.html").write_text("<h1>My site, about vision-op-conformance</h1>")
     done = conformance(tmp_path, "report", ".")
     assert (done.status, "not a conformance report" in done.text) == (2, True)

@@ -1,0 +1,81 @@
+"""Digests of all that decides a backend's verdicts, beside the cases. No secret goes into one."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from conformance.engine.backend import Backend
+from conformance.results.records import Digests
+from conformance.secrecy import masked
+from conformance.workers.sources import digest_of_files, with_imports
+
+_PACKAGE = Path(__file__).parents[1]
+_NOT_CODE = ("cases", "benchmarks", "__pycache__")
+# A backend writes to such a file as it runs.
+_WRITTEN = re.compile(r"(?<![a-z])(log|logfile|trace|out|output|dump|cache)(?![a-z])", re.IGNORECASE)
+
+
+def digests(backend: Backend, case_ids: Sequence[str]) -> Digests:
+    """`case_ids` are those that the run gives to the backend."""
+    target, loaded = backend.target, backend.about.get("code", {}) if backend.adapter.speaks_python else {}
+    # Two checkouts of one project differ in the paths that a config file makes absolute.
+    options = json.dumps(masked(target.options), sort_keys=True).replace(f"{Path.cwd()}/", "./")
+    return Digests(
+        suite=_suite(),
+        options=_digest([target.builtin or target.backend.rpartition(":")[2], options]),
+        source=loaded.get("source", ""),
+        known=digest_of_files(target.known),
+        supports=_digest(backend.supports),
+        libraries=loaded.get("libraries", ""),
+        files=digest_of_files(_named_files(backend)),
+        limits=_digest([backend.timeout, backend.given_memory_limit]),
+        cases=_digest(sorted(case_ids)),
+    )
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@cache
+def _suite() -> str:
+    files = []
+    for folder, folders, names in os.walk(_PACKAGE, followlinks=True):
+        folders[:] = [name for name in folders if name not in _NOT_CODE]
+        files += [Path(folder, name) for name in names if not name.startswith(".")]
+    return digest_of_files(files)
+
+
+def _named_files(backend: Backend) -> set[Path]:
+    """A program, and the files that its command line or an option names."""
+    options, adapter = masked(backend.target.options), backend.adapter
+    words = list(_words(options))
+    if not adapter.speaks_python:
+        program, *arguments = masked({"command": list(adapter.command())})["command"]
+        words += [shutil.which(program) or program, *_words(arguments)]
+    files = {Path(word) for word in words if os.path.isfile(word)}  # noqa: PTH113
+    if not adapter.live:
+        files.update(file for file in Path(options["outputs"]).rglob("*") if file.is_file())
+    return files | with_imports(file for file in files if file.suffix == ".py")
+
+
+def _words(value: Any, name: str = "") -> Iterator[str]:
+    """`name` is the option's, or the flag before the value."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _words(item, key)
+    elif isinstance(value, list):
+        for before, item in zip([name, *value], value, strict=False):
+            yield from _words(item, before if str(before).startswith("-") else name)
+    elif isinstance(value, str):
+        flag, _, rest = value.rpartition("=")
+        if not _WRITTEN.search(f"{name} {flag}") and not rest.endswith(".log"):
+            yield rest
+            # A shell's command, as after `sh -c`.
+            yield from _words(words, name) if len(words := value.split()) > 1 else ()
