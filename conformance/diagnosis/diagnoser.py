@@ -13,7 +13,7 @@ from conformance.diagnosis import probes
 from conformance.diagnosis.clues import Category, Clue, Knowledge, Rewrite, keyed
 from conformance.diagnosis.layouts import type_clues
 from conformance.diagnosis.observation import Observation, Prober, Runs, elements
-from conformance.diagnosis.patterns import is_small
+from conformance.diagnosis.patterns import is_small, mean_error_cause
 from conformance.engine.known import Divergence
 from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
@@ -142,6 +142,8 @@ class _Inquiry:
         again = seen.prober.observe(seen.trial) if self.size <= _LARGE else None
         if again and again.raw.tobytes() != seen.raw.tobytes():
             return Diagnosis("not repeatable: the same call gives another output", "wrong")
+        if seen.judgement.bias:
+            return Diagnosis(mean_error_cause(seen), "imprecise")
         return self._pattern() or self._last_resort()
 
     def _wrong_shape(self) -> Diagnosis:

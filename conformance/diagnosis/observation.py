@@ -91,7 +91,8 @@ class Observation:
         """Which elements are out; for a bias, which none proves alone, those that are not the nearest."""
         if self.judgement.outside is not None:
             return self.judgement.outside
-        return np.asarray(self.judged & (np.abs(self.output - self.exact) > 0.5))
+        nearest = self.trial.expectation(self.prober.precision).at(self.output.shape).nominal()
+        return np.asarray(self.judged & (np.abs(self.output - self.exact) > np.abs(nearest - self.exact)))
 
     @cached_property
     def judged(self) -> Array:

@@ -10,6 +10,7 @@ from conformance.engine.bias import BIAS_LIMIT
 LOWER_PRECISION = "lower precision"
 SMALL = 2.0**-6
 """Errors up to this share of the signal are imprecision: four roundings of bfloat16."""
+_NEARLY_ALL = 0.98
 ENOUGH = 8
 """Fewer elements than this fit too many patterns to count as evidence."""
 
@@ -33,11 +34,25 @@ def _non_finite(seen: Observation) -> bool:
     return not (np.isfinite(seen.got) & np.isfinite(seen.wanted)).any()
 
 
+def mean_error_cause(seen: Observation) -> str:
+    """For an output whose elements are all in range."""
+    bias = seen.judgement.bias
+    assert bias is not None
+    if seen.integral and bias.mean < 0:
+        return TRUNCATION.cause
+    # A float that is cut off lies below its exact value, by less than a step.
+    errors = (seen.output - seen.exact).take(bias.sample) / bias.steps
+    if np.mean((errors > -1) & (errors < 2**-6)) > _NEARLY_ALL:
+        return TRUNCATION.cause
+    larger, smaller = ("large", "small") if bias.in_magnitude else ("high", "low")
+    return f"biased: the outputs are slightly too {larger if bias.mean > 0 else smaller} on average"
+
+
 def _truncates(seen: Observation) -> bool | None:
+    if seen.judgement.bias:
+        return mean_error_cause(seen) == TRUNCATION.cause
     if not seen.integral:
         return False
-    if seen.judgement.violation == "truncation":
-        return True
     inexact = seen.judged & (seen.exact % 1 != 0)
     errors, signs = (seen.output - seen.exact)[inexact], np.sign(seen.exact[inexact])
     if not errors.size or seen.judgement.max_error > 2 or np.abs(errors).max() > 2:

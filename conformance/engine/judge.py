@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from conformance.engine.bias import find_bias
+from conformance.engine.bias import Bias, find_bias
 from conformance.engine.decoys import passing_decoy
 from conformance.reference.accepted import Accepted, Expectation, Range
 from conformance.reference.formats import comparable, float_info
@@ -39,6 +39,8 @@ class Judgement:
     worst: list[Element] = field(default_factory=list)
     outside: Array | None = None
     """Which elements are out."""
+    bias: Bias | None = None
+    """For the violation `truncation`."""
     inconclusive: bool = False
     """Nothing is out, but that proves too little. The message says why."""
 
@@ -106,7 +108,7 @@ def _judge_values(output: Array, accepted: Accepted) -> Judgement:
         if not passes.all():
             return _violation(values, accepted, np.asarray(~passes), judged, ties)
     if bias := find_bias(values, accepted):
-        return Judgement("truncation", str(bias), judged, ties)
+        return Judgement("truncation", str(bias), judged, ties, bias=bias)
     if not judged:
         return Judgement()
     if judged < LEAST_SHARE_JUDGED * values.size:

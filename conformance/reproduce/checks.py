@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.engine.bias import find_bias
+from conformance.engine.bias import Bias
 from conformance.engine.judge import within
 from conformance.engine.symptoms import Failure
 from conformance.reference.accepted import Accepted, Precision
@@ -55,8 +55,8 @@ def check_source(failure: Failure, precision: Precision, tolerance: Tolerance | 
     if judgement.violation in ("shape", "dtype"):
         return form + 'print("got", y.dtype, y.shape, "as expected")\n'
     accepted = expectation.at(failure.output.shape)
-    if judgement.violation == "truncation":
-        return form + _mean_error(failure, accepted)
+    if judgement.bias:
+        return form + _mean_error(judgement.bias, accepted, case.layout)
     printing = ""
     if accepted.exact.size <= _PRINTED_ELEMENTS:
         [expected] = to_layout([np.asarray(accepted.nominal())], case.layout)
@@ -68,14 +68,11 @@ def check_source(failure: Failure, precision: Precision, tolerance: Tolerance | 
     )
 
 
-def _mean_error(failure: Failure, accepted: Accepted) -> str:
-    with np.errstate(all="ignore"):
-        bias = find_bias(comparable(failure.output), accepted)
-    assert bias is not None
+def _mean_error(bias: Bias, accepted: Accepted, layout: str) -> str:
     expected, steps = np.full(accepted.exact.shape, np.nan), np.ones(accepted.exact.shape)
     expected.flat[bias.sample] = comparable(accepted.nominal()).take(bias.sample)
     steps.flat[bias.sample] = bias.steps
-    expected, steps = to_layout([expected, steps], failure.trial.case.layout)
+    expected, steps = to_layout([expected, steps], layout)
     steps_source = "1" if (steps == 1).all() else array_source(steps)
     return _BIAS.format(expected=array_source(expected), steps=steps_source, low=bias.low, high=bias.high)
 
