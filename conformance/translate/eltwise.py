@@ -18,6 +18,11 @@ from conformance.translate.study import Difference, Grade, Keys, Probe, distance
 _SHAPE = (1, 1, 40, 41)
 # OpenCL's limit for pow, the loosest of the operations.
 _ULPS = 16
+# Half types are computed in float32 and rounded, at most once for each of a weighted sum's three steps.
+_HALF_ULPS = 3
+# Of small whole operands, half make an unsigned difference negative, and half a remainder.
+_LEAST_AGREEING = 1 / 3
+_SMALL = "small whole numbers"
 _SPECIAL = "special values"
 
 
@@ -32,7 +37,7 @@ def probes(source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> lis
         return [Probe("every pair", [filled(0, "random"), filled(1, "random")])]
     lowest = 0 if dtype.startswith("u") else -9
     whole = [np.rint(filled(0, "random", (lowest, 9))), np.rint(filled(1, "random", (1, 7)))]
-    pairs = {"small whole numbers": [operand.astype(numpy_dtype(dtype)) for operand in whole]}
+    pairs = {_SMALL: [operand.astype(numpy_dtype(dtype)) for operand in whole]}
     wide = [filled(0, "random", (-100, 100) if dtype in FLOATS else None), filled(1, "divisor")]
     pairs["either sign" if lowest else "large dividends"] = wide
     if dtype in FLOATS:
@@ -57,6 +62,10 @@ def _holder(number: float, dtype: str) -> np.dtype[np.generic]:
     except ValueError:
         return np.dtype(np.float64)
     return numpy_dtype(dtype)
+
+
+def further_probes(source: Source, dtype: str, wanted: Sequence[tuple[Probe, Array]]) -> list[Probe]:
+    return []
 
 
 def kind(probe: Probe, wanted: Array) -> str:
@@ -87,6 +96,10 @@ def entry(keys: Keys, probe: Probe, wanted: Array) -> Keys:
     return keys
 
 
+def operation(keys: Keys) -> str:
+    return str(keys["operation"])
+
+
 def carrier() -> Keys:
     return {"operation": "equal"}
 
@@ -97,6 +110,7 @@ def comparable(wanted: np.dtype[Any], got: np.dtype[Any]) -> bool:
 
 
 def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference:
+    identical = not distances(wanted, got).any()
     if wanted.dtype.kind in "iu":
         got = rounded(got, wanted.dtype)
     apart, size = distances(wanted, got), np.abs(wanted.astype(np.float64))
@@ -107,20 +121,22 @@ def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference
             size = np.maximum(size, np.abs(weight * operand.astype(np.float64)))
         eps = max(float(float_info(array.dtype).eps) for array in (wanted, got))
         flushed = float(float_info(wanted.dtype).smallest_normal)
-        allowed = np.where(np.isfinite(size), _ULPS * eps * size + flushed, 0)
+        ulps = _HALF_ULPS if min(wanted.itemsize, got.itemsize) == 2 else _ULPS
+        allowed = np.where(np.isfinite(size), ulps * eps * size + flushed, 0)
     beyond, differing = apart > allowed, int(np.count_nonzero(apart))
     shares = np.where(apart > 0, np.fmin(apart / size, 1), 0)
     if not beyond.any():
         largest = float(shares.max(initial=0, where=apart > flushed))
-        return Difference(Grade.ROUNDING if differing else Grade.IDENTICAL, 0, differing, apart.size, largest)
+        return Difference(Grade.IDENTICAL if identical else Grade.ROUNDING, 0, differing, apart.size, largest)
     operands = [np.broadcast_to(operand, wanted.shape)[beyond] for operand in probe.inputs]
     simplest = np.argmin(sum(np.nan_to_num(np.abs(x.astype(np.float64)), nan=2, posinf=3) for x in operands))
     a, b, ours, theirs = (str(array[simplest]) for array in (*operands, wanted[beyond], got[beyond]))
     grade = Grade.SPECIAL if probe.label == _SPECIAL else Grade.DIFFERENT
     example = f"a={a}, b={b} gives {theirs}, not {ours}"
-    return Difference(
-        grade, float(shares.mean()), differing, apart.size, float(shares.max()), example=example
-    )
+    # Elsewhere, calls of one operation may be far apart: one wraps where the other saturates.
+    small = probe.label != _SMALL or bool(apart.max() <= 1 or 1 - beyond.mean() >= _LEAST_AGREEING)
+    distance, largest = float(shares.mean()), float(shares.max())
+    return Difference(grade, distance, differing, apart.size, largest, example=example, small=small)
 
 
 def describe(dtype: str, tried: Sequence[Probe]) -> str:

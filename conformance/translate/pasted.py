@@ -1,16 +1,25 @@
-"""Reads a pasted call as data. None of it is ever executed: only names and literals are taken from it."""
+"""Reads a pasted call as data. None of it is ever executed: only names, literals and arithmetic are read."""
 
 import ast
+import operator
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from conformance.errors import UserError
 
 LONGEST_TEXT = 2000
+_ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,8 @@ class Name:
     """Anything that is not a literal: a variable, a constant of the framework, or an expression."""
 
     text: str
+    from_setting: bool = False
+    """`--set` gave it as a value, so no usual value may be assumed in its place."""
 
     def __repr__(self) -> str:
         return self.text
@@ -62,12 +73,26 @@ def read_values(settings: Sequence[str]) -> dict[str, Any]:
     """`NAME=VALUE` pairs. A value is read like an argument."""
     values = {}
     for setting in settings:
-        name, equals, text = setting.partition("=")
-        body = _parsed(text.strip()[:LONGEST_TEXT]).body
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        body = _parsed(text[:LONGEST_TEXT]).body
         if not equals or len(body) != 1 or not isinstance(body[0], ast.Expr):
             raise UserError(f"--set {setting}: write it as NAME=VALUE")
-        values[name.strip()] = _value(body[0].value, {})
+        if name in values:
+            raise UserError(f"--set gives {name} twice")
+        values[name] = _marked(_value(body[0].value, {}))
     return values
+
+
+def variable(text: str, values: Mapping[str, Any]) -> Any:
+    """The value that `--set` gave this variable or expression, however it is spaced; or else its name."""
+    given = (value for name, value in values.items() if name.replace(" ", "") == text.replace(" ", ""))
+    return next(given, Name(text))
+
+
+def _marked(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return type(value)(map(_marked, value))
+    return Name(value.text, from_setting=True) if isinstance(value, Name) else value
 
 
 def _parsed(text: str) -> ast.Module:
@@ -90,11 +115,31 @@ def _value(node: ast.expr, values: Mapping[str, Any]) -> Any:
             return [_value(item, values) for item in items]
         case ast.Constant(None | bool() | int() | float() | str() as literal):
             return literal
-        case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
-            return -number
-        case ast.BinOp(ast.Constant(int() | float() as top), ast.Div(), ast.Constant(int() as bottom)) if (
-            bottom and abs(top) < 1e9
-        ):
-            return top / bottom
-    text = ast.unparse(node)
-    return values.get(text, Name(text))
+    named = variable(ast.unparse(node), values)
+    if isinstance(named, Name) and not named.from_setting:
+        with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+            return _computed(node, values)
+    return named
+
+
+def _computed(node: ast.expr, values: Mapping[str, Any]) -> Any:
+    """Such as `int(w * 0.5)` or `size[::-1]`. Raises `TypeError` unless every part has a value."""
+
+    def part(child: ast.expr | None, *kinds: type) -> Any:
+        value = None if child is None else _value(child, values)
+        if child is not None and not isinstance(value, kinds):
+            raise TypeError(value)
+        return value
+
+    match node:
+        case ast.UnaryOp(ast.USub(), operand):
+            return -part(operand, int, float)
+        case ast.BinOp(left, sign, right):
+            return _ARITHMETIC[type(sign)](part(left, int, float), part(right, int, float))
+        case ast.Call(ast.Name("int" | "round" as function), [argument], []):
+            return (int if function == "int" else round)(part(argument, int, float))
+        case ast.Subscript(items, ast.Slice(first, last, step)):
+            return part(items, tuple, list)[part(first, int) : part(last, int) : part(step, int)]
+        case ast.Subscript(items, index):
+            return part(items, tuple, list)[part(index, int)]
+    raise TypeError(node)

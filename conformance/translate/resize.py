@@ -1,5 +1,6 @@
-"""Compares resize calls on noise, which hides no difference."""
+"""Compares resize calls on noise and sharp blocks."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
@@ -9,45 +10,87 @@ import numpy as np
 from conformance.diagnosis.ops.resize_conventions import COMMON
 from conformance.engine.trial import Trial
 from conformance.reference.formats import float_info
-from conformance.tensors import FLOATS, INTEGERS, Array, numpy_dtype
-from conformance.translate.sources.source import Source
-from conformance.translate.study import Difference, Grade, Keys, Probe, distances, rounded
+from conformance.tensors import FLOATS, INTEGERS, SIGNED, UNSIGNED, Array, numpy_dtype
+from conformance.translate.sources.source import LONGEST_SIDE, Source
+from conformance.translate.study import (
+    ENLARGING,
+    SHRINKING,
+    Difference,
+    Grade,
+    Keys,
+    Probe,
+    distances,
+    rounded,
+)
 
 # Between them: both axes shrinking, enlarging and one of each; whole, even and prime ratios; many ties.
 _FOR_SIZES = ((480, 640), (97, 131), (448, 672), (112, 56), (300, 500), (64, 96), (307, 137))
 _FOR_SCALES = ((120, 160), (97, 131), (64, 96), (30, 50), (45, 61))
-_SHRINKING, _ENLARGING = "when shrinking", "when enlarging"
-_TOP = 255
+_UNCHANGED = "at the same size"
+# The values of an input. Floats take those of 8-bit pictures.
+_RANGES = {"int8": (-128, 127), "uint8": (0, 255)} | dict.fromkeys(SIGNED[1:], (-(2**15), 2**15 - 1))
+_RANGES |= dict.fromkeys(UNSIGNED[1:], (0, 2**16 - 1)) | dict.fromkeys((*FLOATS, "bool"), (0, 255))
+# The share of the range that is left to noise in a channel of blocks.
+_NOISE_SHARE = 0.25
 # Honest 8-bit code is up to 1.22 steps from exact, so two such outputs can be 2 apart.
 _INTEGER_STEPS = 2
 # Each side's float32 coordinate is off by up to 3 roundoffs of its size, on each of two axes.
 _COORDINATE_ROUNDOFFS = 12
+# In float32, the weights and sums of a wide kernel add about as much as this many more pixels would.
+_ARITHMETIC_PIXELS = 4
+# Calls that differ in more of the outputs than this are not "the same except at ties".
+_MOST_AT_TIES = 0.05
+# A mean difference of up to this share of the range is small.
+_SMALL_SHARE = 0.05
 _OTHER_SIDE = {"round_prefer_floor": "round_prefer_ceil", "round_prefer_ceil": "round_prefer_floor"}
 
 
 def probes(source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> list[Probe]:
-    generator, top = np.random.default_rng(0), _TOP if dtype != "int8" else 127
-
-    def noise(height: int, width: int) -> Array:
-        values = generator.uniform(0, top, (1, 3, height, width))
-        return np.asarray(values if dtype in FLOATS else np.rint(values)).astype(numpy_dtype(dtype))
-
     shapes = shapes or (_FOR_SCALES if "scale" in source.hints else _FOR_SIZES)
-    return [Probe(f"{height}x{width}", [noise(height, width)]) for height, width in shapes]
+    return [Probe(f"{height}x{width}", [_picture(height, width, dtype)]) for height, width in shapes]
+
+
+def _picture(height: int, width: int, dtype: str) -> Array:
+    """Noise, which shrinking averages to grey; and two channels of noisy blocks, which outlast that."""
+    generator, (low, high) = np.random.default_rng([height, width]), _RANGES[dtype]
+    shares = generator.random((3, height, width))
+    for channel, blocks in ((1, 23), (2, 3)):
+        rows, columns = (np.arange(length) * blocks // length for length in (height, width))
+        bright = generator.permutation(blocks**2).reshape(blocks, blocks) % 2
+        shares[channel] = _NOISE_SHARE * shares[channel] + (1 - _NOISE_SHARE) * bright[rows][:, columns]
+    values = low + (high - low) * shares[np.newaxis]
+    return np.asarray(values if dtype in FLOATS else np.rint(values)).astype(numpy_dtype(dtype))
+
+
+def further_probes(source: Source, dtype: str, wanted: Sequence[tuple[Probe, Array]]) -> list[Probe]:
+    """Twice the output's size, where every centre is a tie; and whichever directions are still missing."""
+    if "scale" in source.hints:
+        return []
+    height, width = wanted[0][1].shape[2:]
+    larger, smaller = (height * 13 // 7 + 1, width * 9 // 4 + 1), (height * 3 // 7 + 1, width * 5 // 8 + 1)
+    by_kind = {SHRINKING: larger, ENLARGING: smaller, "": (larger[0], smaller[1])}
+    tried = {kind(*pair) for pair in wanted}
+    shapes = [(2 * height, 2 * width), *(shape for name, shape in by_kind.items() if name not in tried)]
+    held = dict.fromkeys((min(rows, LONGEST_SIDE), min(columns, LONGEST_SIDE)) for rows, columns in shapes)
+    labels = {probe.label for probe, _ in wanted}
+    return [probe for probe in probes(source, dtype, list(held)) if probe.label not in labels]
 
 
 def kind(probe: Probe, wanted: Array) -> str:
+    if probe.inputs[0].shape == wanted.shape:
+        return _UNCHANGED
     pairs = list(zip(probe.inputs[0].shape, wanted.shape, strict=False))
     if all(given <= made for given, made in pairs):
-        return _ENLARGING
-    return _SHRINKING if all(given >= made for given, made in pairs) else ""
+        return ENLARGING
+    return SHRINKING if all(given >= made for given, made in pairs) else ""
 
 
 def screens(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
     """The smallest that shrinks and the smallest that enlarges."""
     largest_first = sorted(range(len(wanted)), key=lambda place: -wanted[place][0].inputs[0].size)
     smallest = {kind(*wanted[place]): place for place in largest_first}
-    return [smallest[name] for name in (_SHRINKING, _ENLARGING) if name in smallest] or [smallest[""]]
+    usual = [smallest[name] for name in (SHRINKING, ENLARGING) if name in smallest]
+    return usual or list(smallest.values())
 
 
 def candidates(source: Source, dtype: str) -> Iterator[Keys]:
@@ -77,6 +120,10 @@ def entry(keys: Keys, probe: Probe, wanted: Array) -> Keys:
     return keys if "scale" in keys else keys | {"size": list(wanted.shape[2:])}
 
 
+def operation(keys: Keys) -> str:
+    return str(keys["mode"])
+
+
 def carrier() -> Keys:
     return {"mode": "nearest", "size": [1, 1]}
 
@@ -86,25 +133,42 @@ def comparable(wanted: np.dtype[Any], got: np.dtype[Any]) -> bool:
 
 
 def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference:
-    integral = next((array.dtype for array in (wanted, got) if array.dtype.kind in "iu"), None)
-    if integral is None:
-        eps = max(float(float_info(array.dtype).eps) for array in (wanted, got))
-        allowed = _TOP * (_COORDINATE_ROUNDOFFS * 2**-24 * max(probe.inputs[0].shape) + 4 * eps)
-    else:
-        wanted, got = rounded(wanted, integral), rounded(got, integral)
-        allowed = _INTEGER_STEPS
+    low, high = _RANGES[probe.inputs[0].dtype.name]
+    allowed = _rounding_limit(wanted, got, probe, high - low)
+    identical = not distances(wanted, got).any()
+    # The user can round and saturate the candidate's floats, but cannot get back what it saturated.
+    if wanted.dtype.kind in "iu":
+        got = rounded(got, wanted.dtype)
     apart = distances(wanted, got)
-    largest, differing = float(apart.max()), int(np.count_nonzero(apart))
-    grade = Grade.IDENTICAL if not differing else Grade.ROUNDING if largest <= allowed else Grade.DIFFERENT
+    largest, mean, differing = float(apart.max()), float(apart.mean()), int(np.count_nonzero(apart))
+    grade = Grade.IDENTICAL if identical else Grade.ROUNDING if largest <= allowed else Grade.DIFFERENT
     tied = _tied(trial, got.shape)
-    if tied is not None and grade == Grade.DIFFERENT and (tied | (apart <= allowed)).all():
+    only_at_ties = tied is not None and grade == Grade.DIFFERENT and bool((tied | (apart <= allowed)).all())
+    if only_at_ties and np.count_nonzero(apart > allowed) <= _MOST_AT_TIES * apart.size:
         grade = Grade.TIES
-    bias = 0.0 if integral is None else float(got.mean() - wanted.mean())
-    ties = 0 if tied is None else int(np.count_nonzero(tied))
-    mean = float(apart.mean())
+    integral = wanted.dtype.kind in "iu" or got.dtype.kind in "iu"
     # On noise, blur alone brings an output nearer to any other, so a change of contrast counts too.
-    distance = mean + abs(float(got.std(dtype=np.float64) - wanted.std(dtype=np.float64))) if differing else 0
-    return Difference(grade, distance, differing, apart.size, largest, mean, bias, ties)
+    contrast = abs(float(got.astype(np.float64).std() - wanted.astype(np.float64).std()))
+    return Difference(
+        grade,
+        mean + contrast if differing else 0,
+        differing,
+        apart.size,
+        largest,
+        mean,
+        bias=float(got.astype(np.float64).mean() - wanted.astype(np.float64).mean()) if integral else 0,
+        tied=0 if tied is None else int(np.count_nonzero(tied)),
+        small=mean <= _SMALL_SHARE * (high - low),
+        only_at_ties=only_at_ties,
+    )
+
+
+def _rounding_limit(wanted: Array, got: Array, probe: Probe, span: float) -> float:
+    pixels: int = max(probe.inputs[0].shape) + _ARITHMETIC_PIXELS
+    by_coordinates = span * _COORDINATE_ROUNDOFFS * 2.0**-24 * pixels
+    if wanted.dtype.kind in "iu" or got.dtype.kind in "iu":
+        return _INTEGER_STEPS + math.floor(by_coordinates)
+    return by_coordinates + 2 * span * max(float(float_info(array.dtype).eps) for array in (wanted, got))
 
 
 def _tied(trial: Trial, shape: tuple[int, ...]) -> Array | None:
@@ -122,7 +186,7 @@ def _tied(trial: Trial, shape: tuple[int, ...]) -> Array | None:
 
 
 def describe(dtype: str, tried: Sequence[Probe]) -> str:
-    top = round(float(tried[0].inputs[0].max()))
+    low, high = _RANGES[dtype]
     first, *others = (probe.label for probe in tried)
     sizes = f"{first} (the calls are written for it), {', '.join(others)}" if others else first
-    return f"{dtype} noise from 0 to {top}, 3 channels of {sizes}"
+    return f"{dtype} noise and blocks from {low} to {high}, 3 channels of {sizes}"

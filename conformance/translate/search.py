@@ -16,52 +16,14 @@ from conformance.engine.trial import Trial
 from conformance.errors import UserError
 from conformance.ops import make_case
 from conformance.tensors import Array, numpy_dtype, to_channels_first
+from conformance.translate.match import Finding, Match, Translation
+from conformance.translate.sources.operations import family
 from conformance.translate.sources.source import LONGEST_SIDE, Source
 from conformance.translate.study import Difference, Grade, Keys, Probe, Study
 
 # Where an image is laid out so as a rule; its other layouts may take other code.
 _CHANNELS_LAST = ("opencv", "pillow", "tensorflow", "litert")
 _FINALISTS = 3
-
-
-@dataclass(frozen=True)
-class Match:
-    call: str
-    differences: list[tuple[str, Difference | None]]
-    """For each probe: its kind, and None where the call gave no output of the source's shape."""
-    converts: bool
-    """The input is first converted to float32."""
-    detours: int
-    """How many things it needs besides the one call: a conversion before or after, or further ops."""
-    returns: str
-    composed: bool
-
-    @property
-    def grade(self) -> Grade:
-        grades = [(kind, found.grade if found else Grade.DIFFERENT) for kind, found in self.differences]
-        worst = max(grade for _, grade in grades)
-        usual = max((grade for kind, grade in grades if kind), default=worst)
-        return Grade.MIXED if worst == Grade.DIFFERENT and usual <= Grade.ROUNDING else worst
-
-    @property
-    def agrees(self) -> list[str]:
-        """The kinds of probe on which it is the same, up to rounding."""
-        apart = {kind for kind, found in self.differences if not found or found.grade > Grade.ROUNDING}
-        return list(dict.fromkeys(kind for kind, _ in self.differences if kind and kind not in apart))
-
-    @property
-    def measured(self) -> list[Difference]:
-        return [found for _, found in self.differences if found]
-
-
-@dataclass(frozen=True)
-class Translation:
-    dtype: str
-    inputs: str
-    """What was measured on, in words."""
-    returns: str
-    matches: dict[str, Match | None]
-    """By backend; None where it has no call of that op for the type."""
 
 
 class _Measurement(NamedTuple):
@@ -85,26 +47,32 @@ class Search:
     def __init__(
         self, source: Source, dtype: str, origin: Backend, shapes: Sequence[tuple[int, int]]
     ) -> None:
-        """Raises `UserError` if the source call takes none of the probes."""
+        """Raises `UserError` if the source call takes none of the probes, or not all that were asked for."""
         self.source, self.dtype = source, dtype
         self.study = cast(Study, import_module(f"{__package__}.{source.op}"))
         self.wanted: list[tuple[Probe, Array]] = []
-        refusal = ""
         with np.errstate(all="ignore"):
-            probes = self.study.probes(source, dtype, shapes)
+            refusal = self._run_source(origin, self.study.probes(source, dtype, shapes))
+        if not self.wanted or (refusal and shapes and source.op == "resize"):
+            raise UserError(f"{source.text} fails on {dtype} {' '.join(refusal.split())[:400]}")
+        if not shapes:
+            self._run_source(origin, self.study.further_probes(source, dtype, self.wanted))
+
+    def _run_source(self, origin: Backend, probes: Sequence[Probe]) -> str:
+        """Keeps the source's output for each probe. Returns why it refused one, if it did."""
+        refusal = ""
         for probe in probes:
             trial = Trial(self._trial(self.study.carrier(), probe, "NCHW").case, probe.inputs)
-            outcome = origin.execute(trial, source.call(probe.inputs))
+            outcome = origin.execute(trial, self.source.call(probe.inputs))
             if outcome.output is None or not outcome.output.size:
-                refusal = outcome.message or "its output is empty"
+                refusal = f"({probe.label}): {outcome.message or 'its output is empty'}"
             elif outcome.output.size > 3 * LONGEST_SIDE**2:
                 raise UserError(
                     f"for {probe.label}, the output is over {LONGEST_SIDE}x{LONGEST_SIDE}; see --input"
                 )
             else:
                 self.wanted.append((probe, outcome.output))
-        if not self.wanted:
-            raise UserError(f"{source.text} fails on {dtype}: {' '.join(refusal.split())[:400]}")
+        return refusal
 
     def translation(self, targets: Mapping[str, Backend]) -> Translation:
         inputs = self.study.describe(self.dtype, [probe for probe, _ in self.wanted])
@@ -144,28 +112,61 @@ class Search:
         kept = {number for place in screens for number in self._finalists(backend, candidates, place)}
         matches = []
         for number in sorted(kept):
-            matches.append(self._match(backend, candidates[number]))
-            if matches[-1].grade == Grade.IDENTICAL and not matches[-1].detours:
+            match = self._match(backend, candidates[number])
+            matches.append((match, candidates[number]))
+            if match.grade == Grade.IDENTICAL and not match.detours:
                 break
-        return min(matches, key=_rank, default=None)
+        if not matches:
+            return None
+        best, _ = min(matches, key=lambda pair: _rank(pair[0]))
+        if best.grade == Grade.DIFFERENT:
+            for match, candidate in matches:
+                if (
+                    match.differs_at_ties
+                    and not match.detours
+                    and self._same_when_flipped(backend, candidate)
+                ):
+                    return replace(match, same_when_flipped=True)
+        return best
+
+    def _same_when_flipped(self, backend: Backend, candidate: _Candidate) -> bool:
+        """Flipping turns a rule that takes one side of each tie into the rule that takes the other."""
+        for probe, wanted in self.wanted:
+            flipped = Probe(probe.label, [np.flip(array, (2, 3)).copy() for array in probe.inputs])
+            found = self._run(backend, candidate, flipped, np.flip(wanted, (2, 3)))
+            if not found or found.difference.grade > Grade.ROUNDING:
+                return False
+        return True
+
+    def _same_operation(self, candidate: _Candidate) -> bool:
+        return any(
+            family(self.study.operation(keys)) == family(self.source.operation) for keys in candidate.keys
+        )
 
     def _finalists(self, backend: Backend, candidates: list[_Candidate], place: int) -> Iterator[int]:
-        """All that agree on this probe, and the nearest few of each way to give the lengths."""
+        """All that agree on this probe, and the nearest few of each way to give the lengths.
+
+        Those of the source's own operation count as the nearest.
+        """
         for by_scale in (False, True):
             ranked = sorted(
-                (found.difference.grade, found.difference.distance, number)
+                (found.difference.grade, not self._same_operation(one), found.difference.distance, number)
                 for number, one in enumerate(candidates)
                 if ("scale" in one.keys[0]) == by_scale and (found := self._measure(backend, one, place))
             )
-            for rank, (grade, _, number) in enumerate(ranked):
+            for rank, (grade, _, _, number) in enumerate(ranked):
                 if rank < _FINALISTS or grade < Grade.DIFFERENT:
                     yield number
 
     def _measure(self, backend: Backend, candidate: _Candidate, place: int) -> _Measurement | None:
+        if place not in candidate.measured:
+            candidate.measured[place] = self._run(backend, candidate, *self.wanted[place])
+        return candidate.measured[place]
+
+    def _run(
+        self, backend: Backend, candidate: _Candidate, probe: Probe, wanted: Array
+    ) -> _Measurement | None:
         """None where the call is not written for this probe, fails, or gives another shape."""
-        if place in candidate.measured:
-            return candidate.measured[place]
-        probe, wanted = self.wanted[place]
         same_calls = (
             (trial, call)
             for keys in candidate.keys
@@ -173,32 +174,39 @@ class Search:
             if call.route == candidate.route
             and _but_for_numbers(call.text) == _but_for_numbers(candidate.text)
         )
-        found = None
         if (same := next(same_calls, None)) and (output := backend.execute(*same).output) is not None:
             trial, call = same
             got = to_channels_first(output, trial.case.layout)
             if got.shape == wanted.shape and self.study.comparable(wanted.dtype, got.dtype):
-                found = _Measurement(call, got.dtype.name, self.study.compare(wanted, got, probe, trial))
-        return candidate.measured.setdefault(place, found)
+                return _Measurement(call, got.dtype.name, self.study.compare(wanted, got, probe, trial))
+        return None
 
     def _match(self, backend: Backend, candidate: _Candidate) -> Match:
         measured = [self._measure(backend, candidate, place) for place in range(len(self.wanted))]
-        differences = [
-            (self.study.kind(*wanted), found.difference if found else None)
-            for wanted, found in zip(self.wanted, measured, strict=True)
+        findings = [
+            Finding(probe.label, self.study.kind(probe, wanted), found.difference if found else None)
+            for (probe, wanted), found in zip(self.wanted, measured, strict=True)
         ]
         call, returns, _ = next(filter(None, measured))
         converts = "dtype" in candidate.keys[0]
         detours = converts + call.composed + (returns != self.wanted[0][1].dtype.name)
         text = _as_people_write(call.text, self.source.op)
-        return Match(text, differences, converts, detours, returns, call.composed)
+        varies = any(found.call.text != call.text for found in measured if found)
+        same_operation = self._same_operation(candidate)
+        return Match(text, findings, converts, detours, returns, call.composed, same_operation, varies)
 
 
-def _rank(match: Match) -> tuple[Grade, int, float]:
+def _rank(match: Match) -> tuple[float, ...]:
     """A call with no detour beats one that is only a little closer. Of equals, the plainest is first."""
-    distance = sum(found.distance if found else 1e9 for _, found in match.differences)
+    distance = sum(found.distance if found else 1e9 for _, _, found in match.findings)
     if match.grade == Grade.DIFFERENT:
-        return match.grade, -len(match.agrees), float(f"{distance * (1 + match.detours / 10):.2g}")
+        nearness = (
+            not match.offered,
+            not match.same_operation,
+            not match.differs_at_ties,
+            -len(match.agrees),
+        )
+        return match.grade, *nearness, float(f"{distance * (1 + match.detours / 10):.2g}")
     if match.grade > Grade.ROUNDING:
         return match.grade, match.detours, distance
     return Grade.ROUNDING, match.detours, match.grade

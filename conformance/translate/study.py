@@ -14,11 +14,15 @@ from conformance.translate.sources.source import Source
 
 Keys = dict[str, Any]
 
+# Two kinds of resize probe.
+SHRINKING, ENLARGING = "when shrinking", "when enlarging"
+
 
 class Grade(IntEnum):
     IDENTICAL = 0
     ROUNDING = 1
     TIES = 2
+    """Differs at ties only, and in few outputs."""
     SPECIAL = 3
     """Differs on NaN, infinity, zero or the ends of the type's range only."""
     MIXED = 4
@@ -47,6 +51,9 @@ class Difference:
     """The mean of the candidate's output less the source's, in integer steps."""
     tied: int = 0
     example: str = ""
+    small: bool = True
+    """Small enough for a call of the same operation to be offered as the closest."""
+    only_at_ties: bool = False
 
 
 class Study(Protocol):
@@ -54,6 +61,11 @@ class Study(Protocol):
 
     def probes(self, source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> list[Probe]:
         """The first is the one that calls are shown for."""
+
+    def further_probes(
+        self, source: Source, dtype: str, wanted: Sequence[tuple[Probe, Array]]
+    ) -> list[Probe]:
+        """What the usual probes leave untried, given the source's outputs for them."""
 
     def screens(self, wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
         """The places of the probes that every candidate is run on. Only the best run on the others."""
@@ -67,8 +79,11 @@ class Study(Protocol):
     def entry(self, keys: Keys, probe: Probe, wanted: Array) -> Keys:
         """The op's keys of a candidate's case, given the source's output. Raises `ValueError` if none."""
 
+    def operation(self, keys: Keys) -> str:
+        """The candidate's operation or mode."""
+
     def carrier(self) -> Keys:
-        """Those of any case that takes the probes' inputs."""
+        """The op's keys of some case that takes the probes' inputs."""
 
     def comparable(self, wanted: np.dtype[Any], got: np.dtype[Any]) -> bool: ...
 

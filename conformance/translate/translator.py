@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from conformance.engine.backend import Backend, Unavailable
 from conformance.engine.targets import Target
 from conformance.errors import UserError
-from conformance.translate.search import Search, Translation
+from conformance.translate.match import Translation
+from conformance.translate.search import Search
 from conformance.translate.sources.source import Source
 
 FRAMEWORKS = ("opencv", "pillow", "torch", "tensorflow", "onnxruntime")

@@ -12,7 +12,7 @@ from conformance.translate.pasted import read_values
 from conformance.translate.sources import read_source
 from conformance.translate.study import Grade
 from conformance.translate.translator import FRAMEWORKS, translating
-from conformance.translate.wording import remarks
+from conformance.translate.wording import as_data, lines, remarks
 from tests.command_line import conformance
 
 # Shrinking, enlarging, and one of each, for an output of about 14x21.
@@ -81,7 +81,6 @@ def test_finds_the_same_call(translator, text, target, call):
     ("text", "dtype", "target", "grade", "call", "said"),
     [
         ("cv2.resize(x, (21, 14))", "uint8", "pillow", Grade.DIFFERENT, "BILINEAR", "same when enlarging"),
-        ("cv2.resize(x, (21, 14), interpolation=0)", "uint8", "pillow", Grade.DIFFERENT, "NEAREST", "differ"),
         (
             "cv2.resize(x, (21, 14), interpolation=cv2.INTER_AREA)",
             "float32",
@@ -90,7 +89,6 @@ def test_finds_the_same_call(translator, text, target, call):
             "area",
             "differ",
         ),
-        ("Resize(x, sizes=[1, 3, 15, 25])", "float32", "pillow", Grade.TIES, "NEAREST", "differs only among"),
         ("cv2.add(a, b)", "uint8", "torch", Grade.DIFFERENT, "torch.add(a, b)", "gives 0, not 255"),
         ("torch.remainder(a, b)", "int32", "onnxruntime", Grade.IDENTICAL, "Mod(a, b)", ""),
         ("make_node('Mod', ['a', 'b'], ['y'], fmod=1)", "int32", "torch", Grade.IDENTICAL, "fmod", ""),
@@ -103,6 +101,151 @@ def test_says_how_calls_differ(translator, text, dtype, target, grade, call, sai
     assert match.grade == grade
     assert call in match.call
     assert said in words
+
+
+def answer(translator, text, target, dtype=None, shapes=()):
+    """What `--json` prints for the one target, and under "text" what is printed without it."""
+    source = read_source(text)
+    [translation] = translator.translate(source, [target], [dtype or source.dtypes[0]], shapes)
+    printed = "\n".join(lines(source, [translation], {}))
+    return as_data(source, translation)["matches"][target] | {"text": printed}
+
+
+@pytest.mark.parametrize(
+    ("size", "shapes"),
+    [("14, 14", [(28, 42)]), ("14, 14", [(13, 9), (28, 42)]), ("27, 5", [(2, 7)]), ("11, 13", [])],
+    ids=["every output", "at one size of two", "one row", "no size given"],
+)
+def test_the_other_side_of_ties_is_a_difference(translator, size, shapes):
+    found = answer(translator, f"Resize(x, sizes=[1, 3, {size}], mode='nearest')", "pillow", shapes=shapes)
+    assert (found["grade"], found["headline"]) == ("different", "differs at ties")
+    assert f"{'3.7' if size == '27, 5' else 100}% of outputs differ" in found["text"]
+
+
+def test_what_is_offered_for_the_other_side_of_ties_does_match(translator):
+    import torch
+
+    text = "Resize(x, sizes=[1, 3, 14, 14], mode='nearest')"
+    x = torch.rand(1, 3, 28, 42)
+    names = {"F": torch.nn.functional}
+    halved = answer(translator, text, "torch", shapes=[(28, 28)])
+    assert halved["grade"] == "identical"
+    assert torch.equal(eval(halved["call"], names | {"x": x[..., :28]}), x[..., ::2, :28:2])
+    found = answer(translator, text, "torch", shapes=[(28, 42)])
+    assert "it matches if you flip" in found["text"]
+    assert torch.equal(eval(found["call"], names | {"x": x.flip(2, 3)}).flip(2, 3), x[..., ::2, 1::3])
+
+
+def test_a_few_ties_lost_to_rounded_coordinates_are_an_exception(translator):
+    text = "cv2.resize(x, (224, 224), interpolation=cv2.INTER_NEAREST)"
+    found = answer(translator, text, "torch", shapes=[(480, 640), (300, 500), (64, 96)])
+    assert found["grade"] in ("ties", "identical")
+
+
+def test_filters_are_told_apart_where_noise_shrinks_to_grey(translator):
+    found = answer(translator, "img.resize((4, 4), Image.HAMMING)", "opencv", shapes=[(400, 400)])
+    assert found["grade"] == "different"
+
+
+def test_shrinking_is_tried_however_large_the_output_is(translator, monkeypatch):
+    monkeypatch.setattr("conformance.translate.resize._FOR_SIZES", [(9, 13), (11, 7)])
+    found = answer(translator, "cv2.resize(x, (40, 30))", "pillow")
+    assert found["grade"] == "different"
+    assert "same when enlarging" in found["text"]
+
+
+def test_what_an_integer_call_saturates_is_a_difference(translator):
+    found = answer(
+        translator, "tf.image.resize(x, (31, 37), 'bicubic', antialias=True)", "pillow", "uint8", [(9, 11)]
+    )
+    assert found["headline"] == "same up to rounding, with a conversion"
+    assert found["call"].endswith("in mode F")
+
+
+@pytest.mark.parametrize(
+    ("text", "dtype", "target"),
+    [
+        ("torch.pow(a, b)", "float32", "opencv"),
+        ("torch.remainder(a, b)", "int32", "opencv"),
+        ("torch.fmod(a, 100)", "uint8", "opencv"),
+        ("BitShift(a, b, direction='RIGHT')", "uint8", "opencv"),
+        ("cv2.addWeighted(a, 0.5, b, 0.5, 100)", "float32", "torch"),
+        ("cv2.resize(x, (21, 14), interpolation=0)", "uint8", "pillow"),
+        ("tf.image.resize(x, (14, 21), 'gaussian')", "float32", "opencv"),
+        ("F.interpolate(x, (14, 21), mode='bilinear', align_corners=True)", "float32", "opencv"),
+    ],
+)
+def test_a_call_that_is_not_close_is_not_offered(translator, text, dtype, target):
+    found = answer(translator, text, target, dtype, SMALL if "14" in text else ())
+    assert (found["headline"], found["call"]) == ("no call matches, and none is close", "")
+    assert "closest" not in found["text"]
+
+
+@pytest.mark.parametrize(
+    ("text", "dtype", "target", "call"),
+    [
+        ("cv2.subtract(a, b)", "uint8", "torch", "torch.sub(a, b)"),
+        ("cv2.divide(a, b)", "uint8", "onnxruntime", "Div(a, b)"),
+        ("tf.image.resize(x, (14, 21), 'bicubic')", "float32", "opencv", "cv2.resize("),
+    ],
+)
+def test_a_close_call_of_the_same_operation_is_offered(translator, text, dtype, target, call):
+    found = answer(translator, text, target, dtype, SMALL if "14" in text else ())
+    assert f"no call matches; the closest is: {call}" in found["text"]
+
+
+def test_a_size_that_the_source_refuses_is_not_passed_over(translator):
+    with pytest.raises(UserError, match="3x3"):
+        answer(translator, "F.interpolate(x, scale_factor=0.25)", "opencv", shapes=[(16, 16), (3, 3)])
+
+
+SCALES = "scales=[1, 1, 3, 0.5]"
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "understood"),
+    [
+        ("make_node('Resize', ['X', '', 'scales'], ['Y'])", [SCALES], SCALES),
+        ("make_node('Resize', inputs=['X', 'roi', 'scales', 'sizes'], outputs=['Y'])", [SCALES], SCALES),
+        ("make_node('Resize', ['X', '', '/up/s:0'], ['Y'])", ["/up/s:0=(1, 1, 3, 0.5)"], SCALES),
+        ("make_node('Resize', names, ['Y'], mode=m)", [SCALES, "m=cubic"], f"{SCALES}, mode='cubic'"),
+        ("make_node('Resize', ['X', '', '', 'to'], ['Y'])", ["to=[1, 3, 5, 7]"], "sizes=[1, 3, 5, 7]"),
+        ("make_node('Mul', ['a', 'k'], ['y'])", ["k=3"], "Mul(a, 3)"),
+        ("Resize(x, mode='linear')", [SCALES], SCALES),
+        ("Resize(X, roi, scales)", [SCALES], SCALES),
+        ("mode=linear", ["sizes=[1, 3, 5, 7]"], "sizes=[1, 3, 5, 7]"),
+        ("Resize(x, sizes=[n, 3, h, w])", ["n=1", "h=5", "w=224"], "sizes=[1, 3, 5, 224]"),
+        ("Resize(sizes)", ["sizes=(5, 7)"], "transforms.Resize((5, 7)"),
+        ("cv2.resize(img, (w // 2, int(h * s)))", ["w=64", "h=10", "s=0.75"], "(32, 7)"),
+        ("cv2.resize(img, ref.shape[:2][::-1])", ["ref.shape=(5, 7, 3)"], "(7, 5)"),
+        ("cv2.resize(img, (w // 2, 9))", ["w//2=4"], "(4, 9)"),
+        ("F.interpolate(x, scale_factor=1 / self.stride)", ["self.stride=4"], "scale_factor=0.25"),
+    ],
+)
+def test_set_is_honoured(text, settings, understood):
+    assert understood in read_source(text, read_values(settings)).text
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "said"),
+    [
+        ("cv2.resize(img, (w, h))", ["width=9"], "width: nothing uses it"),
+        ("cv2.resize(img, (w * s, 9))", ["w=9"], "w: nothing uses it"),
+        ("cv2.resize(img, (9, 9), dst=out)", ["out=1"], "nothing uses it"),
+        ("show(cv2.resize(img, (9, 9)), k)", ["k=1"], "nothing uses it"),
+        ("make_node('Resize', ['X', '', '', 'sizes'], ['Y'])", [SCALES], "nothing uses it"),
+        ("make_node('Resize', ['X', '', 'scales'], ['Y'])", ["mode=linear"], "nothing uses it"),
+        ("make_node('Resize', ['X', '', 'scales', 'sizes'], ['Y'])", [SCALES, "sizes=[5, 7]"], "not both"),
+        ("Resize(x, scales=[1, 1, 2, 2])", [SCALES], "nothing uses it"),
+        ("Mul(a, b)", ["a=3"], "must be a variable"),
+        ("cv2.resize(img, size)", ["size=480x640"], "cannot read"),
+        ("cv2.resize(img, size)", ["size=(w, h)"], "numbers are needed"),
+        ("cv2.resize(img, (w, 9))", ["w=1", "w=2"], "twice"),
+    ],
+)
+def test_set_is_never_ignored(text, settings, said):
+    with pytest.raises(UserError, match=said):
+        read_source(text, read_values(settings))
 
 
 def test_the_difference_is_the_one_that_the_libraries_show(translator):
@@ -159,7 +302,7 @@ def test_a_call_that_the_framework_refuses_is_bad_input(translator):
     ],
 )
 def test_only_names_and_literals_are_taken(text, understood):
-    assert read_source(text, read_values(["w=64"])).text == understood
+    assert read_source(text, read_values(["w=64"] if "(w, h)" in text else [])).text == understood
 
 
 @pytest.mark.parametrize(
@@ -175,6 +318,8 @@ def test_only_names_and_literals_are_taken(text, understood):
         ("np.resize(a, (2, 2))", "found no resize or eltwise call"),
         ("onnx.Resize(x, colour='red')", "no attribute colour"),
         ("Resize(300, max_size=200)", "max_size must exceed"),
+        ("Resize(x, sizes=[1, 3, 8, 9, 9])", "not for an NCHW tensor"),
+        ("make_node('Resize', ['X', 'scales'], ['Y'])", "opset 10"),
         ("cv2.resize(", "cannot read"),
         ("-" * 1900 + "1", "cannot read"),
         ("x" * 3000, "longer than"),
@@ -210,6 +355,9 @@ VALUES = [
     "[1, 1, 2, 2]",
     "[[1], None]",
     "*r",
+    "x // 0",
+    "int(1e999)",
+    "(3, 4)[5]",
 ]
 NAMES = [
     "",

@@ -7,6 +7,7 @@ from conformance.backends.adapter import Call
 from conformance.errors import UserError
 from conformance.translate.pasted import Name, Pasted
 from conformance.translate.sources.functions import Function
+from conformance.translate.sources.operations import eltwise_operation, resize_mode
 from conformance.translate.sources.source import Source, is_number, lengths, number_note, scales, unknown
 
 # The source that makes the framework's tensor from `{}`, and an array from its result.
@@ -60,15 +61,16 @@ def read(pasted: Pasted, function: Function) -> Source:
     ]
     text = f"{function.target}({', '.join(words)})"
     if function.op == "eltwise":
-        return _eltwise(function, text, hints | _weights(function, arguments))
+        return _eltwise(function, arguments, text, hints | _weights(function, arguments))
     hints = _scale(function, arguments)
+    mode = resize_mode(function.backend, function.target, arguments)
     if function.backend == "pillow":
-        return Source("pillow", "resize", text, lambda _: pillow_call(text), ("uint8",), notes, hints)
+        return Source("pillow", "resize", mode, text, lambda _: pillow_call(text), ("uint8",), notes, hints)
     text += "(x)" * (not function.operands)
     feed, fetch = RESIZE_CONVERSIONS[function.backend]
     call = Call("source", feed=f"x = {feed.format('x0')}", run=f"y = {text}", fetch=fetch)
     dtype = "uint8" if function.backend == "opencv" else "float32"
-    return Source(function.backend, "resize", text, lambda _: call, (dtype,), notes, hints)
+    return Source(function.backend, "resize", mode, text, lambda _: call, (dtype,), notes, hints)
 
 
 def pillow_call(text: str) -> Call:
@@ -79,7 +81,7 @@ def pillow_call(text: str) -> Call:
     return Call("source", feed=feed, run=run, fetch="y = np.moveaxis(stack_of(y, 1), -1, 1)")
 
 
-def _eltwise(function: Function, text: str, hints: dict[str, Any]) -> Source:
+def _eltwise(function: Function, arguments: dict[str, Any], text: str, hints: dict[str, Any]) -> Source:
     feed, fetch = ELTWISE_CONVERSIONS[function.backend]
     masks = function.target == "cv2.compare"
     call = Call(
@@ -89,7 +91,8 @@ def _eltwise(function: Function, text: str, hints: dict[str, Any]) -> Source:
         fetch=fetch + " == 255" * masks,
     )
     notes = ["Its 255 is compared as true."] * masks + number_note(hints)
-    return Source(function.backend, "eltwise", text, lambda _: call, ELTWISE_TYPES, notes, hints)
+    operation = eltwise_operation(function.target, arguments)
+    return Source(function.backend, "eltwise", operation, text, lambda _: call, ELTWISE_TYPES, notes, hints)
 
 
 def _checked(function: Function, name: str, value: Any, notes: list[str]) -> Any:

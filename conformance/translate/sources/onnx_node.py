@@ -1,39 +1,72 @@
 """An ONNX node, written as a call or as `make_node`, run on ONNX Runtime."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from conformance.backends.adapter import Call
 from conformance.errors import UserError
 from conformance.tensors import Array
-from conformance.translate.pasted import Name, Pasted
+from conformance.translate.pasted import Name, Pasted, variable
 from conformance.translate.sources.direct import ELTWISE_TYPES
 from conformance.translate.sources.source import Source, is_number, lengths, number_note, scales, unknown
 
 _NODE = re.compile(r"(?P<owner>(onnx|op|opset\d*|onnxruntime)\.)?(?P<type>[A-Z]\w+)")
 _RESIZE_INPUTS = ("X", "roi", "scales", "sizes")
+_NODE_PARAMETERS = ("op_type", "inputs", "outputs", "name")
 _ONLY_ONNX = {"mode", "coordinate_transformation_mode", "nearest_mode", "scales", "sizes", "opset"}
 _PREDICATES = ("Equal", "Less", "Greater", "And", "Or", "Xor")
 _USUAL_OPSET = 19
 
 
-def read(pasted: Pasted) -> Source | None:
+def read(pasted: Pasted, values: Mapping[str, Any]) -> Source | None:
+    """`values` are those of `--set`."""
     if pasted.function.rpartition(".")[2] == "make_node":
-        attributes = pasted.bound(("op_type", "inputs", "outputs", "name"))
-        op_type = str(attributes.get("op_type"))
-        kept = {
-            key: attributes[key] for key in attributes if key not in ("op_type", "inputs", "outputs", "name")
-        }
-        pasted = Pasted(f"onnx.{op_type}", (), kept)
+        pasted = _as_call(pasted, values)
     if not (node := _NODE.fullmatch(pasted.function)):
         return None
     if node["type"] == "Resize":
-        is_onnx = node["owner"] or _ONLY_ONNX & pasted.keywords.keys()
-        return _resize(pasted.bound(_RESIZE_INPUTS)) if is_onnx else None
+        if not (node["owner"] or _is_onnx_resize(pasted, values)):
+            return None
+        # An input that the call leaves out can be set by its name in the operator.
+        left_out = {name: values[name] for name in _RESIZE_INPUTS[1:] if name in values}
+        given = pasted.bound(_RESIZE_INPUTS)
+        return _resize(given | {name: value for name, value in left_out.items() if _is_open(given, name)})
     from conformance.models.onnx_eltwise import OPERATIONS
 
-    return _eltwise(node["type"], pasted.bound(("A", "B"))) if node["type"] in OPERATIONS else None
+    if node["type"] not in OPERATIONS:
+        return None
+    return _eltwise(node["type"], OPERATIONS[node["type"]], pasted.bound(("A", "B")))
+
+
+def _as_call(made: Pasted, values: Mapping[str, Any]) -> Pasted:
+    """`make_node` names its inputs by strings, which count as variables."""
+    given = made.bound(_NODE_PARAMETERS)
+    op_type, names = str(given.get("op_type")), given.get("inputs")
+    inputs = []
+    if isinstance(names, list | tuple):
+        inputs = [
+            (variable(name, values) if name else None) if isinstance(name, str) else name for name in names
+        ]
+    if op_type == "Resize" and len(inputs) == 2:
+        raise UserError("a Resize node with two inputs is of opset 10, and only 11 and later can be run")
+    attributes = {key: value for key, value in given.items() if key not in _NODE_PARAMETERS}
+    return Pasted(f"onnx.{op_type}", inputs if op_type == "Resize" else inputs[:2], attributes)
+
+
+def _is_onnx_resize(pasted: Pasted, values: Mapping[str, Any]) -> bool:
+    """torchvision has a `Resize` too, whose first argument is a size and whose third is never a list."""
+    if _ONLY_ONNX & pasted.keywords.keys() or any(
+        isinstance(value, list | tuple) for value in pasted.positional[2:]
+    ):
+        return True
+    takes_tensor = bool(pasted.positional) and isinstance(pasted.positional[0], Name)
+    return takes_tensor and not {"scales", "sizes"}.isdisjoint(values)
+
+
+def _is_open(given: Mapping[str, Any], name: str) -> bool:
+    """Whether the call says nothing of that input's value. An empty input is a statement."""
+    return name not in given or (isinstance(given[name], Name) and not given[name].from_setting)
 
 
 def _attributes(op_type: str, given: dict[str, Any], inputs: Sequence[str]) -> tuple[int, dict[str, Any]]:
@@ -68,16 +101,22 @@ def _attributes(op_type: str, given: dict[str, Any], inputs: Sequence[str]) -> t
 def _resize(given: dict[str, Any]) -> Source:
     notes: list[str] = []
     opset, attributes = _attributes("Resize", given, _RESIZE_INPUTS)
-    by_scale = bool(given.get("scales")) and not given.get("sizes")
+    by_scale = _by_scale(given)
     stated = given["scales"] if by_scale else given.get("sizes") or Name("sizes")
+    if isinstance(stated, list | tuple) and len(stated) not in (2, 4):
+        raise UserError(f"{stated} is not for an NCHW tensor: give four sizes or scales, or the last two")
+    if not by_scale and isinstance(stated, list | tuple):
+        notes += [f"{name} is the input's own length." for name in stated[:-2] if isinstance(name, Name)]
+        stated = stated[-2:]
     targets = scales(stated, notes) if by_scale else lengths(stated, notes)
     # The inputs are NCHW, with a batch and channels of their own.
     spatial = list(targets[-2:]) if isinstance(targets, list | tuple) else [targets] * 2
     if len(spatial) != 2 or not all(map(is_number, spatial)) or (by_scale and _scales_channels(targets)):
         raise UserError("give the sizes or scales of an NCHW tensor, of which the last two are resized")
     roi = given.get("roi") if attributes.get("coordinate_transformation_mode") == "tf_crop_and_resize" else []
+    roi = list(roi) if isinstance(roi, tuple) else roi
     if not isinstance(roi, list) or len(roi) not in (0, 4, 8) or not all(map(is_number, roi)):
-        raise unknown(roi or "roi", "roi")
+        raise unknown(roi or Name("roi"), "roi")
     lead = [] if "axes" in attributes else [1, 1 if by_scale else 3]
 
     def call(inputs: Sequence[Array]) -> Call:
@@ -100,17 +139,30 @@ def _resize(given: dict[str, Any]) -> Source:
         hints["extrapolation_value"] = attributes.get("extrapolation_value", 0)
     shown = {"roi": roi} if roi else {}
     shown |= {"scales" if by_scale else "sizes": lead + spatial, **attributes}
-    return Source(
-        "onnxruntime", "resize", _text("Resize", ["x"], shown, opset), call, ("float32",), notes, hints
-    )
+    text, mode = _text("Resize", ["x"], shown, opset), attributes.get("mode", "nearest")
+    return Source("onnxruntime", "resize", mode, text, call, ("float32",), notes, hints)
+
+
+def _by_scale(given: Mapping[str, Any]) -> bool:
+    """A node may name both inputs, of which one is empty. Then the one that has a value counts."""
+    if not given.get("scales") or not given.get("sizes"):
+        return bool(given.get("scales"))
+    if not _is_open(given, "scales") and not _is_open(given, "sizes"):
+        raise UserError("Resize takes scales or sizes, not both")
+    return not _is_open(given, "scales")
 
 
 def _scales_channels(scale: Any) -> bool:
     return isinstance(scale, list | tuple) and any(factor != 1 for factor in scale[:-2])
 
 
-def _eltwise(op_type: str, given: dict[str, Any]) -> Source:
+def _eltwise(op_type: str, operation: str, given: dict[str, Any]) -> Source:
     opset, attributes = _attributes(op_type, given, ("A", "B"))
+    for name, value in given.items():
+        if name in ("A", "B") and not (isinstance(value, Name) or (name == "B" and is_number(value))):
+            raise UserError(f"{name} must be a variable, not {value!r}: the inputs are generated")
+    if attributes.get("direction") == "RIGHT":
+        operation = "shift_right"
 
     def call(inputs: Sequence[Array]) -> Call:
         from conformance.backends._onnx_models.graph import Graph
@@ -124,7 +176,7 @@ def _eltwise(op_type: str, given: dict[str, Any]) -> Source:
     dtypes = ("bool",) if op_type in _PREDICATES[3:] else ELTWISE_TYPES
     hints = {"number": given["B"]} if is_number(given.get("B")) else {}
     text = _text(op_type, ["a", str(hints.get("number", "b"))], attributes, opset)
-    return Source("onnxruntime", "eltwise", text, call, dtypes, number_note(hints), hints)
+    return Source("onnxruntime", "eltwise", operation, text, call, dtypes, number_note(hints), hints)
 
 
 def _call(model: bytes, feeds: str) -> Call:

@@ -20,6 +20,8 @@ LARGEST_SCALE = 32
 class Source:
     backend: str
     op: str
+    operation: str
+    """The eltwise operation or resize mode that it stands for."""
     text: str
     """The call as it was understood."""
     call: Callable[[Sequence[Array]], Call]
@@ -62,6 +64,10 @@ def _numbers(value: Any, notes: list[str], usual: int, most: int, noun: str) -> 
 
 
 def _assumed(name: Name, value: Any, notes: list[str]) -> Any:
+    if name.from_setting:
+        raise UserError(
+            f"--set gave {name} where numbers are needed; write them out, as in (480, 640) or 0.5"
+        )
     if (note := f"{name} is taken as {value}; --set gives it another value.") not in notes:
         notes.append(note)
     return value
@@ -72,6 +78,12 @@ def number_note(hints: dict[str, Any]) -> list[str]:
 
 
 def unknown(name: Any, parameter: str) -> UserError:
+    if not isinstance(name, Name):
+        return UserError(f"{parameter} cannot be {name!r}")
+    if name.from_setting:
+        return UserError(
+            f"--set gave {name} for {parameter}, which is no known constant; put a string in quotes"
+        )
     return UserError(
         f"{parameter} is {name}, whose value is not known; write it out, or use --set '{name}=...'"
     )

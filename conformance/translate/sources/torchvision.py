@@ -12,6 +12,7 @@ from conformance.errors import UserError
 from conformance.tensors import FLOATS, Array
 from conformance.translate.pasted import Name, Pasted
 from conformance.translate.sources.direct import RESIZE_CONVERSIONS, pillow_call
+from conformance.translate.sources.operations import named_mode
 from conformance.translate.sources.source import Source, lengths, unknown
 
 _OWNER = r"(torchvision\.|tv\.)?(transforms|T|v2|transforms\.v2)"
@@ -61,7 +62,7 @@ def read(pasted: Pasted, on_tensor: bool) -> Source | None:
         f"torchvision is not run; in its place runs the {made}." + " See --tensor." * (not on_tensor)
     )
     backend, dtype = ("torch", "float32") if on_tensor else ("pillow", "uint8")
-    return Source(backend, "resize", text, call, (dtype,), notes, stands_in=True)
+    return Source(backend, "resize", named_mode(mode), text, call, (dtype,), notes, stands_in=True)
 
 
 def _mode(value: Any) -> str:
