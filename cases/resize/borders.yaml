@@ -33,7 +33,14 @@ cases:
         gaussian: {mode: gaussian}
       edge: {<<: *borders, zero: {border: constant}, exclude: {border: exclude}}
       geometry: {roomy: {shape: [1, 2, 12, 16], size: [17, 7]}, cramped: {shape: [1, 2, 2, 3], size: [5, 2]}}
-    exclude: [{edge: undefined, geometry: cramped}]
+    exclude: [{edge: undefined, geometry: cramped}, {edge: undefined, filter: lanczos}]
+  - name: wide-border/lanczos/undefined/roomy
+    op: resize
+    note: the same for the widest window, on an input that leaves most outputs defined
+    mode: lanczos
+    border: undefined
+    shape: [1, 2, 24, 32]
+    size: [34, 14]
 
   - name: corners
     op: resize

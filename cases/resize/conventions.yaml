@@ -152,6 +152,18 @@ cases:
       geometry:
         up: {shape: [1, 2, 9, 12], size: [13, 25]}
         down: {shape: [1, 3, 14, 21], size: [11, 14], layout: NHWC}
+    exclude: [{convention: [cubic-antialias, lanczos3-antialias]}]
+  - name: not-finite
+    op: resize
+    note: the same for wide windows, on single rows so that some of them hold finite values only
+    fill: speckled
+    antialias: true
+    border: exclude
+    matrix:
+      convention: {cubic-antialias: {mode: cubic, cubic_a: -0.5}, lanczos3-antialias: {mode: lanczos}}
+      geometry:
+        up: {shape: [1, 2, 1, 60], size: [2, 125]}
+        down: {shape: [1, 3, 105, 1], size: [70, 1], layout: NHWC}
 
   - name: magnitudes
     op: resize
@@ -161,7 +173,7 @@ cases:
     layout: NHWC
     matrix:
       convention: {<<: [*nearest, *linear], cubic: {mode: cubic}, area: {mode: area}}
-      data: {wide: {fill: wide}, tiny: {range: [-1.0e-20, 1.0e-20]}, offset: {range: [100000, 100001]}}
+      data: {wide: {fill: wide}, tiny: {range: [-1.0e-20, 1.0e-20]}, offset: {range: [100000, 100030]}}
 
   - name: short-sweep
     op: resize

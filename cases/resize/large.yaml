@@ -35,7 +35,7 @@ cases:
     layout: NHWC
     matrix:
       convention: {linear: {mode: linear}, linear-antialias: *thumbnail, area: {mode: area}, adaptive: {mode: adaptive}}
-      geometry: {shrink: {shape: [1, 1, 41, 300], size: [2, 3]}, grow: {shape: [1, 1, 2, 3], size: [5, 700]}}
+      geometry: {shrink: {shape: [1, 1, 41, 300], size: [2, 3]}, grow: {shape: [1, 1, 2, 3], size: [5, 700], fill: checker}}
       dtype: [float32, uint8]
 
   - name: many-planes

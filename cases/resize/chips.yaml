@@ -1,0 +1,224 @@
+# What nearly every accelerator takes (rank 4, a given size, nearest or linear), in each type and layout that one may be
+# limited to. Channel counts and widths change from shape to shape, so that together they end on, before and after a block.
+define:
+  layouts: &layouts [NCHW, NHWC]
+  halves: &halves
+    float16: {dtype: float16}
+    bfloat16: {dtype: bfloat16}
+  integers: &integers
+    qint8: {dtype: int8, quant: {scale: 0.047, zero_point: -19}}
+    quint8: {dtype: uint8, quant: {scale: 0.031, zero_point: 109}}
+    qint16: {dtype: int16, quant: {scale: 0.00037}}
+    uint8: {dtype: uint8}
+  types: &types {<<: [*integers, *halves], float32: {}}
+  usual: &usual
+    nearest-floor: {mode: nearest, coordinates: asymmetric, rounding: floor}
+    linear: {mode: linear}
+  corners: &corners
+    nearest-corners: {mode: nearest, coordinates: align_corners, rounding: round_prefer_ceil}
+    linear-corners: {mode: linear, coordinates: align_corners}
+  conventions: &conventions
+    <<: [*usual, *corners]
+    nearest-half-up: {mode: nearest, rounding: round_prefer_ceil}
+    linear-asymmetric: {mode: linear, coordinates: asymmetric}
+
+cases:
+  - name: chip-ratio
+    op: resize
+    note: a fast path for a whole ratio that has another rule's phase, or a wrong edge
+    matrix:
+      convention: *conventions
+      geometry:
+        double: {shape: [1, 16, 5, 32], size: [10, 64]}
+        triple: {shape: [1, 5, 4, 11], size: [12, 33]}
+        quadruple: {shape: [1, 8, 4, 9], size: [16, 36]}
+        eightfold: {shape: [1, 2, 4, 4], size: [32, 32]}
+        half: {shape: [1, 17, 10, 34], size: [5, 17]}
+        quarter: {shape: [1, 3, 20, 60], size: [5, 15]}
+        same: {shape: [1, 7, 5, 9], size: [5, 9]}
+      type: *types
+      layout: *layouts
+    # The cases `geometry`, `ratio` and `eight-bit` have these.
+    exclude:
+      - type: float32
+        geometry: [triple, quadruple, half, quarter, same]
+        convention: &elsewhere [nearest-floor, nearest-corners, linear, linear-corners, linear-asymmetric]
+      - {type: uint8, geometry: half, convention: *elsewhere}
+
+  - name: chip-rarer-ratio
+    op: resize
+    note: a fast path for a rarer ratio, or one that looks at a single axis
+    matrix:
+      convention: *usual
+      geometry:
+        third: {shape: [1, 4, 9, 48], size: [3, 16]}
+        eighth: {shape: [1, 1, 32, 64], size: [4, 8]}
+        three-halves: {shape: [1, 12, 6, 6], size: [9, 9]}
+        sixteenfold: {shape: [1, 1, 3, 8], size: [48, 128]}
+        double-height: {shape: [1, 32, 4, 7], size: [8, 7]}
+        double-width: {shape: [1, 31, 5, 4], size: [5, 8]}
+      type: *types
+      layout: *layouts
+    exclude: [{convention: nearest-floor, geometry: [eighth, three-halves]}]
+
+  - name: chip-corner-ratio
+    op: resize
+    note: a fast path for a whole ratio of n - 1 to m - 1, and a division by m - 1 or n - 1 where that is 0
+    matrix:
+      convention: *corners
+      geometry:
+        double: {shape: [1, 6, 5, 9], size: [9, 17]}
+        row-to-column: {shape: [1, 9, 1, 7], size: [4, 1]}
+        column-to-row: {shape: [1, 15, 6, 1], size: [1, 5]}
+      type: *types
+      layout: *layouts
+    exclude: [{type: float32}]  # `geometry` and `ratio` have these.
+
+  - name: chip-tiles
+    op: resize
+    note: a tile without its halo, with a restarted coordinate or left unwritten; a step that drifts
+    matrix:
+      convention: *conventions
+      geometry:
+        wide: {shape: [1, 3, 2, 601], size: [3, 1061]}
+        tall: {shape: [1, 1, 601, 4], size: [1061, 5]}
+      type: *types
+      layout: *layouts
+
+  - name: chip-extent
+    op: resize
+    note: a block of channels or images that is lost or leaks; a coordinate, offset or count held in 8 to 16 bits
+    matrix:
+      convention: *usual
+      geometry:
+        shrinking: {shape: [1, 2, 71, 139], size: [43, 79]}
+        deep: {shape: [1, 1091, 2, 3], size: [3, 5]}
+        whole-blocks: {shape: [1, 128, 3, 4], size: [4, 3]}
+        one-pixel: {shape: [1, 65, 1, 1], size: [3, 4]}
+        to-one-pixel: {shape: [1, 63, 4, 6], size: [1, 1]}
+        steep: {shape: [1, 1, 211, 3], size: [5, 211]}
+        two-images: {shape: [2, 33, 5, 7], size: [8, 5]}
+        many-images: {shape: [259, 2, 2, 3], size: [3, 4]}
+        feature-map: {shape: [1, 1, 263, 271], size: [281, 259]}
+        long-row: {shape: [1, 1, 1, 66701], size: [1, 65831]}
+        long-column: {shape: [1, 1, 4201, 2], size: [4513, 3]}
+      type: *types
+      layout: *layouts
+
+  - name: chip-frame
+    op: resize
+    note: another path, or a split among cores, from a million elements on
+    mode: linear
+    matrix:
+      geometry:
+        from-frame: {shape: [1, 2, 1080, 1920], size: [23, 41]}
+        to-frame: {shape: [1, 1, 9, 13], size: [1031, 1021]}
+      type: *types
+      layout: *layouts
+
+  - name: chip-rounding
+    op: resize
+    note: one rounding of the nearest index taken for another, on exact ties and whole coordinates
+    mode: nearest
+    shape: [1, 3, 6, 10]
+    matrix:
+      convention:
+        half-down: {size: [3, 40]}
+        half-floor: {rounding: floor, size: [12, 7]}
+        asymmetric-half-down: {coordinates: asymmetric, size: [12, 40]}
+        asymmetric-half-up: {coordinates: asymmetric, rounding: round_prefer_ceil, size: [12, 40]}
+        asymmetric-ceil: {coordinates: asymmetric, rounding: ceil, size: [24, 20]}
+        centre: {coordinates: tf_half_pixel_for_nn, rounding: floor, size: [11, 7]}
+      type: *types
+      layout: *layouts
+    exclude: [{type: float32}]  # `nearest-rounding` has these.
+
+  - name: chip-integer-values
+    op: resize
+    note: an accumulator that overflows at full scale; coarse weights; a bias that only the mean of many outputs shows
+    mode: linear
+    shape: [1, 3, 19, 21]
+    matrix:
+      data:
+        full-scale: {fill: extremes, size: [29, 47]}
+        faint: {range: [60, 69], size: [26, 29]}
+      type: *integers
+      layout: *layouts
+
+  - name: chip-float-values
+    op: resize
+    note: a truncated or scaled result; an overflow, a flush or a clamp far from 1; a lost NaN or infinity
+    shape: [1, 3, 19, 21]
+    size: [26, 29]
+    matrix:
+      convention: *usual
+      data:
+        one-sign: {range: [1, 2]}
+        large: {range: [-16000, 16000]}
+        small: {range: [-0.0009, 0.0009]}
+        wide: {fill: wide}
+        not-finite: {fill: speckled}
+        landmarks: {fill: special}
+      type: {<<: *halves, float32: {}}
+      layout: *layouts
+    exclude:
+      - {convention: nearest-floor, data: [one-sign, large, small, not-finite]}
+      - {convention: linear, data: landmarks}
+
+  - name: chip-quantization
+    op: resize
+    note: a zero point at an end of its type; a multiplier or shift out of its usual range; nearly equal taken for equal
+    shape: [1, 3, 19, 21]
+    size: [26, 29]
+    matrix:
+      convention: *usual
+      quantization:
+        int8-lowest: {dtype: int8, quant: {scale: 0.0235, zero_point: -128}}
+        int8-highest: {dtype: int8, quant: {scale: 0.0235, zero_point: 127}}
+        int8-shifted: {dtype: int8, quant: {scale: 0.02, zero_point: -128}, output_quant: {scale: 0.02, zero_point: -97}}
+        int8-coarser: {dtype: int8, quant: {scale: 0.019, zero_point: 127}, output_quant: {scale: 0.031, zero_point: 127}}
+        int8-finer: {dtype: int8, quant: {scale: 0.031, zero_point: -128}, output_quant: {scale: 0.023, zero_point: -128}}
+        int8-nearly-equal: {dtype: int8, quant: {scale: 0.05, zero_point: -90}, output_quant: {scale: 0.0504, zero_point: -90}}
+        int8-far-finer: {dtype: int8, quant: {scale: 0.9, zero_point: 3}, output_quant: {scale: 0.047, zero_point: -7}, range: [-14, 20]}
+        int8-far-coarser: {dtype: int8, quant: {scale: 0.00003, zero_point: -100}, output_quant: {scale: 0.00111, zero_point: 9}}
+        int8-outside: {dtype: int8, quant: {scale: 0.02, zero_point: -150}, output_quant: {scale: 0.027, zero_point: -140}}
+        uint8-lowest: {dtype: uint8, quant: {scale: 0.0235}}
+        uint8-highest: {dtype: uint8, quant: {scale: 0.0235, zero_point: 255}}
+        uint8-shifted: {dtype: uint8, quant: {scale: 0.02}, output_quant: {scale: 0.02, zero_point: 31}}
+        uint8-coarser: {dtype: uint8, quant: {scale: 0.019, zero_point: 255}, output_quant: {scale: 0.031, zero_point: 255}}
+        uint8-finer: {dtype: uint8, quant: {scale: 0.031}, output_quant: {scale: 0.023}}
+        uint8-nearly-equal: {dtype: uint8, quant: {scale: 0.05, zero_point: 38}, output_quant: {scale: 0.0504, zero_point: 38}}
+        uint8-far-finer: {dtype: uint8, quant: {scale: 0.9, zero_point: 131}, output_quant: {scale: 0.047, zero_point: 121}, range: [114, 148]}
+        uint8-far-coarser: {dtype: uint8, quant: {scale: 0.00003, zero_point: 28}, output_quant: {scale: 0.00111, zero_point: 137}}
+        uint8-outside: {dtype: uint8, quant: {scale: 0.02, zero_point: -22}, output_quant: {scale: 0.027, zero_point: -12}}
+        int16-coarser: {dtype: int16, quant: {scale: 0.00019}, output_quant: {scale: 0.00031}}
+        int16-finer: {dtype: int16, quant: {scale: 0.00031}, output_quant: {scale: 0.00023}}
+        int16-nearly-equal: {dtype: int16, quant: {scale: 0.0005}, output_quant: {scale: 0.0005004}}
+        int16-far-finer: {dtype: int16, quant: {scale: 0.09}, output_quant: {scale: 0.00031}, range: [-250, 250]}
+        int16-far-coarser: {dtype: int16, quant: {scale: 0.000003}, output_quant: {scale: 0.00111}}
+        int16-zero-points: {dtype: int16, quant: {scale: 0.0002, zero_point: -32768}, output_quant: {scale: 0.0002, zero_point: -35000}}
+      layout: *layouts
+    # A copy of codes does not read the zero point.
+    exclude: [{convention: nearest-floor, quantization: [int8-lowest, int8-highest, uint8-lowest, uint8-highest]}]
+
+  - name: chip-requantizing-shortcut
+    op: resize
+    note: a fast path that leaves out the requantization
+    shape: [1, 5, 6, 18]
+    matrix:
+      convention: *usual
+      size: [[6, 18], [12, 36], [3, 9]]
+      type:
+        qint8: {dtype: int8, quant: {scale: 0.031, zero_point: 23}, output_quant: {scale: 0.043, zero_point: -31}}
+        quint8: {dtype: uint8, quant: {scale: 0.031, zero_point: 151}, output_quant: {scale: 0.043, zero_point: 97}}
+        qint16: {dtype: int16, quant: {scale: 0.00031}, output_quant: {scale: 0.00043}}
+      layout: *layouts
+
+  - name: chip-reused
+    op: resize
+    note: tables or buffers kept from a call with another input, another output or other values
+    shape: [1, 2, 5, 7]
+    size: [8, 9]
+    before: [{shape: [1, 2, 3, 4]}, {size: [4, 13]}, {}]
+    matrix: {convention: *usual, type: *types, layout: *layouts}
+    exclude: [{type: float32}]  # `reused-instance` has these.
