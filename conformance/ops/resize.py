@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field
 
@@ -10,6 +10,15 @@ from conformance.reference import resize
 from conformance.reference.accepted import Expectation, Precision
 from conformance.reference.resize.filters import OVERSHOOTING_MODES
 from conformance.reference.resize.lengths import targets
+from conformance.reference.resize.spec import (
+    Aspect,
+    Border,
+    Coordinates,
+    LengthRounding,
+    Mode,
+    ResizeSpec,
+    Rounding,
+)
 from conformance.schema.case import Case
 from conformance.schema.fields import (
     AnyCase,
@@ -23,23 +32,6 @@ from conformance.schema.fields import (
 )
 from conformance.schema.inputs import QUANTIZABLE, check_fit
 from conformance.tensors import FLOATS, INTEGERS, Array
-
-Mode = Literal[
-    "nearest", "linear", "cubic", "area", "adaptive", "lanczos", "gaussian", "mitchell", "box", "hamming"
-]
-Coordinates = Literal[
-    "half_pixel",
-    "asymmetric",
-    "align_corners",
-    "pytorch_half_pixel",
-    "half_pixel_symmetric",
-    "tf_half_pixel_for_nn",
-    "tf_crop_and_resize",
-    "align_corners_half_pixel",
-    "align_corners_half_pixel_for_nn",
-]
-Rounding = Literal["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]
-Border = Literal["replicate", "exclude", "constant", "undefined"]
 
 MAX_AXIS_LENGTH = 2**20
 MODES_OF_COORDINATES = {
@@ -81,11 +73,11 @@ class ResizeCase(Case):
     cubic_a: Annotated[Number, Field(ge=-3, le=1)] = -0.75
     lobes: Annotated[Integer, Field(ge=1, le=16)] = 3
     antialias: bool = False
-    aspect: Annotated[Literal["stretch", "not_larger", "not_smaller"], AnyCase] = "stretch"
+    aspect: Annotated[Aspect, AnyCase] = "stretch"
     extrapolation_value: Number = 0
     intermediate: Annotated[Literal["clamped"], AnyCase] | None = None
     step_bits: Annotated[Integer, Field(ge=1, le=30)] | None = None
-    length_rounding: Annotated[Literal["floor", "half_up", "half_even"], AnyCase] | None = None
+    length_rounding: Annotated[LengthRounding, AnyCase] | None = None
     """How n * scale becomes a length: `floor` with `scale` and `half_up` with `aspect`, unless set."""
     scale_from: Annotated[Literal["lengths"], AnyCase] | None = None
     """Coordinates use output length / input length, not the scale that gave the length."""
@@ -246,7 +238,7 @@ class ResizeCase(Case):
             yield self.model_copy(update={"inputs": [tensor], "size": list(size), "sweep": None})
 
     def expectation(self, inputs: Sequence[Array], precision: Precision) -> Expectation:
-        return resize.expectation(self.to_dict(), inputs, precision)
+        return resize.expectation(cast(ResizeSpec, self.to_dict()), inputs, precision)
 
     def features(self) -> tuple[str, str]:
         detail = self.rounding if self.mode == "nearest" else self.border

@@ -1,11 +1,15 @@
-"""Resize: exact values and accepted ranges, as docs/ops/resize.md defines them."""
+"""Resize: exact values and accepted ranges, as docs/ops/resize.md defines them.
+
+The formula is in `lengths`, `coordinates`, `filters`, `weights`, `passes` and `conversion`, in that order,
+with `nearest`, `roi` and `alpha` beside them. `errors` derives the range around it, and `speed` applies it.
+"""
 
 from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
-from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, Shape, Spec
+from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, Shape
 from .alpha import premultiplied, unpremultiplied
 from .conversion import Conversion
 from .coordinates import resized_axes
@@ -14,9 +18,12 @@ from .filters import OVERSHOOTING_MODES
 from .lengths import targets
 from .nearest import nearest
 from .roi import extrapolated
+from .spec import ResizeSpec
 
 
-def expectation(spec: Spec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION) -> Expectation:
+def expectation(
+    spec: ResizeSpec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION
+) -> Expectation:
     source = inputs[0]
     lengths = [source.shape[axis] for axis in spec["axes"]]
     wanted = targets(lengths, spec["size"], spec["scale"], spec["aspect"], spec.get("length_rounding"))

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..accepted import Array, Precision, Range, Spec, saturated
+from ..accepted import Array, Precision, Range, saturated
 from ..formats import HALF_TYPES, comparable, float_info, named_dtype
-from .coordinates import UNIT
+from ..spec import CaseSpec, Quant
+from .errors.coordinates import UNIT
 
 # One roundoff for the backend, and one for the reference, which has no wider type to compute in.
 DOUBLE_UNIT = 2 * 2.0**-53
@@ -25,8 +26,8 @@ class Conversion:
     output_zero: int = 0
 
     @classmethod
-    def of(cls, spec: Spec, precision: Precision) -> "Conversion":
-        plain = {"scale": 1, "zero_point": 0}
+    def of(cls, spec: CaseSpec, precision: Precision) -> "Conversion":
+        plain = Quant(scale=1, zero_point=0)
         source, result = spec["inputs"][0].get("quant", plain), spec.get("output_quant", plain)
         factor = source["scale"] / result["scale"]
         name = spec.get("output_dtype", spec["dtype"])

@@ -1,93 +1,125 @@
-"""Every mode but nearest."""
+"""Every mode but nearest: the exact result of the passes, and the range around it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import permutations, product
+from typing import NamedTuple
 
 import numpy as np
 
-from ..accepted import Accepted, Array, Deferred, Range, Spec
-from ..formats import FORMATS, HALF_TYPES, comparable, is_varied
-from .bands import Bands, axis_bands
+from ..accepted import Accepted, Array, Deferred, Range
+from ..formats import comparable
 from .conversion import Conversion
 from .coordinates import Axis
-from .long_sums import LONG_WINDOW, largest_running_sum
+from .errors.arithmetic import error_before_conversion, integer_error
+from .errors.long_sums import LONG_WINDOW, largest_running_sum
+from .errors.mean_error import QUIET_STEPS, half_mean_error, integer_mean_error
+from .errors.non_finite import NonFinite
+from .errors.taps import Arithmetic
 from .masks import within_axes
-from .non_finite import NonFinite
-from .passes import Plan, resample
-from .taps import Sampling
-from .variants import half_variants, integer_variants
-
-# A longer running sum in a half type loses its small terms, which lowers the mean.
-LONGEST_UNBIASED_HALF_SUM = 8
+from .passes import resample
+from .spec import ResizeSpec
+from .speed.bands import Bands, axis_bands
+from .speed.tiles import Tile, in_tiles
+from .weights import Sampling
 
 
-def filtered(spec: Spec, source: Array, axes: Mapping[int, Axis], conversion: Conversion) -> Accepted:
-    keys = (spec[key] for key in ("mode", "cubic_a", "lobes", "antialias", "border"))
-    arithmetic = conversion.unit, conversion.precision.weight_bits, conversion.declares_half
-    sampling = Sampling._make((*keys, *arithmetic))
-    bands = {number: axis_bands(axis, sampling) for number, axis in axes.items()}
-    if sampling.border == "constant":
-        source = _padded(source, axes, spec["border_value"])
-    for number, band in bands.items():
-        source = source if band.used is None else source.take(band.used, number)
-    source = comparable(source)
+class Result(NamedTuple):
+    exact: Array
+    low: Array
+    high: Array
+    quiet: Array | None = None
+    """For integer outputs, where only rounding to integers moves the result."""
+
+
+@dataclass(frozen=True)
+class Filtering:
+    """What is the same for every order of the passes and every side of a jump."""
+
+    conversion: Conversion
+    accumulated: int
+    """How many taps are summed into one output."""
+    clamped: bool
+    running_sum: Array | None
+    """For long windows, the largest sum on the way to each output."""
+
+    def result(self, source: Array, bands: Mapping[int, Bands]) -> Result:
+        return Result(*in_tiles(lambda part, tile: self._tile(part, bands, tile), source, bands))
+
+    def _tile(self, source: Array, bands: Mapping[int, Bands], tile: Tile) -> list[Array]:
+        conversion = self.conversion
+        exact, passes = resample(source, bands, tile, conversion.dtype if self.clamped else None)
+        error = error_before_conversion(passes, self.accumulated, conversion)
+        if self.running_sum is not None:
+            error += (
+                self.accumulated * conversion.unit * (self.running_sum[tile] + abs(conversion.input_zero))
+            )
+        exact, error = conversion.scaled(exact, error)
+        if conversion.integral:
+            ends = conversion.around(exact, integer_error(error, passes, conversion))
+            return [exact, ends.low, ends.high, error < QUIET_STEPS]
+        ends = conversion.around(exact, error + conversion.underflow)
+        return [exact, ends.low, ends.high]
+
+
+def filtered(spec: ResizeSpec, source: Array, axes: Mapping[int, Axis], conversion: Conversion) -> Accepted:
+    sampling = Sampling(spec["mode"], spec["cubic_a"], spec["lobes"], spec["antialias"], spec["border"])
+    arithmetic = Arithmetic(conversion.unit, conversion.precision.weight_bits, conversion.declares_half)
+    bands = {number: axis_bands(axis, sampling, arithmetic) for number, axis in axes.items()}
+    source = _inputs_read(spec, source, bands)
     counts = [band.count for band in bands.values()]
+    # A mean is one sum over the whole window; a filter has a sum for each axis.
     accumulated = math.prod(counts) if sampling.mode in ("area", "adaptive") else sum(counts)
     non_finite = NonFinite.find(source, bands, conversion, accumulated)
     finite = non_finite.removed if non_finite else source
-    clamped = "intermediate" in spec
-    orders = _orders(axes, clamped)
     running_sum = largest_running_sum(finite, bands) if accumulated > LONG_WINDOW else None
+    filtering = Filtering(conversion, accumulated, "intermediate" in spec, running_sum)
 
-    def plans(chosen: Mapping[int, Bands]) -> list[Plan]:
-        in_order = ({axis: chosen[axis] for axis in order} for order in orders)
-        return [Plan(passes, conversion, accumulated, clamped, running_sum) for passes in in_order]
+    def in_each_order(chosen: Mapping[int, Bands]) -> Iterator[Result]:
+        for order in _orders(axes, filtering.clamped):
+            yield filtering.result(finite, {number: chosen[number] for number in order})
 
     def far_sides() -> Iterator[Range]:
         choices = [(None, *band.taps.other_edges) for band in bands.values()]
         for edges in list(product(*choices))[1:]:
             chosen = {
-                number: axis_bands(axes[number], sampling, edge)
+                number: axis_bands(axes[number], sampling, arithmetic, edge)
                 for number, edge in zip(axes, edges, strict=True)
             }
-            yield from (resample(finite, plan).range for plan in plans(chosen))
+            yield from (Range(result.low, result.high) for result in in_each_order(chosen))
 
-    results = [resample(finite, plan) for plan in plans(bands)]
-    main = results[0]
-    unbiased: Array | bool = False
-    variants: Iterable[Array] = ()
-    if main.quiet is not None:
-        # Two linear weights round to a sum of 1, so even coarse ones keep the mean.
-        keeps_mean = sampling.weight_bits and all(band.blends_two for band in bands.values())
-        unbiased = main.quiet | bool(
-            keeps_mean and not conversion.half_unit and conversion.dtype.itemsize <= 2
-        )
-        for other in results[1:]:
-            unbiased &= np.abs(other.exact - main.exact) < 2.0**-10
-        variants = Deferred(lambda: integer_variants(finite, bands, conversion))
-    elif _is_plain_half(conversion, counts) and is_varied(finite):
-        unbiased = True
-        variants = Deferred(lambda: half_variants(main.exact, bands, FORMATS[conversion.name]))
+    main, *others = in_each_order(bands)
+    if main.quiet is None:
+        mean_error = half_mean_error(finite, main.exact, bands, conversion)
+    else:
+        orders_differ = [np.abs(other.exact - main.exact) >= 2.0**-10 for other in others]
+        mean_error = integer_mean_error(finite, main.quiet, orders_differ, bands, conversion)
     partly_judged = {number: band.taps.judged for number, band in bands.items() if not band.all_judged}
     accepted = Accepted(
         main.exact,
         conversion.dtype,
-        tuple(result.range for result in results),
+        tuple(Range(result.low, result.high) for result in (main, *others)),
         Deferred(far_sides) if any(band.taps.other_edges for band in bands.values()) else (),
         judged=within_axes(partly_judged, source.ndim) if partly_judged else None,
-        unbiased=unbiased,
-        variants=variants,
+        unbiased=mean_error.counted,
+        variants=mean_error.variants,
         cancelled=max(-float(finite.min()), float(finite.max())) * conversion.factor,
     )
     return non_finite.restore(accepted) if non_finite else accepted
 
 
-def _padded(source: Array, axes: Mapping[int, Axis], value: float) -> Array:
-    shape = [length + 2 * (axis in axes) for axis, length in enumerate(source.shape)]
-    padded = np.full(shape, value, source.dtype)
-    padded[tuple(slice(1, -1) if axis in axes else slice(None) for axis in range(source.ndim))] = source
-    return padded
+def _inputs_read(spec: ResizeSpec, source: Array, bands: Mapping[int, Bands]) -> Array:
+    """The input as `Bands` expects it: inside its constant border, and without what no output reads."""
+    if spec["border"] == "constant":
+        shape = [length + 2 if axis in bands else length for axis, length in enumerate(source.shape)]
+        padded = np.full(shape, spec["border_value"], source.dtype)
+        padded[tuple(slice(1, -1) if axis in bands else slice(None) for axis in range(source.ndim))] = source
+        source = padded
+    for axis, band in bands.items():
+        if band.used is not None:
+            source = source.take(band.used, axis)
+    return comparable(source)
 
 
 def _orders(axes: Mapping[int, Axis], clamped: bool) -> list[tuple[int, ...]]:
@@ -98,15 +130,3 @@ def _orders(axes: Mapping[int, Axis], clamped: bool) -> list[tuple[int, ...]]:
     # The last axis is the slowest to filter, so it goes where the array is smallest.
     grows = math.prod(axes[axis].output_length / axes[axis].length for axis in last_first[1:]) > 1
     return [last_first if grows else tuple(axes)]
-
-
-def _is_plain_half(conversion: Conversion, counts: list[int]) -> bool:
-    """Whether the output is of a half type, and nothing that was declared gives it a mean error."""
-    precision = conversion.precision
-    if conversion.name not in HALF_TYPES or conversion.rescales:
-        return False
-    if precision.weight_bits or precision.output_rounding != "nearest":
-        return False
-    if conversion.declares_half:
-        return precision.intermediate == conversion.name and max(counts) <= LONGEST_UNBIASED_HALF_SUM
-    return True

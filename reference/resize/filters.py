@@ -1,6 +1,7 @@
 """The filter kernels, each with the error that evaluating it in floating point adds to a weight."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,13 @@ class Filter(NamedTuple):
     """Absolute, in unit roundoffs, before the weights are divided by their sum."""
     edge_shares: tuple[float, ...] = ()
     """For a kernel that jumps at its radius: the share of `shape` exactly there, then those either side."""
+
+    def shares(self, distance: Array) -> Array:
+        """How much of `shape` a tap gets: all of it within the radius, and none beyond."""
+        within = distance < self.radius
+        if not self.edge_shares:
+            return within
+        return np.where(np.abs(distance - self.radius) < 2.0**-48, self.edge_shares[0], within)
 
 
 def _sinc(distance: Array) -> Array:
@@ -40,6 +48,7 @@ def _mitchell(d: Array) -> Array:
     return np.where(d < 1, (7 / 6 * d - 2) * d * d + 8 / 9, (d - 2) ** 2 * (8 - 7 * d) / 18)
 
 
+@lru_cache(maxsize=64)
 def named_filter(mode: str, cubic_a: float, lobes: int) -> Filter:
     return {
         # The distance is a difference times a rounded 1 / f (3u), and 1 - d rounds once more.

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..accepted import Accepted, Array, Deferred, Range
 from ..formats import comparable, float_info, named_dtype
-from .bands import LONGEST_CACHED
 from .conversion import Conversion
-from .coordinates import Axis, positions, tie_reach
+from .coordinates import Axis
+from .errors.coordinates import locate, tie_reach
+from .speed.bands import LONGEST_CACHED
 
 ROUNDINGS: dict[str, Callable[[Array], Array]] = {
     "floor": np.floor,
@@ -22,10 +23,10 @@ ROUNDINGS: dict[str, Callable[[Array], Array]] = {
 
 def _indices(axis: Axis, rounding: str) -> list[Array]:
     """The exact index of each output, then rows that hold every other index within the allowance."""
-    located = positions(axis)
-    moved = located.fraction + np.array([[0], [-1], [1]]) * tie_reach(axis, located)
+    located = locate(axis)
+    moved = located.at.fraction + np.array([[0], [-1], [1]]) * tie_reach(axis, located)
     exact, low, high = np.clip(
-        located.whole + ROUNDINGS[rounding](moved).astype(np.int64), 0, axis.length - 1
+        located.at.whole + ROUNDINGS[rounding](moved).astype(np.int64), 0, axis.length - 1
     )
     choices = high - low + 1
     return [exact, *(low + (exact - low + shift) % choices for shift in range(1, choices.max()))]

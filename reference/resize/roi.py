@@ -6,14 +6,23 @@ import numpy as np
 
 from ..accepted import Accepted, Array, Deferred, Range
 from ..formats import comparable
-from .coordinates import Axis, outside_roi
+from .coordinates import Axis
+from .errors.coordinates import locate, tie_reach
 from .masks import only_where, within_axes
+
+
+def _outside(axis: Axis) -> tuple[Array, Array]:
+    """Which outputs lie outside the input, and which could fall on either side of its edge."""
+    located = locate(axis)
+    whole, fraction = located.at
+    margin = np.minimum(whole + fraction, (axis.length - 1 - whole) - fraction)
+    return margin < 0, (np.abs(margin) < tie_reach(axis, located)) & (axis.length > 1)
 
 
 def extrapolated(accepted: Accepted, axes: Mapping[int, Axis], value: float) -> Accepted:
     """`accepted` with `value` outside the input, and both readings on its very edge."""
     rank = accepted.exact.ndim
-    sides = {number: outside_roi(axis) for number, axis in axes.items()}
+    sides = {number: _outside(axis) for number, axis in axes.items()}
     inside = within_axes({number: ~out for number, (out, _) in sides.items()}, rank)
     maybe_inside = within_axes({number: ~out | tied for number, (out, tied) in sides.items()}, rank)
     surely_inside = within_axes({number: ~out & ~tied for number, (out, tied) in sides.items()}, rank)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from conformance.engine.trial import Trial
 from conformance.ops import make_case
-from conformance.ops.resize import MODES_OF_COORDINATES, Border, Coordinates, Mode, Rounding
+from conformance.ops.resize import MODES_OF_COORDINATES
+from conformance.reference.resize.spec import Border, Coordinates, Mode, Rounding
 from conformance.schema.loader import CORPUS, load_cases
 
 TYPES = [

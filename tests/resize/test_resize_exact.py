@@ -11,7 +11,7 @@ from conformance.engine.judge import judge
 from conformance.engine.trial import Trial
 from conformance.models.onnx_resize import resize_entry
 from conformance.ops import make_case
-from conformance.reference.resize import passes
+from conformance.reference.resize.speed import tiles
 from tests.resize.exact_resize import exact_resize
 from tests.resize.resize_cases import corpus_trials, random_trials, seeded, trial
 
@@ -47,11 +47,11 @@ def test_a_scale_of_many_digits_stays_exact():
 @given(random_trials(150, fills=("random", "speckled")))
 def test_tiling_changes_nothing(each):
     whole = each.expectation().at()
-    usual, passes.TILE_ELEMENTS = passes.TILE_ELEMENTS, 500
+    usual, tiles.TILE_ELEMENTS = tiles.TILE_ELEMENTS, 500
     try:
         tiled = Trial(each.case).expectation().at()
     finally:
-        passes.TILE_ELEMENTS = usual
+        tiles.TILE_ELEMENTS = usual
     size = np.nanmax(np.abs(whole.exact), where=np.isfinite(whole.exact), initial=1)
     np.testing.assert_allclose(tiled.exact, whole.exact, atol=1e-12 * size)
     for end in ("low", "high"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, get_args
 
-from conformance.ops.resize import Coordinates, Mode, Rounding
+from conformance.reference.resize.spec import Coordinates, Mode, Rounding
 
 Keys = dict[str, Any]
 

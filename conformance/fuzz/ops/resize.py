@@ -3,7 +3,7 @@
 from typing import get_args
 
 from conformance.fuzz.dice import Dice, Entry
-from conformance.ops.resize import Border, Coordinates, Mode, Rounding
+from conformance.reference.resize.spec import Border, Coordinates, Mode, Rounding
 
 
 def _shape(dice: Dice) -> list[int]:

@@ -7,10 +7,10 @@ from itertools import permutations, product
 
 import numpy as np
 
-from ..accepted import Array
-from ..formats import Format
-from .bands import Bands
-from .conversion import Conversion
+from ...accepted import Array
+from ...formats import Format
+from ..conversion import Conversion
+from ..speed.bands import Bands
 
 # Less than any real distance from a half or a whole number, and more than the reference's own error.
 NUDGE = 2.0**-30

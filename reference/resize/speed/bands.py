@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..accepted import Array
-from .coordinates import Axis
-from .narrow import half_roundings
-from .taps import EdgeShares, Sampling, axis_taps, blends_two, weights_at
+from ...accepted import Array
+from ..coordinates import Axis
+from ..errors.jumps import EdgeShares
+from ..errors.narrow import half_roundings
+from ..errors.taps import Arithmetic, axis_taps, weights_at_rounded_fraction
+from ..weights import Sampling
 
 # Narrower blocks spend their time between products, wider ones in multiplying zeros.
 BLOCK_COLUMNS = 12
@@ -28,15 +30,17 @@ class Bands:
     The input is expected padded by one element at each end for a constant border, then cut down to `used`.
     """
 
-    def __init__(self, axis: Axis, sampling: Sampling, edges: EdgeShares | None) -> None:
-        self.taps = axis_taps(axis, sampling, edges)
-        self._axis, self._sampling = axis, sampling
-        self.blends_two = blends_two(axis, sampling)
+    def __init__(
+        self, axis: Axis, sampling: Sampling, arithmetic: Arithmetic, edges: EdgeShares | None
+    ) -> None:
+        self.taps = axis_taps(axis, sampling, arithmetic, edges)
+        self._axis, self._sampling, self._arithmetic = axis, sampling, arithmetic
+        self.blends_two = sampling.blends_two(axis)
         self.output_length = axis.output_length
         padding = int(sampling.border == "constant")
         length = axis.length + 2 * padding
         self._index = np.clip(self.taps.indices + padding, 0, length - 1)
-        self._error_type = np.float32 if sampling.unit > 2.0**-32 else np.float64
+        self._error_type = np.float32 if arithmetic.unit > 2.0**-32 else np.float64
         self._first, self._last = (np.clip(end + padding, 0, length - 1) for end in self.taps.readable)
         self.used: Array | None = None
         if length * self.output_length <= ONE_BLOCK_CELLS:
@@ -72,7 +76,7 @@ class Bands:
         return self._dense(weights, np.float64)
 
     def weights_at(self, rounded: Callable[[Array], Array]) -> Array:
-        return weights_at(self._axis, self._sampling, rounded)
+        return weights_at_rounded_fraction(self._axis, self._sampling, self.taps, rounded)
 
     def _dense(self, values: Array, dtype: Any = None) -> Array:
         shape = (len(self.starts), self.block, self.columns)
@@ -96,7 +100,7 @@ class Bands:
 
     @cached_property
     def half_roundings(self) -> Array:
-        taps, summed_in_half = self.taps, self._sampling.summed_in_half
+        taps, summed_in_half = self.taps, self._arithmetic.summed_in_half
         return self._dense(half_roundings(taps.weights, taps.touched, self.blends_two, summed_in_half))
 
     @cached_property
@@ -177,6 +181,8 @@ def _windows(rows: Array, starts: list[int], origin: int, columns: int) -> Array
 _cached_bands = lru_cache(maxsize=512)(Bands)
 
 
-def axis_bands(axis: Axis, sampling: Sampling, edges: EdgeShares | None = None) -> Bands:
+def axis_bands(
+    axis: Axis, sampling: Sampling, arithmetic: Arithmetic, edges: EdgeShares | None = None
+) -> Bands:
     short = max(axis.length, axis.output_length) <= LONGEST_CACHED
-    return (_cached_bands if short else Bands)(axis, sampling, edges)
+    return (_cached_bands if short else Bands)(axis, sampling, arithmetic, edges)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..accepted import Accepted, Array, Range
-from ..formats import FORMATS
-from .bands import Bands
-from .conversion import Conversion
-from .masks import only_where, with_each_range
+from ...accepted import Accepted, Array, Range
+from ...formats import FORMATS
+from ..conversion import Conversion
+from ..masks import only_where, with_each_range
+from ..speed.bands import Bands
 
 
 def _float16_limit(source: Array, bands: Mapping[int, Bands]) -> float:

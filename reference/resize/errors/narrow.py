@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..accepted import Array
+from ...accepted import Array
 
 # Rounded weights err by up to half a unit each, with a deviation of 0.6 of that. The sums of two such sets,
 # as for a coordinate and its cut version, differ by less than five deviations: 4 * sqrt(taps) halves.

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..accepted import Array
-from .bands import Bands
+from ...accepted import Array
+from ..speed.bands import Bands
 
 LONG_WINDOW = 1024
 # An error of at most u has a deviation below 0.6u, so this is seven deviations even of the largest sums.

@@ -1,0 +1,1 @@
+"""How far correct code may be from the formula. Nothing here decides an exact value."""

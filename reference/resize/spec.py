@@ -1,0 +1,46 @@
+"""A resize case as the reference and the backends receive it."""
+
+from typing import Literal, NotRequired
+
+from ..spec import CaseSpec
+
+Mode = Literal[
+    "nearest", "linear", "cubic", "area", "adaptive", "lanczos", "gaussian", "mitchell", "box", "hamming"
+]
+Coordinates = Literal[
+    "half_pixel",
+    "asymmetric",
+    "align_corners",
+    "pytorch_half_pixel",
+    "half_pixel_symmetric",
+    "tf_half_pixel_for_nn",
+    "tf_crop_and_resize",
+    "align_corners_half_pixel",
+    "align_corners_half_pixel_for_nn",
+]
+Rounding = Literal["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]
+Border = Literal["replicate", "exclude", "constant", "undefined"]
+Aspect = Literal["stretch", "not_larger", "not_smaller"]
+LengthRounding = Literal["floor", "half_up", "half_even"]
+
+
+class ResizeSpec(CaseSpec):
+    mode: Mode
+    size: list[int] | None
+    scale: list[float] | None
+    axes: list[int]
+    coordinates: Coordinates
+    roi: list[float] | None
+    rounding: Rounding
+    border: Border
+    border_value: float
+    cubic_a: float
+    lobes: int
+    antialias: bool
+    aspect: Aspect
+    extrapolation_value: NotRequired[float]
+    intermediate: NotRequired[Literal["clamped"]]
+    step_bits: NotRequired[int]
+    length_rounding: NotRequired[LengthRounding]
+    scale_from: NotRequired[Literal["lengths"]]
+    alpha: NotRequired[Literal["premultiplied"]]
