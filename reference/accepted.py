@@ -1,6 +1,6 @@
 """What the reference answers: for each output element, its exact value and the values that pass."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -8,7 +8,6 @@ import numpy as np
 
 Array = np.ndarray[Any, np.dtype[Any]]
 Shape = tuple[int, ...]
-Spec = Mapping[str, Any]
 Item = TypeVar("Item")
 
 

@@ -1,7 +1,7 @@
 """The keys of an eltwise case. docs/ops/eltwise.md says what they mean."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, cast, get_args
 
 import numpy as np
 from pydantic import Field
@@ -9,18 +9,22 @@ from pydantic import Field
 from conformance.reference import eltwise
 from conformance.reference.accepted import Expectation, Precision
 from conformance.reference.eltwise import shapes
+from conformance.reference.eltwise.spec import (
+    Activation,
+    Bitwise,
+    Channels,
+    Comparison,
+    EltwiseSpec,
+    Folded,
+    Logical,
+    NanRule,
+    Operation,
+    Overflow,
+)
 from conformance.schema.case import Case
 from conformance.schema.fields import AnyCase, Contradiction, Many, Number
 from conformance.schema.inputs import QUANTIZABLE
 from conformance.tensors import FLOATS, INTEGERS, Array
-
-Folded = Literal["sum", "prod", "div", "min", "max", "mean"]
-Binary = Literal["sub", "pow", "mod", "fmod", "floor_div", "round_div", "abs_diff", "squared_diff", "prelu"]
-Comparison = Literal["equal", "not_equal", "less", "less_equal", "greater", "greater_equal"]
-Logical = Literal["logical_and", "logical_or", "logical_xor"]
-Bitwise = Literal["bitwise_and", "bitwise_or", "bitwise_xor", "shift_left", "shift_right"]
-Operation = Literal[Folded, Binary, Comparison, Logical, Bitwise]
-Channels = Literal["same", "input_0", "input_0_truncate", "max_input_channels"]
 
 FOLDED = frozenset(get_args(Folded))
 BITWISE = frozenset(get_args(Bitwise))
@@ -42,11 +46,11 @@ class EltwiseCase(Case):
     """One weight per input of a sum."""
     channels: Annotated[Channels, AnyCase] = "same"
     """How inputs with different channel counts line up."""
-    overflow: Annotated[Literal["wrap", "saturate"], AnyCase] = "wrap"
+    overflow: Annotated[Overflow, AnyCase] = "wrap"
     """What becomes of an integer that does not fit."""
-    nan: Annotated[Literal["propagate", "ignore"], AnyCase] = "propagate"
+    nan: Annotated[NanRule, AnyCase] = "propagate"
     """Whether min and max pass a NaN on."""
-    activation: Annotated[Literal["relu", "relu6", "clamp"], AnyCase] | None = None
+    activation: Annotated[Activation, AnyCase] | None = None
     clamp: Annotated[list[Number], Field(min_length=2, max_length=2)] | None = None
     """The real bounds of `activation: clamp`."""
 
@@ -141,7 +145,7 @@ class EltwiseCase(Case):
             raise Contradiction("inputs", str(error)) from error
 
     def expectation(self, inputs: Sequence[Array], precision: Precision) -> Expectation:
-        return eltwise.expectation(self.to_dict(), inputs, precision)
+        return eltwise.expectation(cast(EltwiseSpec, self.to_dict()), inputs, precision)
 
     def features(self) -> tuple[str, str]:
         if self.channels != "same":

@@ -1,13 +1,14 @@
 """The keys of a prior-box case. docs/ops/prior-box.md says what they mean."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
 from conformance.reference import prior_box
 from conformance.reference.accepted import Expectation, Precision
 from conformance.reference.prior_box import boxes
+from conformance.reference.prior_box.spec import Order, PriorBoxSpec
 from conformance.schema.case import Case
 from conformance.schema.fields import AnyCase, Contradiction, Length, Many, Number, Positive
 from conformance.tensors import FLOATS, Array
@@ -38,7 +39,7 @@ class PriorBoxCase(Case):
     flip: bool = True
     width: Sizes = Field(default_factory=list)
     height: Sizes = Field(default_factory=list)
-    order: Annotated[Literal["max_first", "ratios_first"], AnyCase] = "max_first"
+    order: Annotated[Order, AnyCase] = "max_first"
     step: Annotated[Many[Size], Field(min_length=1, max_length=2)] | None = None
     """A number or [h, w]; image / feature unless set."""
     offset: Offset | None = None
@@ -105,10 +106,10 @@ class PriorBoxCase(Case):
         return idle
 
     def output_shape(self) -> tuple[int, ...]:
-        return boxes.output_shape(vars(self))
+        return boxes.output_shape(cast(PriorBoxSpec, vars(self)))
 
     def expectation(self, inputs: Sequence[Array], precision: Precision) -> Expectation:
-        return prior_box.expectation(self.to_dict(), inputs, precision)
+        return prior_box.expectation(cast(PriorBoxSpec, self.to_dict()), inputs, precision)
 
     def features(self) -> tuple[str, str]:
         sizes: str = self.order if self.scale_all_sizes else "relative sizes"

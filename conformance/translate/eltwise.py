@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from conformance.engine.trial import Trial
-from conformance.ops.eltwise import Operation
+from conformance.reference.eltwise.spec import Operation
 from conformance.reference.formats import float_info
 from conformance.schema.fills import Request, generate
 from conformance.schema.inputs import check_fit

@@ -6,15 +6,16 @@ from functools import reduce
 
 import numpy as np
 
-from ..accepted import FULL_PRECISION, Accepted, Array, Deferred, Expectation, Precision, Spec
+from ..accepted import FULL_PRECISION, Accepted, Array, Deferred, Expectation, Precision
 from ..formats import FLOAT32, FORMATS, HALF_TYPES
 from . import bias, floats, integers, quantized, ranges, shapes
+from .spec import EltwiseSpec
 
 MOST_IN_ONE_PIECE = 2**20
 SLAB_ELEMENTS = 2**15
 
 
-def _activated(accepted: Accepted, spec: Spec) -> Accepted:
+def _activated(accepted: Accepted, spec: EltwiseSpec) -> Accepted:
     bounds = ranges.activation_bounds(spec)
     if not bounds:
         return accepted
@@ -24,7 +25,7 @@ def _activated(accepted: Accepted, spec: Spec) -> Accepted:
     return ranges.clamped(accepted, *(int(min(max(bound, limits.min), limits.max)) for bound in bounds))
 
 
-def _converted(accepted: Accepted, spec: Spec, precision: Precision) -> Accepted:
+def _converted(accepted: Accepted, spec: EltwiseSpec, precision: Precision) -> Accepted:
     name = spec["output_dtype"]
     if accepted.dtype.kind in "iub":
         target = FORMATS.get(name)
@@ -43,12 +44,12 @@ def _converted(accepted: Accepted, spec: Spec, precision: Precision) -> Accepted
     return ranges.to_integer(accepted, np.dtype(name), spec["overflow"], precision.output_rounding)
 
 
-def _accepted(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:
+def _accepted(spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision) -> Accepted:
     if "quant" in spec["inputs"][0]:
         return quantized.evaluate(spec, inputs, precision)
     if spec["dtype"] in FORMATS:
         accepted = floats.evaluate(spec, inputs, FORMATS[spec["dtype"]], precision)
-    elif spec["fractional"]:
+    elif any(weight % 1 for weight in spec["coeff"] or ()):
         real = floats.evaluate(spec, inputs, FLOAT32, precision)
         accepted = ranges.to_integer(
             real, np.dtype(spec["dtype"]), spec["overflow"], precision.output_rounding
@@ -61,18 +62,20 @@ def _accepted(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Acce
     return _or_in_float32(accepted, spec, inputs, precision) if spec["dtype"] in HALF_TYPES else accepted
 
 
-def _or_in_float32(accepted: Accepted, spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:
+def _or_in_float32(
+    accepted: Accepted, spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision
+) -> Accepted:
     """A half type computed in float32 need not be visited on the way from or to another type."""
     choices = [list(map(FORMATS[spec["dtype"]].round, inputs))] if "output_dtype" in spec else []
     if any("dtype" in tensor for tensor in spec["inputs"]):
         choices.append(list(inputs))
-    wider = {**spec, "dtype": "float32"}
+    wider: EltwiseSpec = {**spec, "dtype": "float32"}
     if accepted.dtype.kind != "b":
         wider["output_dtype"] = spec.get("output_dtype", spec["dtype"])
     return reduce(ranges.either, (_accepted(wider, operands, precision) for operands in choices), accepted)
 
 
-def _in_slabs(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:
+def _in_slabs(spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision) -> Accepted:
     """A large output is derived a slab at a time, so that its float64 temporaries stay small."""
     whole = np.broadcast(*inputs)
     if whole.size <= MOST_IN_ONE_PIECE:
@@ -82,7 +85,7 @@ def _in_slabs(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Acce
 
 
 def _with_mean_error(
-    accepted: Accepted, spec: Spec, inputs: Sequence[Array], precision: Precision
+    accepted: Accepted, spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision
 ) -> Accepted:
     def variants() -> Iterator[Array]:
         for changed, operands in bias.with_rounded_constants(spec, inputs):
@@ -93,7 +96,7 @@ def _with_mean_error(
     return replace(accepted, unbiased=True, variants=Deferred(variants))
 
 
-def _for_inputs(spec: Spec, positions: Sequence[int]) -> Spec:
+def _for_inputs(spec: EltwiseSpec, positions: Sequence[int]) -> EltwiseSpec:
     """The case as it stands for channels that only some inputs have."""
     lone = len(positions) == 1 and spec["operation"] != "sum"
     return {
@@ -104,8 +107,9 @@ def _for_inputs(spec: Spec, positions: Sequence[int]) -> Spec:
     }
 
 
-def expectation(spec: Spec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION) -> Expectation:
-    spec = {**spec, "fractional": any(weight % 1 for weight in spec["coeff"] or ())}
+def expectation(
+    spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION
+) -> Expectation:
     with np.errstate(all="ignore"):
         if spec["channels"] == "same":
             return Expectation.of(

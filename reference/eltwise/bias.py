@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..accepted import Array, Precision, Spec
+from ..accepted import Array, Precision
 from ..formats import FORMATS, HALF_TYPES, is_varied
+from .spec import EltwiseSpec
 
 # An operand that spans this many steps of the result has low bits that are as good as random.
 FEWEST_STEPS_SPANNED = 4
 
 
-def is_unbiased(spec: Spec, inputs: Sequence[Array], precision: Precision) -> bool:
+def is_unbiased(spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision) -> bool:
     """Whether the op has a range of several values, and correct code's roundings on these inputs cancel."""
     name, operation = spec["dtype"], spec["operation"]
     if name not in HALF_TYPES or spec.get("output_dtype", name) != name:
@@ -33,7 +34,9 @@ def is_unbiased(spec: Spec, inputs: Sequence[Array], precision: Precision) -> bo
     return all(np.subtract(*np.percentile(term, (75, 25))) >= FEWEST_STEPS_SPANNED * step for term in terms)
 
 
-def with_rounded_constants(spec: Spec, inputs: Sequence[Array]) -> Iterator[tuple[Spec, Sequence[Array]]]:
+def with_rounded_constants(
+    spec: EltwiseSpec, inputs: Sequence[Array]
+) -> Iterator[tuple[EltwiseSpec, Sequence[Array]]]:
     """The case as code computes it that holds its coefficients or reciprocals in the half type."""
     held, operation = FORMATS[spec["dtype"]], spec["operation"]
     if operation == "div":

@@ -11,10 +11,11 @@ from functools import reduce
 
 import numpy as np
 
-from ..accepted import Accepted, Array, Precision, Range, Spec
+from ..accepted import Accepted, Array, Precision, Range
 from ..formats import FLOAT32, FLOAT64, FORMATS, Format
 from .predicates import PREDICATES
 from .ranges import any_of, around, both, either, exactly, to_float
+from .spec import EltwiseSpec
 
 # OpenCL's limits for single precision. Multiplying by a rounded reciprocal stays within 1.5.
 DIVISION_ULPS = 2.5
@@ -218,7 +219,7 @@ def _flushing_or_not(operation: str, operands: Sequence[Array], how: Arithmetic)
     return replace(accepted, ranges=(*accepted.ranges, subnormals))
 
 
-def evaluate(spec: Spec, inputs: Sequence[Array], own: Format, precision: Precision) -> Accepted:
+def evaluate(spec: EltwiseSpec, inputs: Sequence[Array], own: Format, precision: Precision) -> Accepted:
     """The operation in the float type `own`, before activation."""
     operation = spec["operation"]
     how = Arithmetic(own, spec["coeff"], precision.weight_bits, spec["nan"] == "ignore")

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..accepted import Accepted, Array, Spec
+from ..accepted import Accepted, Array
 from .predicates import PREDICATES
 from .ranges import both, exactly
+from .spec import EltwiseSpec
 
 Step = Callable[[Array, Array], Any]
 
@@ -94,7 +95,7 @@ def _defined(operation: str, a: Array, b: Array) -> Array | None:
     return b >= 0 if operation == "pow" else None
 
 
-def evaluate(spec: Spec, inputs: Sequence[Array]) -> Accepted:
+def evaluate(spec: EltwiseSpec, inputs: Sequence[Array]) -> Accepted:
     """The operation in the case's `dtype`, before activation."""
     operation, saturate = spec["operation"], spec["overflow"] == "saturate"
     values = [array.astype(spec["dtype"], copy=False) for array in inputs]

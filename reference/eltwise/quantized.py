@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..accepted import Accepted, Array, Precision, Range, Spec
+from ..accepted import Accepted, Array, Precision, Range
 from ..formats import FLOAT32, FORMATS
 from .floats import POW_ULPS, weight_error
 from .predicates import PREDICATES
 from .ranges import activation_bounds, around, clamped, exactly, mapped, to_float, to_integer
+from .spec import EltwiseSpec
 
 # An operand's way to the output code: its scale as a float and the product (2), a coefficient likewise (2),
 # the operation (1), and the output scale as a float, its reciprocal and the product (3).
@@ -96,7 +97,7 @@ def _multiplier_error(
     return np.asarray(reduce(np.add, each))
 
 
-def evaluate(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accepted:
+def evaluate(spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision) -> Accepted:
     """All the way to the output type."""
     operation, quants = spec["operation"], [tensor["quant"] for tensor in spec["inputs"]]
     held = FORMATS[precision.intermediate or "float32"]
@@ -126,7 +127,7 @@ def evaluate(spec: Spec, inputs: Sequence[Array], precision: Precision) -> Accep
 
     def in_codes(span: Range) -> Range:
         low, high = span.low / scale, span.high / scale
-        slack = relative * abs(zero_point)
+        slack: Array | float = relative * abs(zero_point)
         if bounds:
             # A bound that replaces the value is itself divided by the scale (3) and added to the zero point.
             slack = slack + 4 * held.roundoff * np.abs(low)

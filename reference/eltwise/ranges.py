@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..accepted import Accepted, Array, Range, Shape, Spec, saturated
+from ..accepted import Accepted, Array, Range, Shape, saturated
 from ..formats import FLOAT64, Format
+from .spec import EltwiseSpec
 
 
 def exactly(values: Array, judged: Array | None = None) -> Accepted:
@@ -116,8 +117,12 @@ def to_integer(
     return only_where(converted, np.logical_and.reduce(fits)) if fits else converted
 
 
-def activation_bounds(spec: Spec) -> Sequence[float] | None:
-    named = {"relu": (0, np.inf), "relu6": (0, 6), "clamp": spec.get("clamp")}
+def activation_bounds(spec: EltwiseSpec) -> Sequence[float] | None:
+    named: dict[str, Sequence[float] | None] = {
+        "relu": (0, np.inf),
+        "relu6": (0, 6),
+        "clamp": spec.get("clamp"),
+    }
     return named.get(spec.get("activation", ""))
 
 

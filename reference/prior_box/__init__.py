@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, Range, Spec
+from ..accepted import FULL_PRECISION, Accepted, Array, Expectation, Precision, Range
 from ..formats import FLOAT32, FLOAT64, FORMATS
 from .boxes import cell_boxes, size_unit
+from .spec import PriorBoxSpec
 
 # The longest chain to a corner. The centre: offset and step as floats, a sum, a product (4). The half size:
 # size and ratio as floats, 1 / r, a root, a quotient (4, as a root halves the error before it).
@@ -14,7 +15,7 @@ from .boxes import cell_boxes, size_unit
 CORNER_ROUNDOFFS = 8
 
 
-def _corners(spec: Spec, boxes: Array, axis: int, roundoff: float) -> Array:
+def _corners(spec: PriorBoxSpec, boxes: Array, axis: int, roundoff: float) -> Array:
     """Along y (axis 0) or x (1): the exact value, low and high, by cell, box, offset and near or far side."""
     cells, image = spec["feature"][axis], spec["image"][axis]
     step = spec["step"][axis] * size_unit(spec) if spec["step"] else image / cells
@@ -50,7 +51,9 @@ def _laid_out(y: Array, x: Array, variance: Array) -> Array:
     return output.reshape(1, 2, -1)
 
 
-def expectation(spec: Spec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION) -> Expectation:
+def expectation(
+    spec: PriorBoxSpec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION
+) -> Expectation:
     own, result = FORMATS[spec["dtype"]], FORMATS[spec.get("output_dtype", spec["dtype"])]
     held = FORMATS[precision.intermediate] if precision.intermediate else None
     working = FLOAT64 if own is FLOAT64 and not held else FLOAT32

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ..accepted import Shape, Spec
+from ..accepted import Shape
+from .spec import PriorBoxSpec
 
 SAME_RATIO = 1e-6
 
@@ -16,7 +17,7 @@ class Box(NamedTuple):
     shift_y: float = 0
 
 
-def listed_ratios(spec: Spec) -> list[float]:
+def listed_ratios(spec: PriorBoxSpec) -> list[float]:
     ratios = [1.0]
     for ratio in spec["aspect_ratio"]:
         if all(abs(ratio - listed) >= SAME_RATIO for listed in ratios):
@@ -24,7 +25,7 @@ def listed_ratios(spec: Spec) -> list[float]:
     return ratios[1:]
 
 
-def size_unit(spec: Spec) -> int:
+def size_unit(spec: PriorBoxSpec) -> int:
     """The pixels that a `min_size` or a `step` of 1 stands for."""
     return 1 if spec.get("scale_all_sizes", True) else int(spec["image"][0])
 
@@ -33,11 +34,11 @@ def _stretched(size: float, ratio: float, shift_x: float = 0, shift_y: float = 0
     return Box(size * math.sqrt(ratio), size / math.sqrt(ratio), shift_x, shift_y)
 
 
-def _dense_ratios(spec: Spec) -> list[float]:
+def _dense_ratios(spec: PriorBoxSpec) -> list[float]:
     return spec.get("fixed_ratio") or [1.0, *listed_ratios(spec)]
 
 
-def _dense_boxes(spec: Spec) -> list[Box]:
+def _dense_boxes(spec: PriorBoxSpec) -> list[Box]:
     boxes = []
     for size, density in zip(spec["fixed_size"], spec["density"], strict=True):
         shifts = [(place + 0.5) * (size // density) - size // 2 for place in range(density)]
@@ -47,7 +48,7 @@ def _dense_boxes(spec: Spec) -> list[Box]:
     return boxes
 
 
-def cell_boxes(spec: Spec) -> list[Box]:
+def cell_boxes(spec: PriorBoxSpec) -> list[Box]:
     if spec["width"]:
         return [Box(width, height) for width, height in zip(spec["width"], spec["height"], strict=True)]
     if spec.get("fixed_size"):
@@ -67,7 +68,7 @@ def cell_boxes(spec: Spec) -> list[Box]:
     return boxes
 
 
-def output_shape(spec: Spec) -> Shape:
+def output_shape(spec: PriorBoxSpec) -> Shape:
     # Dense boxes are counted, not listed: a density may be far too large to list.
     if spec.get("fixed_size"):
         per_cell = len(_dense_ratios(spec)) * sum(density**2 for density in spec["density"])

@@ -10,7 +10,7 @@ import pytest
 from conformance.api import CaseView
 from conformance.engine.trial import Trial
 from conformance.faults.eltwise.plain import PlainEltwise
-from conformance.ops.eltwise import Channels, Operation
+from conformance.reference.eltwise.spec import Channels, Operation
 from conformance.schema.loader import CORPUS, load_cases
 from conformance.tensors import DTYPES
 

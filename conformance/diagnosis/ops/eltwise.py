@@ -12,8 +12,9 @@ from conformance.diagnosis.observation import Observation
 from conformance.diagnosis.ops import eltwise_operands, quantization
 from conformance.diagnosis.probes import SEEDED_FILLS, fresh_inputs, longer
 from conformance.engine.trial import Trial
-from conformance.ops.eltwise import Channels, EltwiseCase, Operation
+from conformance.ops.eltwise import EltwiseCase
 from conformance.reference.accepted import saturated
+from conformance.reference.eltwise.spec import Channels, Operation
 from conformance.tensors import INTEGERS, Array, numpy_dtype
 
 # Room for every pair of special values, and a remainder after vectors of any width.

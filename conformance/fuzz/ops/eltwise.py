@@ -3,7 +3,8 @@
 from typing import get_args
 
 from conformance.fuzz.dice import Dice, Entry
-from conformance.ops.eltwise import FOLDED, Channels, Operation
+from conformance.ops.eltwise import FOLDED
+from conformance.reference.eltwise.spec import Channels, Operation
 from conformance.schema.inputs import QUANTIZABLE
 from conformance.tensors import FLOATS
 
