@@ -60,6 +60,8 @@ class Outcome:
     altered: Sequence[int] = ()
     """The inputs that the call wrote to."""
     seconds: list[float] = field(default_factory=list)
+    refused: bool = False
+    """The backend itself declined the call, which its adapter had written."""
 
 
 class Backend:
@@ -194,7 +196,8 @@ class Backend:
         if status == "error" and any(phrase in message for phrase in self.adapter.refusals):
             status = "unsupported"
         if status == "unsupported" or status == "error":
-            return Outcome(status, message=message.strip() or "no reason given", detail=detail, call=call)
+            message = message.strip() or "no reason given"
+            return Outcome(status, message=message, detail=detail, call=call, refused=status == "unsupported")
         if status != "ok" or len(tensors) != 1:
             raise worker.abandon(
                 "error", "broke the protocol: a reply is ok with one tensor, unsupported or error"

@@ -11,7 +11,7 @@ from conformance.engine.evidence import Evidence, forgiving
 from conformance.engine.fingerprints import fingerprint
 from conformance.engine.judge import Judgement
 from conformance.engine.known import Divergence, Known
-from conformance.engine.selectors import facts, selects
+from conformance.engine.support import Support
 from conformance.engine.sweeps import Members
 from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
@@ -106,6 +106,7 @@ class Examiner:
         """The backend must be ready."""
         self.backend, self.tolerance = backend, tolerance
         self.known = Known(backend)
+        self.support = Support(backend)
         self.evidence = Evidence(backend)
 
     def examine(self, case: Case, trials: Iterable[Trial] | None = None) -> list[Result]:
@@ -178,15 +179,10 @@ class Examiner:
                     )
         if attempt.verdict in ("crash", "timeout") and not divergence:
             route.new_losses += 1
-        gravity = Gravity.of(attempt.verdict, divergence is not None, self._claimed(attempt))
+        claimed = self.support.is_broken_by(attempt.trial, attempt.call.route, attempt.outcome)
+        gravity = Gravity.of(attempt.verdict, divergence is not None, claimed)
         if gravity > route.gravity:
             route.shown, route.gravity, route.divergence = attempt, gravity, divergence
-
-    def _claimed(self, attempt: Attempt) -> bool:
-        if not self.backend.supports or not attempt.declined:
-            return False
-        case_facts = facts(attempt.trial.case)
-        return any(selects(selector, case_facts) for selector in self.backend.supports)
 
     def _result(self, case: Case, route: _Route, steps: int = 0) -> Result:
         attempt, sweep = route.shown, route.shown.trial.case is not case

@@ -82,6 +82,9 @@ def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: 
                 for text in hunt.try_case(trial):
                     print(text, end="\n\n", flush=True)
     print(*(hunt.summary() for hunt in hunts), f"{tried:,} cases of seed {seed}.", sep="\n")
-    if not any(hunt.counts.keys() - {"inconclusive", "unsupported"} for hunt in hunts):
-        raise UserError("nothing was judged: every case was declined or inconclusive")
-    return int(any(hunt.findings for hunt in hunts))
+    if any(hunt.findings for hunt in hunts):
+        return 1
+    idle = [hunt.backend.name for hunt in hunts if hunt.counts.keys() <= {"inconclusive", "unsupported"}]
+    if len(idle) == len(hunts) or (idle and settings.backends):
+        raise UserError(f"nothing was judged on {', '.join(idle)}: every case was declined or inconclusive")
+    return 0

@@ -1,0 +1,7 @@
+gaps:
+  - reason: Interpolate takes neither int16 nor the wide unsigned types.
+    message: "*Input element type must be*"
+    where: {op: resize, dtype: [int16, uint16, uint32, uint64]}
+  - reason: The CPU plug-in resizes spatial axes only.
+    message: "*only supports resize on spatial dimensions*"
+    where: [{op: resize, axes: {any: {max: 1}}}, {op: resize, rank: {not: 4}}]
