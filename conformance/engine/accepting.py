@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedSeq
 
 from conformance.engine.known import read_known
+from conformance.engine.messages import lasting_form
 from conformance.errors import UserError
 from conformance.results.folder import write_whole
 from conformance.results.reading import Run
@@ -85,8 +85,22 @@ def _remove_stale(entries: list[Entry], ids: list[str], results: list[Result]) -
 
 
 def _add(entries: list[Entry], result: Result) -> None:
-    # Measured errors are pinned case by case. Anything else gets an entry per symptom, which its cases share.
-    symptom = None if "out" in result and "sweep" not in result else _symptom(result)
+    """An output, or a member of a sweep, is pinned. An error or a crash is listed under its whole message."""
+    pinned = result["verdict"] == "fail" or "sweep" in result
+    if pinned:
+        _pin(_entry_for(entries, result, None).setdefault("recorded", {}), result)
+    # The members of a sweep that were not run have no fingerprint, and the same crash would stop it again.
+    if not pinned or (result["verdict"] in ("crash", "timeout") and "not run" in result["sweep"]):
+        symptom: Entry = {"verdict": result["verdict"]}
+        if result["verdict"] != "timeout":
+            symptom["exact_message"] = lasting_form(result["message"])
+        cases = _entry_for(entries, result, symptom).setdefault("cases", [])
+        if result["case"] not in cases:
+            cases.append(result["case"])
+
+
+def _entry_for(entries: list[Entry], result: Result, symptom: Entry | None) -> Entry:
+    """The entry with the result's cause and route, and this symptom. It is added if there is none."""
     head = {"cause": result.get("cause", result["verdict"]), "routes": [result["route"]], "symptom": symptom}
     entry = next((old for old in entries if all(old.get(key) == head[key] for key in head)), None)
     if entry is None:
@@ -96,22 +110,13 @@ def _add(entries: list[Entry], result: Result) -> None:
         entry = {"id": next(name for name in candidates if name not in taken)}
         entry |= {key: value for key, value in head.items() if value}
         entries.append(entry)
-    if symptom is None:
-        size = CommentedSeq([result["out"], float(f"{float(result['max_error']):.6g}")])
-        size.fa.set_flow_style()
-        entry.setdefault("recorded", {})[result["case"]] = size
-    elif result["case"] not in entry.setdefault("cases", []):
-        entry["cases"].append(result["case"])
+    return entry
 
 
-def _symptom(result: Result) -> Entry:
-    if result["verdict"] == "timeout":
-        return {"verdict": "timeout"}
-    if "out" in result:
-        return {"max_out": result["out"], "max_error": float(result["max_error"])}
-    message = result["message"].splitlines()[0]
-    if result["verdict"] != "fail":
-        return {"verdict": result["verdict"], "message": re.sub(r"0x[0-9a-f]+|\d+", "*", message)}
-    if result["violation"] == "truncation" or "sweep" in result:
-        return {"violation": result["violation"]}
-    return {"violation": result["violation"], "message": message}
+def _pin(recorded: Entry, result: Result) -> None:
+    if not result.get("fingerprints"):
+        raise UserError(f"the result of {result['case']} has no fingerprint to pin it to; run the case again")
+    record = recorded.get(result["case"], [])
+    earlier = [record] if isinstance(record, str) else [pin for pin in record if isinstance(pin, str)]
+    pins = list(dict.fromkeys([*earlier, *result["fingerprints"]]))
+    recorded[result["case"]] = pins if len(pins) > 1 else pins[0]

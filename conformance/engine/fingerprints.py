@@ -18,6 +18,8 @@ from conformance.tensors import FLOATS, Array, dtype_name, to_channels_first
 _TEXT = re.compile(r"(\d+)-([0-9a-f]{10})(?:([-+]\d+\.\d+)([-+]\d+\.\d+))?")
 # Another CPU rounds float32 coordinates and sums differently, which moves a value by up to about this share.
 _NOISE = 2.0**-16
+# Stands for the exact values where there are none.
+_SMALL = 2.0**-4
 # The text keeps four decimals of each part of the checksum.
 _TEXT_ROUNDING = 2e-4
 
@@ -69,7 +71,8 @@ def fingerprint(trial: Trial, outcome: Outcome, judgement: Judgement | None) -> 
     with np.errstate(all="ignore"):
         values = values.astype(np.float64)
         specials = np.select([np.isnan(values), values == np.inf, values == -np.inf], [1, 2, 3])
-        checksum = _checksum(np.where(specials, 0, values), exact[wrong].astype(np.float64))
+        finite = specials == 0
+        checksum = _checksum(values[finite], exact[wrong][finite].astype(np.float64))
     return Fingerprint(values.size, _digest(labels, np.packbits(wrong), specials.astype(np.uint8)), checksum)
 
 
@@ -77,7 +80,7 @@ def _wrong_elements(trial: Trial, output: Array, judgement: Judgement) -> tuple[
     """Which elements are wrong, and the exact values. With a wrong shape, type or mean, all are."""
     everywhere = np.ones(output.shape, bool)
     if judgement.violation == "shape":
-        return everywhere, everywhere
+        return everywhere, np.full(output.shape, _SMALL)
     accepted = trial.expectation().at(output.shape)
     if judgement.outside is not None:
         return judgement.outside, accepted.exact
@@ -93,9 +96,9 @@ def _checksum(values: Array, exact: Array) -> complex | None:
     """Each value takes a step in the plane, in a direction of its own, so changes do not cancel."""
     if not values.any():
         return None
-    # A step is the value's logarithm, so that small values count beside large ones. Below the size of the
-    # exact value, where rounding noise no longer shrinks with the value, it is in proportion instead.
-    unit = np.clip(np.nan_to_num(np.abs(exact)), np.finfo(np.float64).tiny, 1)
-    steps = np.sign(values) * np.logaddexp(np.log(np.abs(values)) - np.log(unit), 0)
+    # A step is the value's logarithm, so that small values count beside large ones, and across that its sign.
+    # Both level off below the size of the exact value, where rounding noise stops shrinking with the value.
+    sizes = np.abs(values) + np.clip(np.nan_to_num(np.abs(exact)), np.finfo(np.float64).tiny, 1)
+    steps = np.log(sizes) + 1j * values / sizes
     turns = np.random.PCG64(0).random_raw(values.size) / 2.0**64
     return complex(np.sum(steps * np.exp(2j * np.pi * turns)))

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from conformance.engine.backend import Backend
+from conformance.engine.bounds import ErrorSize
+from conformance.engine.fingerprints import Fingerprint
 from conformance.engine.selectors import Selector, facts, matches, matches_text, selects
-from conformance.engine.symptoms import ErrorSize, Failure, Symptom
+from conformance.engine.symptoms import Failure, Symptom
 from conformance.errors import UserError
 from conformance.schema.fields import Contradiction, Integer, Many, Model, Text
 from conformance.schema.problems import read_model
@@ -32,6 +35,31 @@ def _checked_versions(text: str) -> str:
     return text
 
 
+def _checked_fingerprint(text: str) -> str:
+    Fingerprint.parse(text)
+    return text
+
+
+def _kind_of_record(record: Any) -> str:
+    is_size = isinstance(record, list | tuple) and record and isinstance(record[0], int | float)
+    return "size" if is_size else "fingerprints"
+
+
+Record = Annotated[
+    Annotated[Many[Annotated[Text, AfterValidator(_checked_fingerprint)]], Tag("fingerprints")]
+    | Annotated[tuple[Integer, ErrorSize], Tag("size")],
+    Discriminator(_kind_of_record),
+]
+
+
+class Fit(IntEnum):
+    """How an entry accounts for a failure, from best to worst."""
+
+    PREDICTED = 0
+    PINNED = 1
+    BOUNDED = 2
+
+
 class Divergence(Model):
     id: Text
     cause: Annotated[Text, Field(min_length=1)]
@@ -45,8 +73,8 @@ class Divergence(Model):
     where: Many[Selector] = Field(default_factory=list)
     """Further cases that may show it."""
     symptom: Many[Symptom] = Field(default_factory=list)
-    recorded: dict[str, tuple[Integer, ErrorSize]] = Field(default_factory=dict)
-    """Cases that show it, each pinned to its number of elements out and its largest error."""
+    recorded: dict[str, Record] = Field(default_factory=dict)
+    """Cases that show it, each pinned to its fingerprints, or loosely to [elements out, largest error]."""
     cpu_dependent: bool = False
     """It shows on some CPUs only, or not on every run, so its absence is never flagged."""
 
@@ -73,18 +101,47 @@ class Divergence(Model):
         return not self.routes or any(matches_text(pattern, route) for pattern in self.routes)
 
     def explains(self, failure: Failure, case_facts: Mapping[str, Any]) -> bool:
-        case_id, judgement = failure.trial.case.id, failure.judgement
+        return self.fit(failure, case_facts) is not None
+
+    def fit(self, failure: Failure, case_facts: Mapping[str, Any]) -> tuple[Fit, int] | None:
+        """How it accounts for the failure, if it does, and with how many assumptions."""
+        case_id = failure.trial.case.id
         if not self.covers_route(failure.route):
-            return False
+            return None
         if case_id in self.recorded:
-            return judgement is not None and all(
-                math.isclose(seen, pinned, rel_tol=_DRIFT)
-                for seen, pinned in zip(
-                    (judgement.out, judgement.max_error), self.recorded[case_id], strict=True
-                )
-            )
-        covered = case_id in self.listed or any(selects(selector, case_facts) for selector in self.where)
-        return covered and any(symptom.shows_in(failure) for symptom in self.symptom)
+            if (fit := self._recorded_fit(failure)) is not None:
+                return fit, 0
+            if failure.judgement is not None:
+                return None
+        if case_id not in self.cases and not any(selects(selector, case_facts) for selector in self.where):
+            return None
+        return next((rank for rank, symptom in self._ranked_symptoms if symptom.shows_in(failure)), None)
+
+    @cached_property
+    def _ranked_symptoms(self) -> list[tuple[tuple[Fit, int], Symptom]]:
+        ranks = [(Fit.PREDICTED, one.assumptions) if one.tight else (Fit.BOUNDED, 0) for one in self.symptom]
+        return sorted(zip(ranks, self.symptom, strict=True), key=lambda pair: pair[0])
+
+    @cached_property
+    def _pins(self) -> dict[tuple[str, str], list[Fingerprint]]:
+        """By case and digest, as a sweep may have thousands."""
+        pins: dict[tuple[str, str], list[Fingerprint]] = {}
+        for case_id, record in self.recorded.items():
+            for pin in map(Fingerprint.parse, record) if isinstance(record, list) else ():
+                pins.setdefault((case_id, pin.digest), []).append(pin)
+        return pins
+
+    def _recorded_fit(self, failure: Failure) -> Fit | None:
+        case_id, judgement = failure.trial.case.id, failure.judgement
+        record = self.recorded[case_id]
+        if isinstance(record, list):
+            pins = self._pins.get((case_id, failure.fingerprint.digest), ())
+            recurs = any(pin.agrees_with(failure.fingerprint, failure.outcome.output) for pin in pins)
+            return Fit.PINNED if recurs else None
+        if judgement is None:
+            return None
+        sizes = zip((judgement.out, judgement.max_error), record, strict=True)
+        return Fit.BOUNDED if all(math.isclose(*pair, rel_tol=_DRIFT) for pair in sizes) else None
 
 
 class KnownFile(Model):
@@ -122,16 +179,18 @@ class Known:
         built_in = BUILT_IN / f"{target.builtin}.yaml"
         entries = read_known([built_in] * built_in.is_file() + target.known)
         self.entries = [entry for entry in entries if entry.applies_to(backend.version, target.options)]
-        self._general = [entry for entry in self.entries if entry.where]
         self._by_case: dict[str, list[Divergence]] = {}
         for entry in self.entries:
             for case_id in entry.listed:
                 self._by_case.setdefault(case_id, []).append(entry)
 
     def explaining(self, failure: Failure) -> Divergence | None:
-        candidates = [*self._by_case.get(failure.trial.case.id, ()), *self._general]
-        case_facts = facts(failure.trial.case) if candidates else {}
-        return next((entry for entry in candidates if entry.explains(failure, case_facts)), None)
+        """The entry that fits best. Of equals, one that shows on every CPU, and then the first."""
+        case = failure.trial.case
+        candidates = [entry for entry in self.entries if entry.where or case.id in entry.listed]
+        case_facts = facts(case) if candidates else {}
+        fitting = [(fit, entry) for entry in candidates if (fit := entry.fit(failure, case_facts))]
+        return min(fitting, key=lambda pair: (pair[0], pair[1].cpu_dependent))[1] if fitting else None
 
     def promised(self, case_id: str) -> list[Divergence]:
         """The entries that must show in this case."""

@@ -1,11 +1,11 @@
-"""Whether a failure looks like a known divergence whose entry, being narrow, does not cover it."""
+"""Whether a failure looks like a known divergence whose entry, being tied to its cases, does not cover it."""
 
 from functools import cached_property
 
 from conformance.diagnosis.diagnoser import UNEXPLAINED
 from conformance.engine.backend import Backend
 from conformance.engine.examiner import attempts
-from conformance.engine.known import Known
+from conformance.engine.known import Divergence, Known
 from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
 from conformance.reproduce.shrinking import Shrinker
@@ -20,7 +20,7 @@ class Likeness:
         self._plain = Shrinker(backend)
 
     def entry_like(self, failure: Failure) -> str | None:
-        """The id of an entry with the same message, or whose own cases get the same diagnosis."""
+        """The id of an entry with the same message, or of a pinned one whose cases get the same diagnosis."""
         if failure.judgement is not None:
             return self._marks.get(self._mark(failure)) if self._marks else None
         # A signal's name says too little: another fault may end the same way.
@@ -28,18 +28,25 @@ class Likeness:
         return next((e.id for e in entries if any(symptom.shows_in(failure) for symptom in e.symptom)), None)
 
     def _mark(self, failure: Failure) -> tuple[str, ...]:
-        case, kind = failure.trial.case, self._plain.kind(failure)
-        return failure.route, case.op, case.features()[0], kind, case.dtype * kind.startswith(UNEXPLAINED)
+        case = failure.trial.case
+        return failure.route, case.op, case.features()[0], self._plain.kind(failure)
 
     @cached_property
     def _marks(self) -> dict[tuple[str, ...], str]:
-        entries = [e for e in self.known.entries if all(s.verdict == ["fail"] for s in e.symptom)]
+        entries = [entry for entry in self.known.entries if _predicts_nothing(entry)]
         ids = {case_id for entry in entries for case_id in sorted(entry.listed)[:_CASES_PER_ENTRY]}
         cases = Loader("full", lambda case_id, _: case_id in ids).load_all(case_files()) if ids else []
         marks = {}
         for case in cases:
             for attempt in attempts(self.backend, Trial(next(case.steps()))):
                 failure = attempt.failure
-                if failure and failure.judgement and (entry := self.known.explaining(failure)):
+                entry = self.known.explaining(failure) if failure and failure.judgement else None
+                if failure and entry and _predicts_nothing(entry):
                     marks[self._mark(failure)] = entry.id
-        return marks
+        # Two outputs that nothing explains need not share a fault.
+        return {mark: entry_id for mark, entry_id in marks.items() if not mark[-1].startswith(UNEXPLAINED)}
+
+
+def _predicts_nothing(entry: Divergence) -> bool:
+    """Where an entry predicts the output, an output that differs is another fault, whatever its diagnosis."""
+    return all(symptom.verdict == ["fail"] and not symptom.tight for symptom in entry.symptom)

@@ -12,17 +12,14 @@ divergences:
       The uint8 nearest kernel holds its step in 16 fractional bits and adds one to the last, so late outputs of a
       long row take the next element.
     routes: [builtin]
-    cases: [long-row/nearest-floor/300-to-299/uint8]
-    where: {mode: nearest, coordinates: asymmetric, dtype: uint8, output_shape: {any: {min: 256}}}
-    symptom: {max_share_out: 0.01}
     recorded:
-      "long-row/nearest-floor/300-to-299/uint8": [1, 255.0]
+      long-row/nearest-floor/300-to-299/uint8: 1-62099cc5db
 
   - id: min-max-lose-nan
     cause: MINIMUM and MAXIMUM return one fixed operand when the comparison is unordered, so a NaN in the other is lost.
     cases: [min-nan-either-side, special-pairs/max/float32]
     where: {operation: [min, max], dtype: [float32, float16, bfloat16]}
-    symptom: {expected: nan, actual: [operand, zero]}  # The delegate flushes a subnormal operand.
+    symptom: {model: nan_dropped}
 
   - id: infinity-is-clamped
     cause: >-
@@ -31,30 +28,29 @@ divergences:
     routes: [builtin]
     cases: [special-pairs/sum/float32, special-pairs/prod/float16, special-pairs/div/float32]
     where: {operation: [sum, sub, prod, div], dtype: [float32, float16]}
-    symptom:
-      - {expected: [inf, huge], actual: huge, message: "got *3.4028234663852886e+38, expected *inf"}
-      - {expected: [inf, huge], actual: huge, message: "got *65504.0, expected *inf"}
+    symptom: {model: infinity_clamped}
 
   - id: quantized-product-rounds-twice
     cause: The fixed-point rescaling of a product rounds in its multiplication and again in its shift.
     routes: [builtin]
     cases: [all-pairs-quantized/prod/uint8, all-pairs-quantized/prelu/uint8, all-pairs-quantized/squared_diff/int8]
     where: {operation: [prod, prelu, squared_diff], quantized: true}
-    symptom: {violation: values, max_error: 0.751}
+    symptom: {model: rescaling_rounds_twice}
 
   - id: quantized-comparison-is-coarse
     cause: >-
       Comparisons round both real values to 1/256, whatever the scales, so values closer than that compare as equal.
     routes: [builtin]
-    cases: [all-pairs-quantized/less/int8, all-pairs-quantized/less/uint8]
-    symptom: {max_share_out: 0.0003}
+    recorded:
+      all-pairs-quantized/less/int8: 12-2bc9ec4aea
+      all-pairs-quantized/less/uint8: 13-3bcba8974f
 
   - id: integer-pow-does-not-wrap
     cause: POW of int32 is computed in floating point, so a result that does not fit becomes the least int32.
     routes: [builtin]
     cases: [integer-power-and-shift/pow/int32/nchw]
     where: {operation: pow, dtype: int32}
-    symptom: {actual: limit}
+    symptom: {model: through_float64}
 
   - id: zero-divisor-raises
     cause: >-
@@ -64,18 +60,22 @@ divergences:
     cases: [divide-by-zero, special-pairs/floor_div/float32]
     where: {id: ["undefined-neighbours/*", "special-*", quantized-zero-by-zero], operation: [div, mod, floor_div]}
     symptom:
-      - {verdict: error, message: Division by 0}
-      - {verdict: error, message: "data[i] != zero_point"}
+      verdict: error
+      exact_message:
+        - "RuntimeError: Division by 0Node number 0 (<word>) failed to invoke."
+        - >-
+          RuntimeError: tflite/kernels/div.cc:<number> data[i] != zero_point was not true.Node number 0 (DIV) failed
+          to invoke.
 
   - id: tiny-quantized-quotient-saturates
     cause: Quantized DIV gives the least code for a quotient that lies far below one output step.
     routes: [builtin]
-    cases: [quotient-far-below-a-step]
-    symptom: {actual: limit, max_out: 1}
+    recorded:
+      quotient-far-below-a-step: 1-772211ab30
 
   - id: huge-quantized-product-wraps
     cause: The vector loop of uint8 MUL gives 0 for a product far past the limit; fewer than 8 elements are right.
     routes: [builtin]
-    cases: [product-far-past-the-limit]
-    symptom: {actual: zero, max_out: 8}
     cpu_dependent: true
+    recorded:
+      product-far-past-the-limit: 8-5f5984818b

@@ -5,7 +5,7 @@ divergences:
     versions: &version "1.0.20261020"
     cases: [min-nan-either-side, special-pairs/max/float32]
     where: {operation: [min, max]}
-    symptom: {expected: nan, actual: operand}
+    symptom: {model: nan_dropped}
 
   - id: pow-of-negative-base
     cause: >-
@@ -14,7 +14,7 @@ divergences:
     versions: *version
     cases: [negative-base-squared, negative-base/cube/float32]
     where: {operation: pow}
-    symptom: {operands: negative, actual: huge}
+    symptom: {model: pow_through_logarithm}
 
   - id: pow-of-special-values
     cause: >-
@@ -22,16 +22,13 @@ divergences:
       NaN operands give 2.4e38, 1.2e-38 or 0.
     versions: *version
     recorded:
-      special-broadcast/pow/per-channel/float32: [334, .inf]
-      special-broadcast/pow/scalar-first/float32: [180, .inf]
-      special-broadcast/pow/scalar-second/float32: [180, .inf]
-      special-pairs/pow/float32: [187, .inf]
-      special-scalar/pow/constant-zero: [14, 2.406e+38]
-      special-scalar/pow/infinity-second: [26, .inf]
-      special-scalar/pow/nan-first: [26, .inf]
-      special-scalar/pow/nan-second: [32, .inf]
-      special-scalar/pow/zero-first: [32, .inf]
-      special-scalar/pow/zero-second: [14, 2.406e+38]
+      special-broadcast/pow/per-channel/float32: 334-798bfcf6ac-781.0216-441.5477
+      special-broadcast/pow/scalar-first/float32: 180-89a1285c93-1565.6479+138.8618
+      special-broadcast/pow/scalar-second/float32: 180-d21df62142-350.8161-534.5725
+      special-pairs/pow/float32: 187-ab54f665dc-722.7637+665.4343
+      special-scalar/pow/infinity-second: 26-1016f30090-41.8414-10.3242
+      special-scalar/pow/nan-first: 26-4e5bfecaf6-1141.6162-1662.0812
+      special-scalar/pow/nan-second: 32-70d8490483+208.9389-637.4474
 
   - id: division-by-reciprocal
     cause: >-
@@ -40,25 +37,17 @@ divergences:
     versions: *version
     cases: [special-pairs/div/float32, special-pairs/floor_div/float32]
     where: {operation: [div, floor_div]}
-    symptom: {operands: [zero, tiny, inf, huge], actual: [nan, zero, inf]}
+    symptom: {model: division_by_estimate}
 
   - id: fmod-through-the-quotient
     cause: >-
-      The vector loop computes a - trunc(a / b) * b in float32. That is NaN for an infinite divisor, and
-      loses the remainder once the quotient has more than 24 bits.
+      The vector loop computes a - trunc(a / b) * b from an estimate of the quotient. That is NaN for an infinite
+      divisor, loses the remainder once the quotient has more than 24 bits, and is b where the estimate falls just
+      short of a whole number.
     versions: *version
-    cases: [wide-exponents/fmod/float32]
-    where: {operation: fmod, id: [special-*, wide-exponents/*]}
-    symptom:
-      - {operands: [inf, huge, tiny]}
-      - {max_relative_error: 1.2e-7, max_share_out: 0.4}
-
-  - id: fmod-of-a-multiple
-    cause: Without AVX-512 the estimated quotient can fall just short of a whole number, so fmod(1, 1) gives 1.
-    versions: *version
-    cpu_dependent: true
-    cases: [special-pairs/fmod/float32, special-broadcast/fmod/per-channel/float32]
-    symptom: {max_share_out: 0.3}
+    cases: [wide-exponents/fmod/float32, special-pairs/fmod/float32]
+    where: {operation: fmod}
+    symptom: {model: remainder_through_estimate}
 
   - id: same-length-is-a-copy
     cause: Interp returns its input when no length changes, even if the scale is not 1.
@@ -70,22 +59,46 @@ divergences:
   - id: bilinear-copies-an-unchanged-axis
     cause: Bilinear Interp ignores the scale of an axis whose length does not change. Nearest and bicubic apply it.
     versions: *version
-    recorded:
-      "scale-grid/linear-antialias/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5186]
-      "scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.5733]
-      "scale-grid/linear/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 0.8721]
-      "scale-grid/linear/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.6507]
+    cases: ["scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw"]
+    where: {mode: linear, resized: {not: same}}
+    symptom: {model: unchanged_axes_copied}
 
   - id: repeated-ratios-are-kept
     cause: PriorBox adds a box for each listed ratio. Caffe drops a ratio of 1, and one that it has already.
     versions: *version
-    cases: ["repeated-ratios/aspect_ratio:1/flip:true/plain", "repeated-ratios/aspect_ratio:2x2/flip:false/plain"]
-    where: {name: repeated-ratios}
-    symptom: {violation: shape}
+    recorded:
+      "repeated-ratios/aspect_ratio:0.5x3x2/flip:true/clipped": 960-8e1eb1a6a6+60.6248+37.0168
+      "repeated-ratios/aspect_ratio:0.5x3x2/flip:true/plain": 960-8e1eb1a6a6+62.6210+31.2889
+      "repeated-ratios/aspect_ratio:1.0000003x2/flip:false/clipped": 480-632713a8d1+7.3449+59.5206
+      "repeated-ratios/aspect_ratio:1.0000003x2/flip:false/plain": 480-632713a8d1+9.9657+57.4446
+      "repeated-ratios/aspect_ratio:1.0000003x2/flip:true/clipped": 720-5f29f2f418+23.7689+33.6298
+      "repeated-ratios/aspect_ratio:1.0000003x2/flip:true/plain": 720-5f29f2f418+28.1419+29.1504
+      "repeated-ratios/aspect_ratio:1/flip:false/clipped": 360-0b77fb320a+6.9580+41.5496
+      "repeated-ratios/aspect_ratio:1/flip:false/plain": 360-0b77fb320a+6.9001+41.7020
+      "repeated-ratios/aspect_ratio:1/flip:true/clipped": 480-ae40515582+5.2303+59.2320
+      "repeated-ratios/aspect_ratio:1/flip:true/plain": 480-ae40515582+7.3645+57.4482
+      "repeated-ratios/aspect_ratio:1x2/flip:false/clipped": 480-632713a8d1+7.3449+59.5206
+      "repeated-ratios/aspect_ratio:1x2/flip:false/plain": 480-632713a8d1+9.9657+57.4446
+      "repeated-ratios/aspect_ratio:1x2/flip:true/clipped": 720-5f29f2f418+23.7689+33.6298
+      "repeated-ratios/aspect_ratio:1x2/flip:true/plain": 720-5f29f2f418+28.1419+29.1504
+      "repeated-ratios/aspect_ratio:2x0.5/flip:true/clipped": 720-5f29f2f418+26.2724+34.2167
+      "repeated-ratios/aspect_ratio:2x0.5/flip:true/plain": 720-5f29f2f418+27.0661+29.9679
+      "repeated-ratios/aspect_ratio:2x1x3/flip:false/clipped": 600-b4642e8a1c+37.1005+37.8818
+      "repeated-ratios/aspect_ratio:2x1x3/flip:false/plain": 600-b4642e8a1c+36.4279+34.4753
+      "repeated-ratios/aspect_ratio:2x1x3/flip:true/clipped": 960-8e1eb1a6a6+54.1217+36.0928
+      "repeated-ratios/aspect_ratio:2x1x3/flip:true/plain": 960-8e1eb1a6a6+54.3141+32.6071
+      "repeated-ratios/aspect_ratio:2x2.0000003/flip:false/clipped": 480-632713a8d1+7.6085+59.5495
+      "repeated-ratios/aspect_ratio:2x2.0000003/flip:false/plain": 480-632713a8d1+10.3126+57.2641
+      "repeated-ratios/aspect_ratio:2x2.0000003/flip:true/clipped": 720-5f29f2f418+25.0863+30.6446
+      "repeated-ratios/aspect_ratio:2x2.0000003/flip:true/plain": 720-5f29f2f418+30.4808+24.1697
+      "repeated-ratios/aspect_ratio:2x2/flip:false/clipped": 480-632713a8d1+7.6085+59.5495
+      "repeated-ratios/aspect_ratio:2x2/flip:false/plain": 480-632713a8d1+10.3126+57.2641
+      "repeated-ratios/aspect_ratio:2x2/flip:true/clipped": 720-5f29f2f418+25.0863+30.6446
+      "repeated-ratios/aspect_ratio:2x2/flip:true/plain": 720-5f29f2f418+30.4808+24.1697
 
   - id: centres-drift-along-a-row
     cause: PriorBox adds the step to the centre for each column, so rounding errors add up along a row.
     versions: *version
     cases: [large-map/long-row]
-    where: {op: prior_box, feature: {at: {1: {min: 32}}}}
-    symptom: {max_error: 1.5e-5}
+    where: {op: prior_box}
+    symptom: {model: centres_accumulated}

@@ -18,25 +18,24 @@ divergences:
     routes: layer
     cases: [three-offsets]
     where: {offset_h: {count: {min: 3}}}
-    symptom: {violation: shape}
+    symptom:
+      - {model: room_for_too_many_offsets}
+      # The same, together with opencl-boxes-are-always-normalized.
+      - {model: room_for_too_many_offsets, behaves_as: {normalized_bbox: true}}
 
   - id: automatic-step-is-kept
     cause: PriorBox stores the step that it derives on the first forward, so a reused net is wrong on other shapes.
     routes: layer
+    cases: [reused-layer/larger-map/automatic]
     where: {op: prior_box, before: true, step: null}
-    symptom: {max_share_out: 0.5, actual: finite}
-    recorded:
-      reused-layer/larger-map/automatic: [240, 0.4762]
-      reused-layer/other-image/automatic: [240, 1.944]
-      reused-layer/smaller-map/automatic: [240, 1.35]
-      reused-layer/transposed-map/automatic: [240, 0.6]
+    symptom: {model: first_step_kept}
 
   - id: min-and-max-drop-nan
     cause: Min and max compare and select, so a NaN survives in one operand only.
     options: *cpu
     cases: [min-nan-either-side]
     where: {operation: [min, max], dtype: "float*"}
-    symptom: {expected: nan, actual: [operand, zero]} # A subnormal operand is flushed.
+    symptom: {model: nan_dropped}
 
   - id: channel-modes-need-four-axes
     cause: >-
@@ -46,7 +45,7 @@ divergences:
     routes: layer
     cases: [channel-modes-combined/rank-2/relu]
     where: {channels: {not: same}, rank: {max: 3}, broadcast: true}
-    symptom: {max_share_out: 1}
+    symptom: {model: channels_out_of_step}
     cpu_dependent: true
 
   # The ONNX importer, in every version.
@@ -56,7 +55,7 @@ divergences:
     routes: ONNX *
     cases: [scale-keeps-length]
     where: [{resized: same, scale: {not: null}}, {resized: same, coordinates: tf_half_pixel_for_nn}]
-    symptom: {actual: operand}
+    symptom: {model: unchanged_axes_copied}
 
   - id: only-height-and-width-are-resized
     cause: Resize reads the lengths of axes 2 and 3 and ignores the others, without an error.
@@ -64,7 +63,22 @@ divergences:
     routes: ONNX *
     cases: [axes/nearest/channels/nchw]
     where: [{axes: {any: {not: [2, 3]}}}]
-    symptom: {violation: shape}
+    symptom: {model: only_height_and_width}
+
+  - id: volumes-are-taken-for-images
+    cause: >-
+      Resize takes a volume for an image, and returns a wrong shape without an error. It writes one row of each
+      channel; the rest is uninitialised.
+    versions: ">=5"
+    options: *cpu
+    routes: ONNX *
+    cases: [rank/linear/volume/nchw]
+    where: {rank: 5}
+    symptom:
+      - {model: volume_taken_for_image}
+      # The same, together with the faults of images.
+      - {model: volume_taken_for_image, behaves_as: {antialias: false, border: replicate}}
+      - {model: volume_taken_for_image, precision: {intermediate: float32, output_rounding: toward_zero}}
 
   - id: pow-of-a-subnormal
     cause: A net runs with subnormals flushed, and the C library's pow then gives neither the power nor that of 0.
@@ -72,7 +86,7 @@ divergences:
     routes: ONNX Pow
     cases: [special-pairs/pow/float32, special-pairs/pow/float64]
     where: {dtype: "float*"}
-    symptom: {operands: tiny, expected: tiny, actual: tiny}
+    symptom: {model: pow_of_subnormal}
     cpu_dependent: true
 
   # OpenCV 5's importer.
@@ -86,9 +100,20 @@ divergences:
     cases: [nearest-rounding/half_pixel/round_prefer_floor/scaled, rank/nearest-floor/signal-scaled/nchw]
     where: [{scale: {not: null}}, {rank: {not: 4}}]
     symptom:
-      - {verdict: error, message: "ninputs == 1 || ninputs == 2 || ninputs >= 4"}
-      - {verdict: error, message: "1-D Resize2 expects sizes baked as width param"}
-      - {verdict: error, message: "scales.size() == 4 || scales.size() == 2"}
+      verdict: error
+      exact_message:
+        - >-
+          error: OpenCV(<version>) <path>/resize2_layer.cpp:<number>: error: (-215:Assertion failed) ninputs == 1 ||
+          ninputs == 2 || ninputs >= 4 in function 'getMemoryShapes'
+        - >-
+          error: OpenCV(<version>) <path>/resize2_layer.cpp:<number>: error: (-2:Unspecified error) in function
+          'virtual bool cv::dnn::Resize2LayerImpl::getMemoryShapes(const std::vector<cv::MatShape>&, int,
+          std::vector<cv::MatShape>&, std::vector<cv::MatShape>&) const' > 1-D Resize2 expects sizes baked as width
+          param (expected: 'ninputs == (size_t)1'), where > 'ninputs' is 2 > must be equal to > '(size_t)1' is 1
+        - >-
+          error: OpenCV(<version>) <path>/resize2_layer.cpp:<number>: error: (-215:Assertion failed) (sizes.empty()
+          ^ scales.empty()) && (sizes.empty() ? (scales.size() == 4 || scales.size() == 2) : (sizes.size() == 4 ||
+          sizes.size() == 2)) in function 'getOutShape'
 
   - id: resize-10-takes-later-defaults
     cause: Resize of opset 10 is asymmetric and floors, but gets the defaults of opset 11.
@@ -100,7 +125,7 @@ divergences:
     symptom:
       - {behaves_as: {coordinates: half_pixel, rounding: round_prefer_floor}}
       # The same, together with linear-stops-short-of-the-edge or eight-bit-linear-truncates.
-      - {behaves_as: {coordinates: half_pixel, tolerance: {atol: 8.0e-6}}}
+      - {behaves_as: {coordinates: half_pixel}, model: stops_short_of_the_edge}
       - {behaves_as: {coordinates: half_pixel}, precision: {output_rounding: toward_zero}}
 
   - id: upsample-ignores-the-scale
@@ -119,16 +144,19 @@ divergences:
     routes: ONNX Resize-*
     cases: [ratio/linear-asymmetric/triple/nchw]
     where: {mode: linear, antialias: false, output_dtype: [float32, float64]}
-    symptom: {max_relative_error: 8.0e-6}
+    symptom:
+      - {model: stops_short_of_the_edge}
+      # The same, together with float64-through-float32.
+      - {computed_in: float32, model: stops_short_of_the_edge}
 
   - id: quantized-linear-stops-short-of-the-edge
     cause: As linear-stops-short-of-the-edge, where it tips a 16-bit code over a half.
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
-    cases: ["quantized-grid/linear/int16-coarser/shape:1x33x4x6/size:10x10/nchw"]
-    where: {mode: linear, antialias: false, dtype: int16, quantized: true}
-    symptom: {max_error: 0.7}
+    recorded:
+      "quantized-grid/linear-corners/int16-coarser/shape:1x1x2x3/size:7x34/nhwc": 1-d50a96f6fc
+      "quantized-grid/linear/int16-coarser/shape:1x33x4x6/size:10x10/nchw": 1-076045c49f
 
   - id: eight-bit-linear-truncates
     cause: Linear Resize of 8-bit values drops the fraction instead of rounding.
@@ -173,7 +201,7 @@ divergences:
     options: *cpu
     routes: [ONNX Div, ONNX Mod]
     cases: [quotient-does-not-fit, divide-by-zero, undefined-neighbours/mod-by-zero/int8]
-    symptom: {verdict: crash, message: SIGFPE}
+    symptom: {verdict: crash, exact_message: "killed by SIGFPE (Floating point exception)"}
 
   - id: quantized-operations-become-sums
     cause: >-
@@ -193,7 +221,11 @@ divergences:
     routes: ONNX *
     cases: [quantized-fold/sum/uint8]
     where: {quantized: true, input_count: {min: 3}}
-    symptom: {verdict: error, message: "coeffs.size() == (size_t)ninputs"}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/eltwise2_int8_layer.cpp:<number>: error: (-215:Assertion failed) ninputs >=
+        2 && coeffs.size() == (size_t)ninputs in function 'forward'
 
   - id: quantized-rank-is-lost
     cause: The fused quantized layer drops the leading axes that only a one-element operand has, and the net notices.
@@ -202,7 +234,12 @@ divergences:
     routes: ONNX *
     cases: [broadcast-quantized/one-element/sub/int8]
     where: {quantized: true, broadcast: true}
-    symptom: {verdict: error, message: "(Eltwise2Int8): output #0 changed during forward()"}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/net_impl2.cpp:<number>: error: (-3:Internal error) layer
+        'onnx_node!<number>' (Eltwise2Int8): output #0 changed during forward(): inferred shape [<numbers>] / type
+        <word>, actual [<numbers>] / <word> in function 'forwardGraph'
 
   - id: quantized-types-must-agree
     cause: The fused quantized layer reads every input and writes the output as the first input's type.
@@ -210,10 +247,10 @@ divergences:
     options: *cpu
     routes: ONNX *
     recorded:
-      quantized-other-output/sum/uint8: [172, 255]
-      quantized-other-output/sum/int8: [175, 154]
-      quantized-other-output/prod/uint8: [140, 255]
-      quantized-other-output/prod/int8: [220, 255]
+      quantized-other-output/prod/int8: 220-196b2c522a
+      quantized-other-output/prod/uint8: 140-9c3060a393
+      quantized-other-output/sum/int8: 175-5f0226e255
+      quantized-other-output/sum/uint8: 172-1d0c96491c
 
   - id: four-doubles-are-a-scalar
     cause: A float64 operand of shape [4, 1] is taken for a cv::Scalar, so only its first value is used.
@@ -222,18 +259,22 @@ divergences:
     routes: ONNX *
     cases: [broadcast/same-count/sub/float64]
     where: {id: "broadcast/same-count/*/float64"}
-    symptom: {verdict: error, message: "out.data == output.data"}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/nary_eltwise_layers.cpp:<number>: error: (-215:Assertion failed) out.data ==
+        output.data in function 'forwardCore'
     recorded:
-      broadcast/height/sub/float64: [90, 0.7613]
-      broadcast/height/sum/float64: [90, 1.478]
-      broadcast/height/prod/float64: [90, 0.5681]
-      broadcast/height/div/float64: [90, 2.798]
-      broadcast/height/max/float64: [88, 0.7408]
-      broadcast/height/min/float64: [62, 0.3333]
-      broadcast/height/floor_div/float64: [80, 4]
-      broadcast/height/round_div/float64: [65, 5]
-      broadcast/height/abs_diff/float64: [90, 0.6402]
-      broadcast/height/squared_diff/float64: [90, 1.144]
+      broadcast/height/abs_diff/float64: 90-62d800409b+7.5043+2.9322
+      broadcast/height/div/float64: 90-62d800409b+1.9044+4.6388
+      broadcast/height/floor_div/float64: 80-b1c2c5ca51-0.8599+2.3304
+      broadcast/height/max/float64: 88-22dfbd41c7+2.6117-5.7851
+      broadcast/height/min/float64: 62-b33c70d8af+0.8538-0.9295
+      broadcast/height/prod/float64: 90-62d800409b-8.9518+9.9327
+      broadcast/height/round_div/float64: 65-630a97389a+0.4441-0.0276
+      broadcast/height/squared_diff/float64: 90-62d800409b+0.6863-2.5330
+      broadcast/height/sub/float64: 90-62d800409b+14.9046+0.9719
+      broadcast/height/sum/float64: 90-62d800409b-2.8975-1.7002
 
   - id: constant-slope-is-read-as-float32
     cause: PRelu with a constant slope reads it as float32, whatever its type, or fails an assertion.
@@ -243,20 +284,34 @@ divergences:
     cases: [constant/prelu/channel/float16]
     where: {constant: true, dtype: [float16, float64]}
     symptom:
-      - {verdict: error, message: "scale.type() == CV_32F"}
-      - {operands: negative}
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/elementwise_layers.cpp:<number>: error: (-215:Assertion failed)
+        scale.isContinuous() && scale.type() == CV_32F in function 'apply'
     recorded:
-      constant/prelu/scalar/float64: [120, .inf]
-      every-kernel-tail/prelu/float64/constant-scalar: [67, 14.78]
+      constant/prelu/scalar/float64: 120-68b38b5848+89.8598-36.8733
+      every-kernel-tail/prelu/float64/constant-scalar: 67-dae1d96e4d-0.6004-7.3608
+
+  - id: float16-slope-is-read-past-its-end
+    cause: PRelu reads a single constant float16 slope as float32, so half of it is whatever follows in memory.
+    versions: ">=5"
+    options: *cpu
+    routes: ONNX PRelu
+    cases: [constant/prelu/scalar/float16]
+    where: {constant: true, dtype: float16}
+    symptom: {model: slope_from_stray_bytes}
 
   - id: pow-special-values-under-broadcast
     cause: The code for a broadcast base or exponent gives NaN for NaN or infinity to the 0, and for the root of -infinity.
     versions: ">=5"
     options: *cpu
     routes: ONNX Pow
-    cases: [special-scalar/pow/nan-first]
-    where: {dtype: "float*", broadcast: true}
-    symptom: {operands: [nan, inf], actual: nan}
+    recorded:
+      special-broadcast/pow/per-channel/float64: 2-ccb8760fa3
+      special-broadcast/pow/scalar-first/float64: 1-acee5bb266
+      special-broadcast/pow/scalar-second/float16: 6-457cd90ccc
+      special-broadcast/pow/scalar-second/float32: 7-39603df012
+      special-scalar/pow/nan-first: 4-c1fa6896fd
 
   - id: uint64-fmod-through-float64
     cause: Mod with fmod=1 computes uint64 in float64, and loses the bits past 2^53.
@@ -265,7 +320,7 @@ divergences:
     routes: ONNX Mod
     cases: [large-divisors/fmod/uint64]
     where: {operation: fmod, dtype: uint64}
-    symptom: {operands: huge, max_error: 2048}
+    symptom: {model: through_float64}
 
   - id: three-way-broadcast-raises
     cause: A variadic node fails an assertion when its first two inputs are both constant along the last axis.
@@ -274,7 +329,11 @@ divergences:
     routes: [ONNX Sum, ONNX Mean, ONNX Min, ONNX Max]
     cases: [broadcast-three/sum/one-axis-each]
     where: {broadcast: true, input_count: {min: 3}}
-    symptom: {verdict: error, message: "in function 'vecBinaryKernel'"}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/arithm.simd.hpp:<number>: error: (-215:Assertion failed) (s0x|s1x) == 1u ||
+        (s0x|s1x) + (size_t)width == 1u in function 'vecBinaryKernel'
 
   - id: shift-does-not-broadcast
     cause: BitShift takes one count, or one for each element, and fails an assertion on any other broadcast.
@@ -283,16 +342,24 @@ divergences:
     routes: ONNX BitShift
     cases: [all-pairs-growth/shift_left-uint8/wrap]
     where: {broadcast: true}
-    symptom: {verdict: error, message: "isScalarShift || inputs[1] == inputs[0]"}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/bitshift_layer.cpp:<number>: error: (-215:Assertion failed) isScalarShift ||
+        inputs[1] == inputs[0] in function 'getMemoryShapes'
 
   - id: shift-keeps-the-first-shape
     cause: BitShift returns the shape of its first input, even where a single count has more axes.
     versions: ">=5"
     options: *cpu
     routes: ONNX BitShift
-    cases: [broadcast-integers/one-element/shift_left/uint8]
-    where: {broadcast: true, shape: {count: {max: 1}}}
-    symptom: {violation: shape, message: "shape is [5], expected [1, 1, 5]"}
+    recorded:
+      broadcast-integers/one-element/shift_left/int16: 5-c368e4e2bf
+      broadcast-integers/one-element/shift_left/int32: 5-3f07a1f231
+      broadcast-integers/one-element/shift_left/int8: 5-4dd30b5b6f
+      broadcast-integers/one-element/shift_left/uint16: 5-91af0a11a9
+      broadcast-integers/one-element/shift_left/uint32: 5-1d09c52ff9
+      broadcast-integers/one-element/shift_left/uint8: 5-45e9548f36
 
   - id: shift-of-a-scalar-is-not-written
     cause: BitShift leaves an output of rank 0 uninitialised.
@@ -300,8 +367,8 @@ divergences:
     options: *cpu
     routes: ONNX BitShift
     cases: [broadcast-integers/scalars/shift_left/int32]
-    where: {rank: 0}
-    symptom: {max_out: 1}
+    where: {id: "broadcast-integers/scalars/*"}
+    symptom: {model: scalar_unwritten}
     cpu_dependent: true
 
   - id: cast-saturates
@@ -310,8 +377,17 @@ divergences:
     options: *cpu
     routes: ONNX *
     cases: [other-output/sum/int32-to-int8-wrapped]
-    where: {dtype: "*int*", output_dtype: "*int*", quantized: false}
-    symptom: {actual: limit}
+    where: {dtype: "*int*", output_dtype: "*int*", quantized: false, operation: {not: pow}}
+    symptom: {behaves_as: {overflow: saturate}}
+
+  - id: integer-pow-saturates
+    cause: Integer Pow saturates, where the other integer operators keep the low bits.
+    versions: ">=5"
+    options: *cpu
+    routes: ONNX Pow
+    cases: [integer-power-and-shift/pow/int32/nchw]
+    where: {dtype: "*int*", quantized: false}
+    symptom: {behaves_as: {overflow: saturate}}
 
   # OpenCV 4's importer.
   - id: resize-attributes-are-ignored
@@ -352,14 +428,14 @@ divergences:
     options: *cpu
     routes: ONNX Mean
     recorded:
-      fold/mean/four/float32: [48, 1.879]
-      fold/mean/four/float32-nhwc: [48, 1.626]
-      fold/mean/five/float32: [48, 2.061]
-      fold/mean/five/float32-nhwc: [48, 2.514]
-      fold/mean/nine/float32: [48, 1.76]
-      fold/mean/nine/float32-nhwc: [48, 1.654]
-      fold/mean/seventeen/float32: [48, 1.545]
-      fold/mean/seventeen/float32-nhwc: [48, 1.308]
+      fold/mean/five/float32: 48-db9f41f02e-1.3431-0.2750
+      fold/mean/five/float32-nhwc: 48-db9f41f02e+0.3929-3.9132
+      fold/mean/four/float32: 48-16074d0d24+0.9204-1.3603
+      fold/mean/four/float32-nhwc: 48-16074d0d24+3.4177+1.6234
+      fold/mean/nine/float32: 48-7a9fe2d44f+4.2066+11.8928
+      fold/mean/nine/float32-nhwc: 48-7a9fe2d44f-0.3168-1.7463
+      fold/mean/seventeen/float32: 48-e0429f11da+0.0154+0.9773
+      fold/mean/seventeen/float32-nhwc: 48-e0429f11da+3.8196+9.1299
 
   - id: constant-slope-is-per-channel
     cause: PRelu lays a constant slope along axis 1, or repeats it for each image, whatever its shape says.
@@ -367,23 +443,26 @@ divergences:
     options: *cpu
     routes: ONNX PRelu
     recorded:
-      constant/prelu/channel-nhwc/float32: [44, 11.75]
-      constant/prelu/whole/float32: [28, 19.02]
+      constant/prelu/channel-nhwc/float32: 44-0619f9e829-3.9136-2.3908
+      constant/prelu/whole/float32: 28-a4a789b75f+5.5534-5.8214
 
   - id: constant-slope-is-too-short
     cause: As constant-slope-is-per-channel, where the slope has fewer values than there are channels.
     versions: "<5"
     routes: ONNX PRelu
     cases: [constant/prelu/row/float32]
-    symptom: {verdict: error, message: "cn1 <= (int)scale.total()"}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/elementwise_layers.cpp:<number>: error: (-215:Assertion failed) 0 <= cn0 &&
+        cn0 < cn1 && cn1 <= (int)scale.total() in function 'apply'
 
   - id: relu-of-minus-infinity
     cause: ReLU multiplies a negative value by a slope of 0, which makes -infinity NaN.
     versions: "<5"
     options: *cpu
-    cases: [activation-limits/float32]
-    where: {activation: relu}
-    symptom: {expected: zero, actual: nan}
+    recorded:
+      activation-limits/float32: 31-91fbeaabbd
 
   # OpenCV 4 on OpenCL.
   - id: opencl-sum-repeats-the-second-input
@@ -391,19 +470,19 @@ divergences:
     options: {target: opencl}
     routes: layer
     recorded:
-      fold/mean/five/float32: [48, 3.426]
-      fold/mean/four/float32: [48, 3.145]
-      fold/mean/nine/float32: [48, 3.394]
-      fold/mean/seventeen/float32: [48, 4.084]
-      fold/mean/three/float32: [48, 2.462]
-      fold/sum/five/float32: [48, 15.58]
-      fold/sum/four/float32: [48, 12.82]
-      fold/sum/nine/float32: [48, 36.11]
-      fold/sum/seventeen/float32: [48, 73.69]
-      fold/sum/three/float32: [48, 6.335]
-      three-input-sum: [16, 90]
-      weights/five/float32: [96, 6.748]
-      weights/third-differs/float32: [96, 3.539]
+      fold/mean/five/float32: 48-db9f41f02e+2.1101-2.6138
+      fold/mean/four/float32: 48-16074d0d24-2.2844-6.0227
+      fold/mean/nine/float32: 48-7a9fe2d44f-4.0070-8.5579
+      fold/mean/seventeen/float32: 48-e0429f11da+0.7963-10.0043
+      fold/mean/three/float32: 48-9e5ccaaec0-0.7653-13.3196
+      fold/sum/five/float32: 48-db9f41f02e-8.4833-10.4423
+      fold/sum/four/float32: 48-16074d0d24-3.9668-9.6448
+      fold/sum/nine/float32: 48-7a9fe2d44f-9.5650-15.2368
+      fold/sum/seventeen/float32: 48-e0429f11da+3.6013-14.4598
+      fold/sum/three/float32: 48-9e5ccaaec0+2.6743-10.0286
+      three-input-sum: 16-89e9aca043+19.3125-9.9482
+      weights/five/float32: 96-6efc2a8ad8-1.7801-10.9708
+      weights/third-differs/float32: 96-617c2d9096+1.4192+0.9165
 
   - id: opencl-boxes-are-always-normalized
     cause: The PriorBox kernel ignores normalized_bbox.
@@ -422,6 +501,9 @@ divergences:
     cases: ["boxes-and-offsets/ratios/outside/clip:true"]
     where: {clip: true}
     symptom:
-      - {verdict: crash, message: "*"}
-      - {verdict: timeout}
+      verdict: [crash, timeout]
+      exact_message:
+        - "killed by SIGABRT (Aborted)"
+        - "killed by SIGSEGV (Segmentation fault)"
+        - "killed by SIGBUS (Bus error)"
     cpu_dependent: true

@@ -5,32 +5,26 @@ divergences:
       INTER_AREA averages only when neither axis grows. Otherwise both axes take two taps, and the one that
       shrinks skips pixels.
     routes: INTER_AREA
-    where: {resized: both, tier: full}
-    symptom: {actual: finite, max_relative_error: 2}
-    recorded:
-      geometry/area/steep/nchw: [63, 0.8442]
-      geometry/area/steep/nhwc: [63, 0.4337]
-      geometry/area/up-and-down/nchw: [192, 0.5486]
-      geometry/area/up-and-down/nhwc: [192, 0.5352]
-      magnitudes/area/tiny: [20, 1.946e-21]
-      magnitudes/area/wide: [18, 6.239e+15]
-      ratio/area/to-column/nchw: [12, 0.7738]
-      ratio/area/to-column/nhwc: [12, 0.7666]
-      ratio/area/transposed/nchw: [72, 0.5196]
-      ratio/area/transposed/nhwc: [72, 0.7944]
+    cases: [geometry/area/steep/nchw, geometry/area/up-and-down/nhwc]
+    where: {resized: both}
+    symptom: {model: area_by_two_taps}
 
   - id: area-takes-four-channels
     cause: At a ratio that is not whole, INTER_AREA fails an assertion on more than four channels.
     routes: INTER_AREA
     cases: ["shape-grid/area/shape:1x8x9x9/size:1x2/float32/nhwc"]
     where: {layout: NHWC, shape: {at: {1: {min: 5}}}}
-    symptom: {verdict: error, message: "func != 0 && cn <= 4"}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/resize.cpp:<number>: error: (-215:Assertion failed) func != 0 && cn <= 4 in
+        function 'resize'
 
   - id: same-shape-is-copied
     cause: cv2.resize returns its input whenever the output has the same size, although fx or fy moves the samples.
     cases: ["scale-grid/linear/shape:1x2x5x7/scale:1.05x1.05/scale_from:none/nchw"]
     where: {resized: same, scale: {not: null}}
-    symptom: {actual: operand}
+    symptom: {model: unchanged_axes_copied}
 
   - id: float64-has-float32-weights
     cause: The weights, and the coordinates that give them, are float32 even for a float64 image.
@@ -44,7 +38,7 @@ divergences:
     routes: [cv2.min, cv2.max]
     cases: [min-nan-either-side]
     where: {dtype: "float*"}
-    symptom: {expected: nan, actual: operand}
+    symptom: {model: nan_dropped}
 
   - id: uint64-sum-wraps
     cause: cv2.add wraps on uint64, where it saturates on every other type, as cv2.subtract does on this one.
@@ -60,7 +54,7 @@ divergences:
     routes: [cv2.multiply, cv2.divide, cv2.addWeighted]
     cases: [integer-division/round_div/uint64/nchw]
     where: {dtype: uint64}
-    symptom: {operands: huge, max_relative_error: 1.0e-15}
+    symptom: {model: [through_float64, weighted_in_float64]}
 
   - id: nearest-exact-drifts
     cause: INTER_NEAREST_EXACT holds its step in 16 fractional bits, so along a long row it picks some wrong pixels.
@@ -76,7 +70,7 @@ divergences:
     routes: cv2.compare
     cases: [special-predicates/not_equal/float32]
     where: {operation: not_equal}
-    symptom: {operands: nan}
+    symptom: {model: nan_comparison_inverted}
     cpu_dependent: true
 
   - id: int32-quotient-through-float32
@@ -85,4 +79,4 @@ divergences:
     routes: cv2.divide
     cases: [integer-division/round_div/int32/nchw]
     where: {dtype: int32}
-    symptom: {max_relative_error: 1.2e-7, max_share_out: 0.15}
+    symptom: {model: through_float32}

@@ -5,93 +5,45 @@ divergences:
     cause: The plugin converts float64 tensors to float32, computes, and converts back.
     versions: &version ">=2026.5,<2026.6"
     cases: [float-arithmetic/sum/float64/nchw, type/linear/float64/up]
-    where: {dtype: float64, id: {not: [special-*, wide-exponents/*]}}
-    symptom: {max_relative_error: 2.0e-6}
+    where: {dtype: float64}
+    symptom: {precision: {intermediate: float32}}
 
   - id: float64-is-clamped
     cause: >-
       Converting float64 to float32, the plugin clamps to the finite range, infinities too: inf - inf
       gives 0. Operands that differ only in float64 become equal.
     versions: *version
+    cases: [special-pairs/sum/float64, exact-copy/nearest-floor/float64/nchw]
+    where: {dtype: float64}
+    symptom:
+      - {computed_in: float32}
+      # The same, together with a fault of float32.
+      - {computed_in: float32, model: [nan_dropped, nan_comparison_inverted, division_by_reciprocal]}
+      - {computed_in: float32, model: remainder_through_quotient}
     recorded:
-      exact-copy/nearest-centre/float64/nchw: [36, .inf]
-      exact-copy/nearest-centre/float64/nhwc: [36, .inf]
-      exact-copy/nearest-floor/float64/nchw: [36, .inf]
-      exact-copy/nearest-floor/float64/nhwc: [36, .inf]
-      negative-base/whole/float64: [30, .inf]
-      special-broadcast/div/per-channel/float64: [272, .inf]
-      special-broadcast/div/scalar-first/float64: [147, .inf]
-      special-broadcast/div/scalar-second/float64: [147, .inf]
-      special-broadcast/fmod/per-channel/float64: [146, .inf]
-      special-broadcast/fmod/scalar-first/float64: [79, .inf]
-      special-broadcast/fmod/scalar-second/float64: [79, .inf]
-      special-broadcast/max/per-channel/float64: [230, .inf]
-      special-broadcast/max/scalar-first/float64: [147, .inf]
-      special-broadcast/max/scalar-second/float64: [147, .inf]
-      special-broadcast/min/per-channel/float64: [190, .inf]
-      special-broadcast/min/scalar-first/float64: [118, .inf]
-      special-broadcast/min/scalar-second/float64: [118, .inf]
-      special-broadcast/mod/per-channel/float64: [170, .inf]
-      special-broadcast/mod/scalar-first/float64: [94, .inf]
-      special-broadcast/mod/scalar-second/float64: [94, .inf]
-      special-broadcast/pow/per-channel/float64: [164, .inf]
-      special-broadcast/pow/scalar-first/float64: [91, .inf]
-      special-broadcast/pow/scalar-second/float64: [91, .inf]
-      special-broadcast/prod/per-channel/float64: [234, .inf]
-      special-broadcast/prod/scalar-first/float64: [132, .inf]
-      special-broadcast/prod/scalar-second/float64: [132, .inf]
-      special-broadcast/squared_diff/per-channel/float64: [212, .inf]
-      special-broadcast/squared_diff/scalar-first/float64: [121, .inf]
-      special-broadcast/squared_diff/scalar-second/float64: [121, .inf]
-      special-broadcast/sub/per-channel/float64: [240, .inf]
-      special-broadcast/sub/scalar-first/float64: [135, .inf]
-      special-broadcast/sub/scalar-second/float64: [135, .inf]
-      special-broadcast/sum/per-channel/float64: [252, .inf]
-      special-broadcast/sum/scalar-first/float64: [141, .inf]
-      special-broadcast/sum/scalar-second/float64: [141, .inf]
-      special-pairs/div/float64: [149, .inf]
-      special-pairs/fmod/float64: [78, .inf]
-      special-pairs/max/float64: [129, .inf]
-      special-pairs/min/float64: [107, .inf]
-      special-pairs/mod/float64: [91, .inf]
-      special-pairs/pow/float64: [89, .inf]
-      special-pairs/prelu/float64: [122, .inf]
-      special-pairs/prod/float64: [127, .inf]
-      special-pairs/squared_diff/float64: [113, .inf]
-      special-pairs/sub/float64: [128, .inf]
-      special-pairs/sum/float64: [138, .inf]
-      special-predicates/equal/float64: [13, 1]
-      special-predicates/less/float64: [6, 1]
-      special-predicates/less_equal/float64: [7, 1]
-      special-predicates/not_equal/float64: [13, 1]
-      special-triples/div/float64: [1868, .inf]
-      special-triples/max/float64: [2265, .inf]
-      special-triples/min/float64: [1815, .inf]
-      special-triples/prod/float64: [1263, .inf]
-      special-triples/sum/float64: [866, .inf]
-      wide-exponents/div/float64: [512, .inf]
-      wide-exponents/fmod/float64: [512, .inf]
-      wide-exponents/mod/float64: [512, .inf]
-      wide-exponents/prod/float64: [512, 4.289e+291]
-      wide-exponents/squared_diff/float64: [512, 2.615e+307]
-      wide-exponents/sub/float64: [512, 2.31e+153]
-      wide-exponents/sum/float64: [512, 5.547e+153]
+      special-triples/prod/float64: 1263-59c0c1b455+6887.6061+4878.1772
+      special-triples/sum/float64: 866-11443eb964+5098.3834-83.6179
 
   - id: wide-integers-are-int32
     cause: >-
-      The plugin keeps the low 32 bits of int64, uint64 and uint32 tensors and reads them as signed:
-      2^40 + 5 plus 1 gives 6, and 7 is not less than 2^32 - 1.
+      The plugin keeps the low 32 bits of int64, uint64 and uint32 tensors and reads them as signed, and clamps a
+      constant to int32: 2^40 + 5 plus 1 gives 6, and 7 is not less than 2^32 - 1.
     versions: *version
     cases: [integer-arithmetic/sum/int64/nchw, integer-landmarks/less/uint32, type/linear/int64/up]
     where: {dtype: [int64, uint64, uint32]}
-    symptom: [{operands: huge}, {expected: huge}]
+    symptom:
+      - {computed_in: int32}
+      # The same, together with integers-through-float32.
+      - {computed_in: int32, model: [through_float32, resampled_in_float32]}
     recorded:
-      integer-power-and-shift/pow/int64/feature-map: [4519, 9.218e+18]
-      integer-power-and-shift/pow/uint32/feature-map: [3631, 2.147e+09]
-      integer-power-and-shift/pow/uint32/flat: [621, 2.147e+09]
-      integer-power-and-shift/pow/uint32/rank-5: [150, 2.147e+09]
-      integer-power-and-shift/pow/uint32/rank-6: [219, 2.147e+09]
-      integer-power-and-shift/pow/uint64/feature-map: [4605, 1.845e+19]
+      activation-limits/int64: 157-78e5064bba
+      constant-keeps-its-bits/max/int64: 9-6d23179824
+      constant-keeps-its-bits/prod/int64: 9-9139258ce0
+      constant-keeps-its-bits/sum/int64: 9-72e65b5b74
+      shift-counts/shift_left/int64: 574-d299333089
+      shift-counts/shift_left/uint64: 571-b5fd31b533
+      shift-counts/shift_right/int64: 561-15f9ebce53
+      shift-counts/shift_right/uint64: 573-a3ac3a7326
 
   - id: integers-through-float32
     cause: >-
@@ -101,30 +53,9 @@ divergences:
     cases: [exact-copy/nearest-floor/int32/nchw, integer-division/div/int32/nchw]
     where:
       - {dtype: int32, op: resize}
-      - {dtype: int32, operation: [div, floor_div, mod, fmod, pow]}
-    symptom:
-      - {expected: huge, max_relative_error: 2.4e-7}
-      - {operands: huge, max_relative_error: 2.4e-7}
-      - {expected: limit, actual: huge, max_share_out: 0.15} # An overshoot saturates to 2^31 - 128.
-    recorded:
-      integer-power-and-shift/pow/int16/feature-map: [1884, 3.277e+04]
-      integer-power-and-shift/pow/int16/flat: [328, 3.277e+04]
-      integer-power-and-shift/pow/int16/nchw: [53, 3.272e+04]
-      integer-power-and-shift/pow/int16/nhwc: [59, 3.235e+04]
-      integer-power-and-shift/pow/int16/rank-5: [65, 3.218e+04]
-      integer-power-and-shift/pow/int16/rank-6: [106, 3.277e+04]
-      integer-power-and-shift/pow/int32/feature-map: [3517, 4.295e+09]
-      integer-power-and-shift/pow/int32/flat: [571, 4.279e+09]
-      integer-power-and-shift/pow/int32/nchw: [113, 4.256e+09]
-      integer-power-and-shift/pow/int32/nhwc: [120, 4.184e+09]
-      integer-power-and-shift/pow/int32/rank-5: [124, 4.256e+09]
-      integer-power-and-shift/pow/int32/rank-6: [202, 4.244e+09]
-      integer-power-and-shift/pow/uint16/feature-map: [2177, 6.553e+04]
-      integer-power-and-shift/pow/uint16/flat: [367, 6.547e+04]
-      integer-power-and-shift/pow/uint16/nchw: [67, 6.526e+04]
-      integer-power-and-shift/pow/uint16/nhwc: [70, 6.453e+04]
-      integer-power-and-shift/pow/uint16/rank-5: [86, 6.49e+04]
-      integer-power-and-shift/pow/uint16/rank-6: [138, 6.444e+04]
+      - {dtype: int32, operation: [div, floor_div, mod, fmod]}
+      - {dtype: [int32, int16, uint16], operation: pow}
+    symptom: {model: [through_float32, resampled_in_float32]}
 
   # Eltwise
   - id: eight-bit-saturates
@@ -140,53 +71,31 @@ divergences:
     cpu_dependent: true
     cases: [all-pairs/prod/uint8]
     where: {dtype: uint8, operation: prod}
-    symptom: {actual: limit}
+    symptom: {behaves_as: {overflow: saturate}, model: packed_as_int16}
 
   - id: eight-bit-powers-wrap-to-a-limit
     cause: An 8-bit power saturates, but one that is too large for int32 gives the lowest value, not the highest.
     versions: *version
     cases: [all-pairs-growth/pow-int8/wrap, all-pairs-growth/pow-uint8/wrap]
     where: {dtype: [int8, uint8], operation: pow}
-    symptom: {actual: limit}
+    symptom:
+      - {behaves_as: {overflow: saturate}, model: through_float32}
+      # The same, together with large-uint8-results-become-zero.
+      - {behaves_as: {overflow: saturate}, model: [through_float32, packed_as_int16]}
 
   - id: int8-subtract-negates-first
     cause: Subtract adds the negated operand, and -(-128) saturates to 127. So -128 - -128 gives -1; overflow saturates too.
     versions: *version
-    recorded:
-      all-pairs/sub/int8: [16512, 255]
-      broadcast-integers/square-row/sub/int8: [8, 249]
-      channel-count/nchw/c65/sub-int8: [345, 255]
-      channel-count/nhwc/c32/sub-int8: [141, 255]
-      integer-arithmetic/sub/int8/feature-map: [1547, 255]
-      integer-arithmetic/sub/int8/flat: [251, 255]
-      integer-arithmetic/sub/int8/nchw: [52, 255]
-      integer-arithmetic/sub/int8/nhwc: [52, 255]
-      "length/sub-int8/shape:257": [62, 255]
-      more-integer-landmarks/sub/int8: [72, 255]
-      "more-lengths/sub-int8/shape:1023": [285, 255]
-      "more-lengths/sub-int8/shape:1024": [249, 255]
-      "more-lengths/sub-int8/shape:16383": [4203, 255]
-      "more-lengths/sub-int8/shape:16385": [4108, 255]
-      "more-lengths/sub-int8/shape:2047": [502, 255]
-      "more-lengths/sub-int8/shape:2049": [512, 255]
-      "more-lengths/sub-int8/shape:256": [62, 255]
-      "more-lengths/sub-int8/shape:32767": [8137, 255]
-      "more-lengths/sub-int8/shape:32769": [8321, 255]
-      "more-lengths/sub-int8/shape:4095": [1015, 255]
-      "more-lengths/sub-int8/shape:4096": [1048, 255]
-      "more-lengths/sub-int8/shape:4097": [1023, 255]
-      "more-lengths/sub-int8/shape:513": [140, 255]
-      "more-lengths/sub-int8/shape:95": [23, 255]
+    cases: [all-pairs/sub/int8]
+    where: {dtype: int8, operation: sub}
+    symptom: {behaves_as: {overflow: saturate}, model: negates_first}
 
   - id: eight-bit-squared-difference
-    cause: SquaredDifference of 8-bit operands gives 0 or an operand, even where the square fits. (2 - 8)^2 gives 0.
+    cause: SquaredDifference of 8-bit operands gives the first negative one, or else 0. (2 - 8)^2 gives 0.
     versions: *version
     cases: [all-pairs/squared_diff/int8, all-pairs/squared_diff/uint8]
     where: {dtype: [int8, uint8], operation: squared_diff}
-    symptom: {actual: [zero, operand]}
-    recorded:
-      activation/squared_diff/clamp-negative/int8: [54, 5]
-      activation/squared_diff/clamp/int8: [95, 2]
+    symptom: {model: negative_operand_or_zero}
 
   - id: folded-int8-division-rounds
     cause: When both operands are constants, an 8-bit quotient is rounded to nearest, so 7 / 2 gives 4.
@@ -200,7 +109,7 @@ divergences:
     versions: *version
     cases: [min-nan-either-side, special-pairs/max/float32]
     where: {operation: [min, max]}
-    symptom: {expected: nan, actual: [operand, zero]} # zero: a subnormal bfloat16 operand, flushed
+    symptom: {model: nan_dropped}
 
   - id: nan-is-greater
     cause: With AVX-512, Greater and GreaterEqual are true when an operand is NaN.
@@ -208,27 +117,21 @@ divergences:
     cpu_dependent: true
     cases: [special-predicates/greater/float32]
     where: {operation: [greater, greater_equal]}
-    symptom: {operands: nan, actual: positive}
-
-  - id: float64-greater
-    cause: As float64-is-clamped, and with AVX-512 as nan-is-greater too.
-    versions: *version
-    cases: [special-predicates/greater/float64, special-predicates/greater_equal/float64]
-    symptom: {max_out: 42}
+    symptom: {model: nan_comparison_inverted}
 
   - id: division-by-reciprocal
     cause: Divide becomes a product with the reciprocal, which overflows for a subnormal divisor.
     versions: *version
     cases: [special-pairs/div/float32]
     where: {operation: div, dtype: [float32, bfloat16]}
-    symptom: {operands: tiny, actual: [inf, nan]}
+    symptom: {model: division_by_reciprocal}
 
   - id: remainder-is-rounded
     cause: Mod and FloorMod compute a - trunc(a / b) * b, and round the product. The remainder itself is exact in float32.
     versions: *version
     cases: [float-arithmetic/fmod/float32/nchw, broadcast/row/mod/float32]
     where: {operation: [mod, fmod], dtype: float32, id: {not: [special-*, wide-exponents/*]}}
-    symptom: {max_relative_error: 1.2e-7}
+    symptom: {model: remainder_through_quotient}
 
   - id: remainder-through-the-quotient
     cause: >-
@@ -236,34 +139,11 @@ divergences:
       more than 24 bits.
     versions: *version
     cases: [wide-exponents/mod/bfloat16, wide-exponents/fmod/bfloat16]
-    symptom: {max_relative_error: 0.0079, max_share_out: 0.4}
-    recorded:
-      special-broadcast/fmod/per-channel/bfloat16: [80, .inf]
-      special-broadcast/fmod/per-channel/float16: [52, .inf]
-      special-broadcast/fmod/per-channel/float32: [80, .inf]
-      special-broadcast/fmod/scalar-first/bfloat16: [53, .inf]
-      special-broadcast/fmod/scalar-first/float16: [39, .inf]
-      special-broadcast/fmod/scalar-first/float32: [53, .inf]
-      special-broadcast/fmod/scalar-second/bfloat16: [53, .inf]
-      special-broadcast/fmod/scalar-second/float16: [39, .inf]
-      special-broadcast/fmod/scalar-second/float32: [53, .inf]
-      special-broadcast/mod/per-channel/bfloat16: [82, .inf]
-      special-broadcast/mod/per-channel/float16: [54, .inf]
-      special-broadcast/mod/per-channel/float32: [86, .inf]
-      special-broadcast/mod/scalar-first/bfloat16: [54, .inf]
-      special-broadcast/mod/scalar-first/float16: [40, .inf]
-      special-broadcast/mod/scalar-first/float32: [56, .inf]
-      special-broadcast/mod/scalar-second/bfloat16: [54, .inf]
-      special-broadcast/mod/scalar-second/float16: [40, .inf]
-      special-broadcast/mod/scalar-second/float32: [56, .inf]
-      special-pairs/fmod/bfloat16: [41, .inf]
-      special-pairs/fmod/float16: [26, .inf]
-      special-pairs/fmod/float32: [41, .inf]
-      special-pairs/mod/bfloat16: [42, .inf]
-      special-pairs/mod/float16: [27, .inf]
-      special-pairs/mod/float32: [44, .inf]
-      wide-exponents/fmod/float32: [252, 2.749e+11]
-      wide-exponents/mod/float32: [242, 6.872e+10]
+    where: {operation: [mod, fmod], id: [special-*, wide-exponents/*]}
+    symptom:
+      - {model: remainder_through_quotient}
+      # The same, together with bfloat16-truncates.
+      - {model: [remainder_through_quotient, result_truncated]}
 
   - id: bfloat16-truncates
     cause: Without AVX-512, eltwise results are cut to bfloat16, not rounded.
@@ -271,7 +151,7 @@ divergences:
     cpu_dependent: true
     cases: [float-arithmetic/sum/bfloat16/nchw]
     where: {dtype: bfloat16, operation: [sum, sub, prod, div, pow, mod, squared_diff, prelu]}
-    symptom: {max_relative_error: 0.0079}
+    symptom: {model: result_truncated}
 
   # Resize
   - id: linear-ignores-antialias
@@ -288,7 +168,15 @@ divergences:
     routes: [linear]
     cases: [type/linear-antialias/float64/down]
     where: {mode: linear, antialias: true, rank: {max: 4}, dtype: float64}
-    symptom: {behaves_as: {antialias: false, border: replicate, tolerance: {atol: 1.0e-5}}}
+    symptom: {behaves_as: {antialias: false, border: replicate}, precision: {intermediate: float32}}
+
+  - id: int64-linear-ignores-antialias
+    cause: Both linear-ignores-antialias and wide-integers-are-int32.
+    versions: *version
+    routes: [linear]
+    cases: [type/linear-antialias/int64/down]
+    where: {mode: linear, antialias: true, rank: {max: 4}, dtype: [int64, uint64, uint32]}
+    symptom: {behaves_as: {antialias: false, border: replicate}, computed_in: int32}
 
   - id: antialias-narrows-when-enlarging
     cause: >-
@@ -297,12 +185,12 @@ divergences:
     versions: *version
     routes: [linear]
     recorded:
-      rank/linear-antialias/volume-same-depth/nchw: [684, 0.8192]
-      rank/linear-antialias/volume-same-depth/nhwc: [684, 0.7587]
-      rank/linear-antialias/volume-scaled/nchw: [204, 0.6037]
-      rank/linear-antialias/volume-scaled/nhwc: [204, 0.5006]
-      rank/linear-antialias/volume/nchw: [624, 0.6605]
-      rank/linear-antialias/volume/nhwc: [624, 0.6997]
+      rank/linear-antialias/volume-same-depth/nchw: 684-1ceeadb3c4+9.7846-10.2559
+      rank/linear-antialias/volume-same-depth/nhwc: 684-1ceeadb3c4-29.2205-8.0165
+      rank/linear-antialias/volume-scaled/nchw: 204-d05461f5d9-29.0413+9.0519
+      rank/linear-antialias/volume-scaled/nhwc: 204-d05461f5d9+3.9063+10.4790
+      rank/linear-antialias/volume/nchw: 624-76122a4451+18.5697+30.2293
+      rank/linear-antialias/volume/nhwc: 624-76122a4451+0.1481+40.6639
 
   - id: volume-linear-truncates
     cause: With five axes, mode linear casts its result to an 8-bit type, where the other modes round.
@@ -330,68 +218,28 @@ divergences:
   - id: unchanged-axis-is-copied
     cause: Interpolate ignores the scale of an axis whose length does not change, while it resizes the other.
     versions: *version
-    recorded:
-      "scale-grid/cubic-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.841]
-      "scale-grid/cubic-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 0.7667]
-      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 1.322]
-      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.362]
-      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5942]
-      "scale-grid/cubic-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.6663]
-      "scale-grid/cubic/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [42, 1.035]
-      "scale-grid/cubic/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [42, 0.8532]
-      "scale-grid/cubic/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [234, 1.646]
-      "scale-grid/cubic/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [234, 1.203]
-      "scale-grid/cubic/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [432, 0.8438]
-      "scale-grid/cubic/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [432, 0.701]
-      "scale-grid/linear-antialias/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [42, 0.8376]
-      "scale-grid/linear-antialias/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [42, 0.8244]
-      "scale-grid/linear-antialias/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [234, 1.237]
-      "scale-grid/linear-antialias/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [234, 1]
-      "scale-grid/linear-antialias/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5186]
-      "scale-grid/linear-antialias/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.623]
-      "scale-grid/linear-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.6597]
-      "scale-grid/linear-asymmetric/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 0.5732]
-      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 1.044]
-      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.093]
-      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.5261]
-      "scale-grid/linear-asymmetric/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.5778]
-      "scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 0.5733]
-      "scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 0.6261]
-      "scale-grid/linear/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 0.8721]
-      "scale-grid/linear/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.233]
-      "scale-grid/linear/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 0.6507]
-      "scale-grid/linear/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 0.6369]
-      "scale-grid/nearest-centre/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [6, 1.753]
-      "scale-grid/nearest-centre/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [6, 1.013]
-      "scale-grid/nearest-centre/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [78, 1.728]
-      "scale-grid/nearest-centre/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [78, 1.905]
-      "scale-grid/nearest-floor/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [36, 1.607]
-      "scale-grid/nearest-floor/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [36, 1.662]
-      "scale-grid/nearest-floor/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [208, 1.974]
-      "scale-grid/nearest-floor/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [208, 1.873]
-      "scale-grid/nearest-floor/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nchw": [384, 1.957]
-      "scale-grid/nearest-floor/shape:2x1x23x9/scale:1.05x1.05/scale_from:none/nhwc": [384, 1.913]
-      "scale-grid/nearest-onnx/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw": [6, 1.689]
-      "scale-grid/nearest-onnx/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nhwc": [6, 1.75]
-      "scale-grid/nearest-onnx/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nchw": [78, 1.63]
-      "scale-grid/nearest-onnx/shape:2x1x23x9/scale:0.6x1.1/scale_from:none/nhwc": [78, 1.687]
+    cases: ["scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw"]
+    where: {scale: {not: null}, resized: {not: same}}
+    symptom: {model: unchanged_axes_copied}
 
   - id: stale-scale
     cause: A request keeps its tables while the shapes stay the same, so a new scale that gives the same lengths is ignored.
     versions: *version
     recorded:
-      reused-instance/cubic/other-scale-same-length/nchw: [140, 0.5081]
-      reused-instance/cubic/other-scale-same-length/nhwc: [140, 0.5251]
-      reused-instance/linear/other-scale-same-length/nchw: [138, 0.472]
-      reused-instance/linear/other-scale-same-length/nhwc: [138, 0.2757]
+      reused-instance/cubic/other-scale-same-length/nchw: 140-7f8e387028-5.8588+4.8628
+      reused-instance/cubic/other-scale-same-length/nhwc: 140-7f8e387028-0.5691+9.3633
+      reused-instance/linear/other-scale-same-length/nchw: 138-ead0a48866-13.0781+21.4597
+      reused-instance/linear/other-scale-same-length/nhwc: 138-ead0a48866+3.3869+23.1233
 
   - id: nearest-flushes-bfloat16
     cause: With AVX-512, nearest converts bfloat16 to float32 and back, which turns a subnormal into 0.
     versions: *version
     cpu_dependent: true
-    cases: [exact-copy/nearest-floor/bfloat16/nchw]
-    where: {mode: nearest, dtype: bfloat16}
-    symptom: {actual: zero, max_error: 1.2e-38}
+    recorded:
+      exact-copy/nearest-centre/bfloat16/nchw: 4-38fbaae755
+      exact-copy/nearest-centre/bfloat16/nhwc: 4-38fbaae755
+      exact-copy/nearest-floor/bfloat16/nchw: 4-38fbaae755
+      exact-copy/nearest-floor/bfloat16/nhwc: 4-38fbaae755
 
   # Prior-box
   - id: ratios-first-does-not-compile
@@ -400,25 +248,31 @@ divergences:
     routes: [prior_box]
     cases: ["sizes-and-ratios/min-max/aspect_ratio:2/flip:true/ratios_first/plain"]
     where: {order: ratios_first}
-    symptom: {verdict: error, message: Unexpected op type in PriorBox shape inference factory}
+    symptom:
+      verdict: error
+      exact_message: >-
+        RuntimeError: Exception from src/inference/src/cpp/core.cpp:<number>: Exception from
+        src/inference/src/dev/plugin.cpp:<number>: Check 'priorBox' failed at
+        src/plugins/intel_cpu/src/shape_inference/custom/priorbox.cpp:<number>: Unexpected op type in PriorBox shape
+        inference factory: PriorBox
 
   - id: odd-dense-sizes
     cause: The plugin's kernel halves an odd fixed_size exactly, and constant folding rounds down, so they differ by half a pixel.
     versions: *version
     routes: [prior_box]
     recorded:
-      dense/uneven/fixed/automatic/clipped: [228, 0.005556]
-      dense/uneven/fixed/automatic/plain: [228, 0.005556]
-      dense/uneven/fixed/given/clipped: [224, 0.005556]
-      dense/uneven/fixed/given/plain: [224, 0.005556]
-      dense/uneven/listed/automatic/clipped: [1084, 0.005556]
-      dense/uneven/listed/automatic/plain: [1084, 0.005556]
-      dense/uneven/listed/given/clipped: [1076, 0.005556]
-      dense/uneven/listed/given/plain: [1076, 0.005556]
-      dense/uneven/square/automatic/clipped: [208, 0.005556]
-      dense/uneven/square/automatic/plain: [208, 0.005556]
-      dense/uneven/square/given/clipped: [214, 0.005556]
-      dense/uneven/square/given/plain: [214, 0.005556]
+      dense/uneven/fixed/automatic/clipped: 228-bf177fde41+25.3515+15.6308
+      dense/uneven/fixed/automatic/plain: 228-bf177fde41+25.3515+15.6308
+      dense/uneven/fixed/given/clipped: 224-7817061bbe+5.4416+8.2455
+      dense/uneven/fixed/given/plain: 224-7817061bbe+5.4416+8.2455
+      dense/uneven/listed/automatic/clipped: 1084-90964ee78f-11.1524+1.7225
+      dense/uneven/listed/automatic/plain: 1084-90964ee78f-11.1524+1.7225
+      dense/uneven/listed/given/clipped: 1076-ac2bc645e6+39.0270+5.2004
+      dense/uneven/listed/given/plain: 1076-ac2bc645e6+39.0270+5.2004
+      dense/uneven/square/automatic/clipped: 208-e89d43dc93+5.4417+10.7941
+      dense/uneven/square/automatic/plain: 208-e89d43dc93+5.4417+10.7941
+      dense/uneven/square/given/clipped: 214-6fc64d7d6a+2.6634+21.8644
+      dense/uneven/square/given/plain: 214-6fc64d7d6a+2.6634+21.8644
 
   - id: fixed-ratios-overrun
     cause: >-
@@ -428,11 +282,27 @@ divergences:
     cases: [dense/single/two-fixed/given/plain]
     where: {fixed_ratio: {count: {min: 2}}}
     symptom:
-      - {violation: shape}
-      - {verdict: crash, message: "killed by SIG"}
+      verdict: crash
+      exact_message:
+        - "killed by SIGABRT (Aborted)"
+        - "killed by SIGSEGV (Segmentation fault)"
+    recorded:
+      dense/face-boxes/two-fixed/automatic/clipped: 4680-fa0240ba0e-2.3420+48.8898
+      dense/face-boxes/two-fixed/automatic/plain: 4680-fa0240ba0e-2.3420+48.8898
+      dense/face-boxes/two-fixed/given/clipped: 4680-fa0240ba0e-3.7660+52.5123
+      dense/face-boxes/two-fixed/given/plain: 4680-fa0240ba0e-3.7660+52.5123
+      dense/single/two-fixed/automatic/clipped: 120-35f884eca6-12.6491+30.6158
+      dense/single/two-fixed/automatic/plain: 120-35f884eca6-12.6491+30.6158
+      dense/single/two-fixed/given/clipped: 120-35f884eca6-12.4126+31.2167
+      dense/single/two-fixed/given/plain: 120-35f884eca6-12.4126+31.2167
+      dense/uneven/two-fixed/automatic/clipped: [2880-d18361d6ee-2.7274-11.5216, 2880-d18361d6ee-2.7602-11.6003, 2880-d18361d6ee+5.0085-13.4550, 2880-d18361d6ee+5.0298-13.5569, 2880-d18361d6ee-18.3152-61.0894, 2880-d18361d6ee-18.2819-61.5095]
+      dense/uneven/two-fixed/automatic/plain: [2880-d18361d6ee-2.7274-11.5216, 2880-d18361d6ee-2.7602-11.6003, 2880-d18361d6ee+5.0085-13.4550, 2880-d18361d6ee+5.0298-13.5569, 2880-d18361d6ee-18.3152-61.0894, 2880-d18361d6ee-18.2819-61.5095]
+      dense/uneven/two-fixed/given/clipped: [2880-d18361d6ee-2.9584-10.1953, 2880-d18361d6ee-2.9910-10.2693, 2880-d18361d6ee+3.8887-12.3685, 2880-d18361d6ee+3.9085-12.4644, 2880-d18361d6ee-20.4766-57.1887, 2880-d18361d6ee-20.4219-57.5834]
+      dense/uneven/two-fixed/given/plain: [2880-d18361d6ee-2.9584-10.1953, 2880-d18361d6ee-2.9910-10.2693, 2880-d18361d6ee+3.8887-12.3685, 2880-d18361d6ee+3.9085-12.4644, 2880-d18361d6ee-20.4766-57.1887, 2880-d18361d6ee-20.4219-57.5834]
 
   - id: unchanged-axis-is-not-shifted
     cause: Interpolate copies an axis that keeps its length, although tf_half_pixel_for_nn moves its samples.
     versions: *version
     cases: [one-axis-keeps-length/linear/shifted, one-axis-keeps-length/cubic/shifted]
-    symptom: {behaves_as: {axes: [3], size: [7]}}
+    where: {coordinates: tf_half_pixel_for_nn}
+    symptom: {model: unchanged_axes_copied}

@@ -1,33 +1,25 @@
 format: 1
 divergences:
   - id: bicubic-weights-from-a-table
-    cause: &table ResizeBicubic looks its weights up in a table, so each position is rounded to 1/1024 of a pixel.
-    routes: [ResizeBicubic]
+    cause: ResizeBicubic looks its weights up in a table, so each position is rounded to 1/1024 of a pixel.
+    routes: [ResizeBicubic, image.resize]
     cases: [geometry/cubic-keys/off-by-one/nchw, eight-bit-to-float/cubic-asymmetric/up]
     where: {mode: cubic}
-    symptom: &table-error {max_relative_error: 0.002}
-
-  # With antialias, tf.image.resize calls another op.
-  - id: image-resize-bicubic-weights-from-a-table
-    cause: *table
-    routes: [image.resize]
-    cases: [geometry/cubic-keys/off-by-one/nchw]
-    where: {mode: cubic, antialias: false}
-    symptom: *table-error
+    symptom: {model: weights_from_a_table}
 
   - id: quantized-bilinear-has-7-bit-weights
-    cause: QuantizedResizeBilinear cuts its weights to 7 bits and truncates the result.
+    cause: QuantizedResizeBilinear cuts its weights to 7 bits, and the difference between two rows to a whole code.
     routes: [QuantizedResizeBilinear]
     cases: [quantized-mean-error/uint8]
     where: {mode: linear, dtype: uint8}
-    symptom: {precision: {weight_bits: 6, output_rounding: floor}}
+    symptom: {model: seven_bit_weights}
 
   - id: quantized-add-rounds-each-operand
     cause: UniformQuantizedAdd rounds each operand to the output's scale and then adds, so it rounds twice.
     routes: [UniformQuantizedAdd]
     cases: [all-pairs-quantized/sum/int8, all-pairs-quantized/sum/uint8]
     where: {operation: sum}
-    symptom: {violation: values, max_error: 1.001}
+    symptom: {model: operands_requantized}
 
   - id: pow-of-subnormal
     cause: >-
@@ -35,7 +27,7 @@ divergences:
       of the base nor that of zero. The vector loop reads zero.
     cases: [special-pairs/pow/bfloat16]
     where: {operation: pow, dtype: [float32, bfloat16]}
-    symptom: {operands: tiny, actual: tiny, expected: tiny, max_out: 2}
+    symptom: {model: pow_of_subnormal}
     cpu_dependent: true
 
   - id: zero-divisor-raises
@@ -43,11 +35,23 @@ divergences:
     cases: [divide-by-zero]
     where: {id: "undefined-neighbours/*", operation: [div, mod, fmod, floor_div]}
     symptom:
-      - {verdict: error, message: Integer division by zero}
-      - {verdict: error, message: "TruncateDiv*Unexpected error in binary operator"}
+      verdict: error
+      exact_message:
+        - >-
+          InvalidArgumentError: {{function_node
+          __wrapped__<word>_device_/job:localhost/replica:0/task:0/device:CPU:0}} Integer division by zero
+          [Op:<word>] name:
+        - >-
+          InternalError: {{function_node
+          __wrapped__TruncateDiv_device_/job:localhost/replica:0/task:0/device:CPU:0}} Unexpected error in binary
+          operator (only integer div and mod should have errors) [Op:TruncateDiv] name:
 
   - id: negative-exponent-raises
     cause: One negative integer exponent fails the whole call, so the other elements are lost.
     cases: [undefined-neighbours/negative-exponent/int8]
     where: {id: "undefined-neighbours/*", operation: pow}
-    symptom: {verdict: error, message: Integers to negative integer powers are not allowed}
+    symptom:
+      verdict: error
+      exact_message: >-
+        InvalidArgumentError: {{function_node __wrapped__Pow_device_/job:localhost/replica:0/task:0/device:CPU:0}}
+        Integers to negative integer powers are not allowed [Op:Pow] name:

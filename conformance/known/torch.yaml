@@ -6,19 +6,14 @@ divergences:
     options: &cpu {device: [null, "cpu*"]}
     cases: [scale-keeps-length, "scale/linear/scale:1.15x1.1/nchw", "scale/linear-antialias/scale:1.15x1.1/nhwc"]
     where: {scale: {any: {min: 1.001, max: 1.999}}, scale_from: null}
-    symptom:
-      - behaves_as: {scale: [1, 1]}
-      - behaves_as: {scale: [1.05, 1]}
-      - behaves_as: {scale: [0.6, 1]}
+    symptom: {model: unchanged_axes_copied}
 
   - id: nearest-scale-lost-when-length-doubles
     cause: Nearest repeats each element of an axis whose length doubles, whatever scale_factor gave that length.
     options: *cpu
     cases: ["scale/nearest-floor/scale:2.15x2.1/nchw"]
     where: {mode: nearest, scale: {any: {min: 2.001, max: 2.999}}, scale_from: null}
-    symptom:
-      - behaves_as: {scale: [2, 2]}
-      - behaves_as: {scale: [2, 0.45]}
+    symptom: {model: doubled_axes_repeated}
 
   - id: antialias-misses-the-corners
     cause: >-
@@ -27,17 +22,14 @@ divergences:
     options: *cpu
     cases: [antialias-with-corners/linear]
     where: {mode: linear, coordinates: align_corners, antialias: true}
-    symptom: {behaves_as: {coordinates: align_corners_half_pixel, antialias: false, border: replicate}}
+    symptom: {model: corners_at_pixel_centres}
 
-  # No case can state cubic at those positions, so this one is bounded by size.
   - id: cubic-antialias-misses-the-corners
     cause: Bicubic with antialias and align_corners samples at half-pixel centres, as bilinear does.
     options: *cpu
     cases: [antialias-with-corners/cubic]
     where: {mode: cubic, cubic_a: -0.5, coordinates: align_corners, antialias: true}
-    symptom: {max_relative_error: 1.2}
-    recorded:
-      "antialias-with-corners/cubic": [126, 0.5344]
+    symptom: {model: corners_at_pixel_centres}
 
   - id: one-column-repeats-its-first-row
     cause: >-
@@ -45,23 +37,17 @@ divergences:
       or without AVX2) uses the first row's weights for every row.
     routes: [interpolate]
     options: *cpu
-    cases:
-      - "one-column/antialias:true/float32"
-      - "one-column/antialias:true/uint8"
-      - "one-column/antialias:false/uint8"
-    where:
-      - {mode: [linear, cubic, lanczos], output_shape: &column {at: {-1: 1, -2: {min: 2}}}, antialias: true}
-      - {mode: [linear, cubic, lanczos], output_shape: *column, dtype: uint8}
-    symptom: {expected: finite, actual: finite, max_relative_error: 2}
     recorded:
-      "one-column/antialias:true/float32": [10, 0.2869]
+      "one-column/antialias:false/uint8": 10-584589a82d
+      "one-column/antialias:true/float32": 10-14b3497353-4.4088+2.3239
+      "one-column/antialias:true/uint8": 9-5dac9f44cc
 
   - id: remainder-of-huge-quotient-is-nan
     cause: The vector loop of fmod and remainder gives NaN where the quotient overflows; the scalar tail is right.
     options: *cpu
     cases: [special-pairs/fmod/float32, special-pairs/mod/float64]
     where: {operation: [mod, fmod], dtype: [float64, float32, bfloat16]}
-    symptom: {actual: nan, expected: finite, operands: [huge, tiny], max_share_out: 0.02}
+    symptom: {model: remainder_of_overflow_is_nan}
     cpu_dependent: true
 
   - id: zero-divisor-raises
@@ -69,10 +55,10 @@ divergences:
     options: *cpu
     cases: [divide-by-zero]
     where: {id: "undefined-neighbours/*", operation: [div, mod, fmod, floor_div]}
-    symptom: {verdict: error, message: ZeroDivisionError}
+    symptom: {verdict: error, exact_message: "RuntimeError: ZeroDivisionError"}
 
   - id: smallest-quotient-crashes
     cause: Truncating division hands the least integer and -1 to the CPU's divide instruction, which traps.
     options: *cpu
     cases: [quotient-does-not-fit]
-    symptom: {verdict: crash, message: SIGFPE}
+    symptom: {verdict: crash, exact_message: "killed by SIGFPE (Floating point exception)"}

@@ -1,0 +1,1 @@
+"""The known divergences of the built-in backends, and the models that predict their wrong outputs."""
