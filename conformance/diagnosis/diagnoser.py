@@ -214,11 +214,14 @@ def known_category(failure: Failure, divergence: Divergence) -> Category:
     """The category alone, from the entry's symptoms and the size of the error: nothing is run or derived."""
     assert failure.judgement is not None
     assert failure.outcome.output is not None
-    if all(symptom.behaves_as for symptom in divergence.symptom):
-        return "other convention"
-    if failure.judgement.violation == "truncation" or all(
-        symptom.precision for symptom in divergence.symptom
-    ):
+    pinned = failure.trial.case.id in divergence.recorded
+    symptoms = [] if pinned else divergence.symptom
+    # Another operation is no convention of this one.
+    if symptoms and all(one.behaves_as and "operation" not in one.behaves_as for one in symptoms):
+        return "wrong" if all(one.model for one in symptoms) else "other convention"
+    if failure.judgement.violation == "truncation" or (symptoms and all(one.precision for one in symptoms)):
         return "imprecise"
+    if failure.output.dtype == bool:
+        return "wrong"
     seen = Observation(failure.trial, failure.outcome.output, Prober(None, ""), failure.judgement)
     return "imprecise" if failure.judgement.violation == "values" and is_small(seen) else "wrong"

@@ -40,8 +40,8 @@ class Shrinker:
 
     def kind(self, failure: Failure) -> str:
         """The same for the failures of one fault, however large they are."""
-        # An entry without a symptom knows its cases by id alone, which a shrunk case keeps.
-        if (divergence := self.divergence(failure)) and divergence.symptom:
+        # No shrunk case has the fingerprint of a pinned one.
+        if (divergence := self.divergence(failure)) and failure.trial.case.id not in divergence.recorded:
             return f"known: {divergence.id}"
         return self._diagnosed(failure).removesuffix(UNCONFIRMED).removesuffix(SOME_SIZES)
 

@@ -284,3 +284,11 @@ def test_results_without_fingerprints_are_not_accepted_loosely(tmp_path):
     refused = conformance(tmp_path, "known", "known.yaml")
     assert (refused.status, "run the case again" in refused.text) == (2, True)
     assert not (tmp_path / "known.yaml").exists()
+
+
+def test_a_pinned_fault_is_not_called_a_convention(tmp_path):
+    write(tmp_path, cases_yaml=sums(2), chip_py=CHIP)
+    conformance(tmp_path, "run", "cases.yaml", "-b", "chip.py:Chip")
+    conformance(tmp_path, "known", "known.yaml")
+    run = conformance(tmp_path, "run", "cases.yaml", "-b", "chip.py:Chip,known=known.yaml")
+    assert [result.get("category") for result in run.results] == [None, "wrong"]
