@@ -26,8 +26,6 @@ divergences:
     cases: [mean-error/linear/uint8/nchw, mean-error/linear/int8/nhwc]
     where: {mode: linear, antialias: false, dtype: [uint8, int8, int32], quantized: false}
     symptom: {precision: {output_rounding: toward_zero}}
-    recorded:
-      extreme-ratio/linear/grow/uint8: 3500-1d68ec4573
 
   - id: integer-cubic-raises
     cause: Cubic Resize is registered for integers, but its channels-first code asks for a float output.

@@ -37,10 +37,12 @@ divergences:
       or without AVX2) uses the first row's weights for every row.
     routes: [interpolate]
     options: *cpu
-    recorded:
-      "one-column/antialias:false/uint8": 10-584589a82d
-      "one-column/antialias:true/float32": 10-14b3497353-4.4088+2.3239
-      "one-column/antialias:true/uint8": 9-5dac9f44cc
+    cases:
+      - "one-column/antialias:true/float32"
+      - "one-column/antialias:true/uint8"
+      - "one-column/antialias:false/uint8"
+    where: {mode: [linear, cubic, lanczos], output_shape: {at: {-1: 1, -2: {min: 2}}}}
+    symptom: {model: first_row_repeated}
 
   - id: remainder-of-huge-quotient-is-nan
     cause: The vector loop of fmod and remainder gives NaN where the quotient overflows; the scalar tail is right.

@@ -50,6 +50,7 @@ _BY_OP: dict[str, list[FaultModel]] = {
         resize.seven_bit_weights,
         resize.weights_from_a_table,
         resize.corners_at_pixel_centres,
+        resize.first_row_repeated,
         resize.area_by_two_taps,
         resize.area_window_too_wide,
         resize.resampled_in_float32,

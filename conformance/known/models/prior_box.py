@@ -1,12 +1,14 @@
 """Faults of prior-box."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from conformance.known.models.answer import Answer, require
 from conformance.reference.prior_box import CORNER_ROUNDOFFS
 from conformance.reference.prior_box.boxes import size_unit
+from conformance.reference.prior_box.spec import PriorBoxSpec
 from conformance.tensors import Array
 
 
@@ -26,7 +28,7 @@ def centres_accumulated(answer: Answer) -> Array:
     spec = answer.spec
     require(answer.judgement.violation == "values" and len(spec["offset_w"]) == 1 and spec["normalized_bbox"])
     (rows, columns), width = spec["feature"], spec["image"][1]
-    step = spec["step"][1] * size_unit(spec) if spec["step"] else width / columns
+    step = spec["step"][1] * size_unit(cast(PriorBoxSpec, spec)) if spec["step"] else width / columns
     terms = np.array([spec["offset_w"][0], *[1] * (columns - 1)]) * step
     drift = (np.cumsum(terms.astype(np.float32)) - np.cumsum(terms)) / width
     corners = answer.to_case(clip=False).accepted.exact.copy()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from conformance.reference.formats import comparable
 from conformance.reference.resize.coordinates import Axis, line, resized_axes
 from conformance.reference.resize.filters import named_filter
 from conformance.reference.resize.lengths import targets
+from conformance.reference.resize.spec import ResizeSpec
 from conformance.tensors import Array
 
 # What float32 weights and sums may stray by, as a share of the magnitudes that are summed.
@@ -26,7 +28,7 @@ def _axes(answer: Answer, output_shape: tuple[int, ...] | None = None) -> dict[i
     require(output_shape or answer.judgement.violation != "shape")
     lengths = [shape[number] for number in spec["axes"]]
     wanted = targets(lengths, spec["size"], spec["scale"], spec["aspect"], spec.get("length_rounding"))
-    return resized_axes(spec, shape, output_shape or answer.output.shape, wanted)
+    return resized_axes(cast(ResizeSpec, spec), shape, output_shape or answer.output.shape, wanted)
 
 
 def _resizing_only(answer: Answer, axes: dict[int, Axis]) -> Answer:
@@ -114,15 +116,15 @@ def _along(values: Array, number: int, rank: int) -> Array:
     return values.reshape(-1, *[1] * (rank - number - 1))
 
 
-def _filtered(values: Array, taps: dict[int, Taps]) -> Array:
-    for number, (positions, weights) in taps.items():
-        inside = positions.clip(0, values.shape[number] - 1)
-        values = np.asarray(
-            sum(
-                np.take(values, inside[:, tap], number) * _along(weights[:, tap], number, values.ndim)
-                for tap in range(positions.shape[1])
-            )
-        )
+def _filtered(values: Array, taps: dict[int, Taps], clamped: bool = False) -> Array:
+    """The last axis first. `clamped` holds each pass to the range of uint8."""
+    for number, (positions, weights) in reversed(taps.items()):
+        terms = [
+            np.take(values, positions[:, tap], number, mode="clip")
+            * _along(weights[:, tap], number, values.ndim)
+            for tap in range(positions.shape[1])
+        ]
+        values = np.clip(sum(terms), 0, 255) if clamped else np.asarray(sum(terms))
     return values
 
 
@@ -134,7 +136,7 @@ def _is_filtered_by(answer: Answer, taps_of: Callable[[Axis], Taps], steps: floa
     unweighted = {number: (positions, np.ones(positions.shape)) for number, (positions, _) in taps.items()}
     count = np.prod([positions.shape[1] for positions, _ in taps.values()])
     reach = _ROUNDING * _filtered(np.abs(source), unweighted) / np.sqrt(count)
-    return answer.is_near(_filtered(source, taps), reach + steps * (answer.output.dtype.kind in "iu"))
+    return answer.is_near(_filtered(source, taps, "intermediate" in answer.spec), reach + steps)
 
 
 def _weights(answer: Answer, distances: Array) -> Array:
@@ -202,7 +204,16 @@ def _windows(answer: Answer, axis: Axis) -> Taps:
 
 def corners_at_pixel_centres(answer: Answer) -> Array:
     require(answer.spec["mode"] in ("linear", "cubic"))
-    return _is_filtered_by(answer, lambda axis: _windows(answer, axis))
+    # A uint8 image is rounded between the passes, and a cubic's weights have magnitudes that add up to 1.25.
+    steps = 0.65 if answer.output.dtype == np.uint8 else 0
+    return _is_filtered_by(answer, lambda axis: _windows(answer, axis), steps)
+
+
+def first_row_repeated(answer: Answer) -> Array:
+    require(
+        answer.output.ndim > 2 and answer.output.shape[-1] == 1 and answer.judgement.violation == "values"
+    )
+    return np.asarray(answer.equals(answer.output[..., :1, :]) & answer.passing()[..., :1, :])
 
 
 def area_by_two_taps(answer: Answer) -> Array:
@@ -216,7 +227,7 @@ def area_by_two_taps(answer: Answer) -> Array:
         return first.astype(np.int64)[:, None] + np.arange(2), np.stack([1 - share, share], axis=1)
 
     # 8-bit images have weights of 11 bits, and drop low bits twice.
-    return _is_filtered_by(answer, taps, steps=0.5 * (answer.output.itemsize == 1))
+    return _is_filtered_by(answer, taps, steps=0.5 if answer.output.dtype == np.uint8 else 0)
 
 
 def area_window_too_wide(answer: Answer) -> Array:
@@ -224,13 +235,13 @@ def area_window_too_wide(answer: Answer) -> Array:
     require(answer.spec["mode"] == "area" and answer.output.dtype == np.uint8)
     taps, counts, stray = {}, np.ones(answer.output.shape), answer.nowhere()
     for number, axis in _axes(answer).items():
-        outputs, half = np.arange(axis.output_length, dtype=np.float32), np.float32(0.5)
-        step = np.float32(axis.length) / np.float32(axis.output_length)
-        centres = (outputs + half) * step - half
-        before, after = (
-            np.floor(outputs * step - half - centres),
-            np.ceil((outputs + 1) * step - half - centres),
+        step = float(np.float32(axis.length) / np.float32(axis.output_length))
+        # Each product is fused with its sum, so it is rounded to float32 once.
+        lefts, centres, rights = (
+            ((np.arange(axis.output_length) + offset) * step - 0.5).astype(np.float32)
+            for offset in (0, 0.5, 1)
         )
+        before, after = np.floor(lefts - centres), np.ceil(rights - centres)
         before = np.where(centres + before < -1, -1, before)
         after = np.where(centres + after > axis.length, np.trunc(axis.length - centres), after)
         widths, starts = (after - before + 1).astype(np.int64), (np.floor(centres) + before).astype(np.int64)
