@@ -19,7 +19,9 @@ Place = tuple[str, ...]
 
 _SECRET_NAME = re.compile(
     r"token|secret|passw(or)?d|passphrase|passcode|credential|authorization|cookie|bearer|keys?$"
-    r"|(^|_)(pass|pwd?|pin|auth|creds?|jwt|otp|psk|sig|signature)$|(^|_)(auth|key)_(code|data|header|value)$"
+    r"|(api|access|private|license|signing|ssh)_?key|(db|user|admin|root|ssh)pass$"
+    r"|(^|_)(pass|pwd?|pin|auth|login|creds?|jwt|otp|psk|sig|signature)$"
+    r"|(^|_)(auth|key|pin)_(code|data|header|value)$"
 )
 _VALUE = r"""(?P<value>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:(?i:bearer|basic|token) +)?[^\s&;"']+)"""
 # As in `--token=x`, `TOKEN=x`, `?token=x`, `Authorization: Bearer x`, `"token": "x"` and `--token x`.
@@ -30,10 +32,11 @@ _NAMED_VALUES = (
 _URL_PASSWORD = re.compile(r"(?<=://)[^\s/:@]*:(?P<value>[^\s/]+)@")
 _UNNAMED_VALUES = (
     _URL_PASSWORD,
-    re.compile(r"(?<!\w)[\w.-]*:(?!//)(?P<value>[^\s@]+)@[\w\[]"),  # user:password@host
+    re.compile(r"(?<!\w)[\w.-]*:(?!//)(?P<value>\S+)@[\w\[]"),  # user:password@host
     re.compile(r"://[^\s/:@]*:(?P<value>\S+)@"),  # A password with a slash in it.
     re.compile(r"https?://(?P<value>[^\s/:@]+)@"),  # A token in place of the user.
     re.compile(rf"\bsshpass +-p *{_VALUE}"),
+    re.compile(rf"(?<!\S)(?:-[uU]|--user)\b.*? -[pP] *{_VALUE}"),  # Without a user, -p may mean anything.
     re.compile(r"(?<!\S)(?:-u|--user)[ =][^\s:]*:(?P<value>\S+)"),
 )
 # This many characters in a row give a secret away, as when a message holds it shortened or wrapped.

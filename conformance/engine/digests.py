@@ -1,18 +1,24 @@
-"""Digests of all that decides a backend's verdicts, beside the cases. No secret goes into one."""
+"""Digests of all that decides a backend's verdicts, beside the cases."""
 
 import hashlib
+import hmac
 import json
 import os
 import re
+import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+
 from conformance.engine.backend import Backend
 from conformance.results.records import Digests
-from conformance.secrecy import masked
+from conformance.secrecy import masked, secrets_of
 from conformance.workers.sources import digest_of_files, with_imports
 
 _PACKAGE = Path(__file__).parents[1]
@@ -26,7 +32,7 @@ def digests(backend: Backend, case_ids: Sequence[str]) -> Digests:
     target, loaded = backend.target, backend.about.get("code", {}) if backend.adapter.speaks_python else {}
     # Two checkouts of one project differ in the paths that a config file makes absolute.
     options = json.dumps(masked(target.options), sort_keys=True).replace(f"{Path.cwd()}/", "./")
-    return Digests(
+    found = Digests(
         suite=_suite(),
         options=_digest([target.builtin or target.backend.rpartition(":")[2], options]),
         source=loaded.get("source", ""),
@@ -37,6 +43,32 @@ def digests(backend: Backend, case_ids: Sequence[str]) -> Digests:
         limits=_digest([backend.timeout, backend.given_memory_limit]),
         cases=_digest(sorted(case_ids)),
     )
+    # Anyone could try short secrets against a plain hash.
+    if secrets_of(target.options) and (key := _private_key()):
+        given = json.dumps(target.options, sort_keys=True).encode()
+        found["secrets"], found["secrets_key"] = (
+            hmac.digest(key, given, "sha256").hex()[:16],
+            _digest(key.hex()),
+        )
+    return found
+
+
+def _private_key() -> bytes | None:
+    """Made once for each user of a machine. None where it cannot be kept."""
+    path = platformdirs.user_cache_path("conformance") / "digest-key"
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # Linked into place whole, since several workers may get here at once.
+            with (
+                tempfile.NamedTemporaryFile(dir=path.parent, buffering=0) as draft,
+                suppress(FileExistsError),
+            ):
+                draft.write(secrets.token_bytes(32))
+                path.hardlink_to(draft.name)
+        return path.read_bytes()
+    except OSError:
+        return None
 
 
 def _digest(data: object) -> str:
@@ -61,7 +93,7 @@ def _named_files(backend: Backend) -> set[Path]:
         words += [shutil.which(program) or program, *_words(arguments)]
     files = {Path(word) for word in words if os.path.isfile(word)}  # noqa: PTH113
     if not adapter.live:
-        files.update(file for file in Path(options["outputs"]).rglob("*") if file.is_file())
+        files.update(*(Path(options["outputs"]).glob(name) for name in ("*/output*", "*/unsupported.txt")))
     return files | with_imports(file for file in files if file.suffix == ".py")
 
 

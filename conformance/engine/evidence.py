@@ -18,7 +18,7 @@ from conformance.schema.case import Tolerance
 
 # A result carries the script of a small case only; `conformance reproduce` shrinks the others.
 _SCRIPTED_ELEMENTS = 6000
-_UNDIAGNOSED = "the output is wrong, and the suite failed to find out why"
+UNDIAGNOSED = "the output is wrong, and the suite failed to find out why"
 
 
 @contextmanager
@@ -46,7 +46,7 @@ class Evidence:
                 result["detail"] = failure.outcome.detail
         else:
             result["violation"], result["message"] = str(judgement.violation), judgement.message
-            result["cause"], result["category"] = _UNDIAGNOSED, "wrong"
+            result["cause"], result["category"] = UNDIAGNOSED, "wrong"
             with forgiving(errors, "the diagnosis"):
                 if divergence:
                     result["category"] = known_category(failure, divergence)

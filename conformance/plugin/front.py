@@ -123,7 +123,9 @@ def _conclude(front: _Front, status: int) -> int:
         raise UserError("nothing to judge: no case is selected; see --tier, --op, --case and -k")
     if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
         return 2
-    if writer and writer.header and writer.complete:
-        return writer.tally.exit_status(writer.header)
-    stopped_at_failure = writer and writer.tally.new and front.config and front.config.getoption("maxfail")
-    return 1 if stopped_at_failure else INTERRUPTED
+    if not (writer and writer.header and front.config):
+        return INTERRUPTED
+    stopped_at_failure = front.config.getoption("maxfail") and (
+        writer.tally.new or writer.tally.suite_failures
+    )
+    return writer.tally.exit_status(writer.header) if writer.complete or stopped_at_failure else INTERRUPTED

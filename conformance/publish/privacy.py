@@ -15,12 +15,17 @@ from conformance.secrecy import Secrets
 _START = r"""(?:
     (?:(?<![\w./)\]<*])|(?<=\\[nt])|(?<=\s-[A-Za-z]))(?:~\w*|\.\.)?/(?!/)
     | \w+:///
-    | (?<=[)\]<*])/(?=(?:home|Users|root|tmp|mnt|opt|srv|var|usr)/)
+    | (?<=[.)\]<*])/(?=(?:home|Users|root|tmp|mnt|opt|srv|var|usr)/)
 )"""
 # A folder's name may hold spaces, but it does not run on past a quotation mark or a colon.
-_NAME = r"""(?![\s*])(?:[^/\\\n"'`<>|:]|(?<=\w)'(?=\w)|:(?=\w))+(?<!\s)"""
-_POSIX = rf"{_START}(?:(?:{_NAME}/+)*(?:home|Users)/[\w.-]+(?![^/\n:'\x22]*/)|(?:{_NAME}/+)+)"
-_WINDOWS = rf"(?:(?<![A-Za-z0-9])[A-Za-z]:(?!//)[\\/]+|(?<![\w\\])\\{{2,4}}(?=\w))(?:{_NAME}[\\/]+)+"
+_CHARACTER = r"""[^/\\\n"'`<>|:]|(?<=\w)'(?=\w)|:(?=\w)"""
+_NAME = rf"(?![\s*])(?:{_CHARACTER}|\\[ xu()'])+(?<!\s)"
+_WINDOWS_NAME = rf"(?!\s)(?:{_CHARACTER})+(?<!\s)"
+# The last part of a path is kept, unless it is a user's home.
+_HOME = r"(?:home|Users)[\\/]+[\w.-]+(?:[ ][A-Z]\w*)*(?![^/\\\n:'\x22]*[/\\])"
+_POSIX = rf"{_START}(?:(?:{_NAME}/+)*{_HOME}|(?:{_NAME}/+)+)"
+_DRIVE = r"(?<![A-Za-z0-9])[A-Za-z]:(?!//)[\\/]+|(?<![\w\\])\\{2,4}(?=\w)"
+_WINDOWS = rf"(?:{_DRIVE})(?:{_HOME}|(?:{_WINDOWS_NAME}[\\/]+)+)"
 _FOLDERS = re.compile(f"{_WINDOWS}|{_POSIX}", re.VERBOSE)
 # In a script these only look like paths: its first line, and its embedded data.
 _VERBATIM = re.compile(r"""(\A#!/usr/bin/env |b64decode\((?:\s*"[\w+/=]*")+)""")

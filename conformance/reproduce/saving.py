@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from conformance.engine.backend import Backend
+from conformance.engine.evidence import forgiving
 from conformance.engine.symptoms import Failure
 from conformance.names import file_name
 from conformance.reproduce.case_files import case_file
@@ -20,8 +21,10 @@ def save(backend: Backend, failure: Failure, cause: str, folder: Path, tolerance
     files = {
         f"{stem}.yaml": case_file([case.changed(name=stem, note=note, tolerance=case.tolerance or tolerance)])
     }
+    errors: list[str] = []
     if has_script(backend):
-        files[f"{stem}.py"] = script(backend, failure, cause, tolerance)
+        with forgiving(errors, "the script"):
+            files[f"{stem}.py"] = script(backend, failure, cause, tolerance)
     for name, text in files.items():
         write_whole(folder / name, text)
     shapes = " and ".join(str(tensor.shape) for tensor in case.inputs) or "no input"
@@ -31,5 +34,6 @@ def save(backend: Backend, failure: Failure, cause: str, folder: Path, tolerance
         f"  case:  {shapes} to {list(case.output_shape())}",
         f"  seen:  {(failure.judgement or failure.outcome).message.splitlines()[0]}",
         *(f"  wrote: {folder / name}" for name in files),
+        *(f"  note:  {backend.secrets.scrub(error)}" for error in errors),
     ]
     return printable("\n".join(lines))

@@ -11,6 +11,7 @@ import numpy as np
 from conformance.diagnosis import Diagnoser
 from conformance.diagnosis.diagnoser import SOME_SIZES, UNCONFIRMED
 from conformance.diagnosis.observation import Prober, Runs
+from conformance.engine.evidence import UNDIAGNOSED
 from conformance.engine.known import Divergence, Known
 from conformance.engine.symptoms import Failure
 from conformance.engine.trial import Trial
@@ -36,7 +37,10 @@ class Shrinker:
     def _diagnosed(self, failure: Failure) -> str:
         if failure.judgement is None:
             return without_numbers(failure.outcome.message)
-        return self.diagnoser.diagnose(failure).cause
+        try:
+            return self.diagnoser.diagnose(failure).cause
+        except Exception:
+            return UNDIAGNOSED
 
     def kind(self, failure: Failure) -> str:
         """The same for the failures of one fault, however large they are."""

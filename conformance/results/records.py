@@ -42,6 +42,10 @@ class Digests(TypedDict):
     limits: str
     cases: str
     """The ids of those selected for it."""
+    secrets: NotRequired[str]
+    """The secret options, under a key that never leaves the user's machine."""
+    secrets_key: NotRequired[str]
+    """Tells which key that was."""
 
 
 class Header(TypedDict):

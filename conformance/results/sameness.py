@@ -30,6 +30,8 @@ def changes_since(stored: Header, header: Header) -> list[str]:
     changes = [key for key in _SAME_TO_RESUME if stored.get(key) != header.get(key)]
     for name in stored["backends"].keys() & header["backends"].keys():
         changes += [_of(name, part) for part in _differing(stored, header, name, _OF_A_RUN | _OF_A_PART)]
+        if _differing(stored, header, name, ["secrets", "secrets_key"]) == ["secrets"]:
+            changes.append(f"{name}'s secret options")
     return list(dict.fromkeys(changes))
 
 

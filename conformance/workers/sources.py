@@ -31,9 +31,10 @@ def loaded_code() -> dict[str, str]:
     """Digests of the user's own Python files, and of the packages and libraries that this process loaded."""
     files = set()
     for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and name.partition(".")[0] not in ("conformance", "__main__", "numpy"):
-            files.add(Path(file).resolve())
+        if name.partition(".")[0] not in ("conformance", "__main__", "numpy"):
+            # A lazy module would load itself on a plain look at its attributes.
+            with suppress(AttributeError, KeyError, TypeError, ValueError, OSError):
+                files.add(Path(object.__getattribute__(module, "__dict__")["__file__"]).resolve())
     own = with_imports(
         (file for file in files if file.suffix == ".py" and _is_users(file)),
         [folder for folder in map(Path, sys.path) if _is_users(folder.resolve())],
@@ -71,7 +72,7 @@ def with_imports(files: Iterable[Path], folders: Iterable[Path] = ()) -> set[Pat
 def _candidates(file: Path, folders: list[Path]) -> Iterator[Path]:
     try:
         tree = ast.parse(file.read_bytes())
-    except (OSError, SyntaxError, ValueError):
+    except (OSError, SyntaxError, ValueError, RecursionError):
         return
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

@@ -18,6 +18,7 @@ from conformance.engine.digests import digests
 from conformance.engine.examiner import Examiner
 from conformance.engine.targets import Target
 from conformance.ops import make_case
+from conformance.results.sameness import changes_since
 from conformance.secrecy import Secrets, masked, secrets_of
 from tests.command_line import ADDER, conformance, sums, write
 
@@ -88,6 +89,7 @@ def test_no_command_writes_a_secret_and_a_reproducer_still_runs(tmp_path):
         "./driver --api-key=zq1",
         "./driver -token 'zq1 zq2'",
         "./driver '--password=zq1 zq2'",
+        "./driver -u me -p zq1",
         "env BOARD_SECRET=zq1 ./driver",
         "sshpass -p zq1 ssh board ./driver",
         "ssh board \"./driver --auth 'zq1 zq2'\"",
@@ -143,13 +145,22 @@ def test_a_secret_is_scrubbed_before_a_programs_words_are_cut(tmp_path, deed):
     assert ("zq" in text, "***" in text) == (False, True)
 
 
-def test_no_stored_hash_depends_on_a_secret(tmp_path):
+def test_a_changed_secret_shows_but_cannot_be_guessed_from_the_digests(tmp_path, monkeypatch):
     write(tmp_path, chip_py=ADDER + "    def __init__(self, **options): pass")
-    found = []
-    for options in ("pin=1,url=ftp://me:a@lab", "pin=2,url=ftp://me:b@lab", "pin=1,url=ftp://me:a@other"):
+
+    def stored(options, machine):
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / machine))
         with open_backend(f"{tmp_path}/chip.py:Adder,{options}") as backend:
-            found.append(digests(backend, []))
-    assert found[0] == found[1] != found[2]
+            return {"backends": {"a": {}}, "digests": {"a": digests(backend, [])}}
+
+    first, changed = stored("pin=1,url=ftp://me:a@lab", "mine"), stored("pin=2,url=ftp://me:b@lab", "mine")
+    assert changes_since(first, changed) == ["a's secret options"]
+    assert changes_since(first, stored("pin=1,url=ftp://me:a@lab", "mine")) == []
+
+    # Elsewhere the right guess and a wrong one look alike.
+    for guess in ("pin=1,url=ftp://me:a@lab", "pin=2,url=ftp://me:b@lab"):
+        ours, theirs = first["digests"]["a"], stored(guess, "theirs")["digests"]["a"]
+        assert {part for part in ours if ours[part] != theirs[part]} == {"secrets", "secrets_key"}
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,11 @@ from conformance.backends.adapter import Call
 from conformance.engine import evidence
 from conformance.engine.backend import open_backend
 from conformance.engine.examiner import Examiner
+from conformance.engine.settings import Settings
 from conformance.engine.sweeps import Members
 from conformance.ops import make_case
 from conformance.plugin.items import status_of
+from conformance.reproduce.session import from_cases
 from conformance.results.records import fails_run
 from conformance.schema.loader import load_cases
 from tests.command_line import ADDER, NEAREST, SWEEP, conformance, run_pytest, sums, write
@@ -111,6 +113,10 @@ def test_a_named_backend_must_judge_something(tmp_path):
     assert "NOTHING JUDGED: No case passed or failed on Decliner" in run.text
     assert "Nothing judged" in Page((run.out / "index.html").read_text()).text
 
+    assert (
+        conformance(tmp_path, "fuzz", "-b", "reference", "-b", "chip.py:Decliner", "--count", 3).status == 2
+    )
+
     shards = [conformance(tmp_path, *both, "--shard", f"{i}/2", "--out", i) for i in (1, 2)]
     assert [(one.status, "Decliner: nothing judged" in one.text) for one in shards] == [(0, True)] * 2
     assert conformance(tmp_path, "report", 1, 2, "--out", "joined", "--check").status == 2
@@ -131,6 +137,15 @@ def test_a_failure_of_the_explainer_costs_only_the_explanation(tmp_path, monkeyp
     assert (failed["verdict"], failed["out"], fails_run(failed)) == ("fail", 4, True)
     assert ["MemoryError: no room" in error for error in failed["explainer_errors"]] == [True]
     assert {"pictures", "reproducer"} - failed.keys() == {lost} - {None}
+
+
+def test_a_finding_is_saved_though_its_explanation_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr("conformance.diagnosis.Diagnoser.diagnose", None)
+    monkeypatch.setattr("conformance.reproduce.saving.script", None)
+    write(tmp_path, chip_py=ADDER.replace("+", "-"), sums_yaml=sums(1))
+    given = Settings(backends=[f"{tmp_path}/chip.py:Adder"], cases=[tmp_path / "sums.yaml"])
+    assert from_cases(given, tmp_path / "out", seconds=1) == 0
+    assert [file.suffix for file in (tmp_path / "out").iterdir()] == [".yaml"]
 
 
 def test_a_failure_of_the_suite_is_neither_the_backends_nor_green(tmp_path):
