@@ -231,7 +231,7 @@ class Backend:
                         "prelude": adapter.prelude(),
                         "probe": adapter.probe(),
                         "declined_by": adapter.declined_by,
-                        "find_code": self.target.is_users_own and not self.about,
+                        "find_code": self.target.loads_users_code and not self.about,
                     }
                 )
         except OSError as error:

@@ -7,14 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from packaging.specifiers import SpecifierSet
-from packaging.version import InvalidVersion
 from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from conformance.engine.backend import Backend
 from conformance.engine.bounds import ErrorSize
 from conformance.engine.fingerprints import Fingerprint
-from conformance.engine.selectors import Selector, facts, matches, matches_text, selects
+from conformance.engine.scope import Scope
+from conformance.engine.selectors import Selector, facts, selects
 from conformance.engine.symptoms import Failure, Symptom
 from conformance.errors import UserError
 from conformance.schema.fields import Contradiction, Integer, Many, Model, Text
@@ -23,16 +22,6 @@ from conformance.schema.problems import read_model
 BUILT_IN = Path(__file__).parents[1] / "known"
 # A recorded error moves this little with the order of float operations, and further with a new fault.
 _DRIFT = 0.01
-
-
-def _specifiers(text: str) -> SpecifierSet:
-    # A bare version means that version.
-    return SpecifierSet(f"==={text}" if text[:1].isalnum() else text)
-
-
-def _checked_versions(text: str) -> str:
-    _specifiers(text)
-    return text
 
 
 def _checked_fingerprint(text: str) -> str:
@@ -60,14 +49,9 @@ class Fit(IntEnum):
     BOUNDED = 2
 
 
-class Divergence(Model):
+class Divergence(Scope):
     id: Text
     cause: Annotated[Text, Field(min_length=1)]
-    versions: Annotated[Text, AfterValidator(_checked_versions)] = ""
-    """Such as `>=2.13,<2.14`; every version unless set."""
-    options: dict[str, Any] = Field(default_factory=dict)
-    """Conditions on the backend's options; null stands for one that is not set."""
-    routes: Many[Text] = Field(default_factory=list)
     cases: Many[Text] = Field(default_factory=list)
     """Ids of cases that show it. The entry is flagged as stale for one that no longer does."""
     where: Many[Selector] = Field(default_factory=list)
@@ -89,16 +73,6 @@ class Divergence(Model):
     @cached_property
     def listed(self) -> frozenset[str]:
         return frozenset((*self.cases, *self.recorded))
-
-    def applies_to(self, version: str, options: Mapping[str, Any]) -> bool:
-        try:
-            in_range = not self.versions or _specifiers(self.versions).contains(version, prereleases=True)
-        except InvalidVersion:
-            in_range = False
-        return in_range and all(matches(wanted, options.get(key)) for key, wanted in self.options.items())
-
-    def covers_route(self, route: str) -> bool:
-        return not self.routes or any(matches_text(pattern, route) for pattern in self.routes)
 
     def explains(self, failure: Failure, case_facts: Mapping[str, Any]) -> bool:
         return self.fit(failure, case_facts) is not None

@@ -92,13 +92,14 @@ class Target(Model):
         return ",".join(map(escaped, parts))
 
     @property
-    def is_users_own(self) -> bool:
-        """It may run code other than ours and a framework's."""
-        return not self.builtin or bool(self.options)
+    def loads_users_code(self) -> bool:
+        """It is a plug-in, or a built-in backend that is told to import a module."""
+        return not self.builtin or bool(self.options.keys() & {"import", "module"})
 
     def secrets(self) -> Secrets:
         """What must be taken out of everything that the backend says."""
-        return Secrets(secrets_of(self.options), whole=inherited_secrets() if self.is_users_own else ())
+        plain = self.builtin and not self.options
+        return Secrets(secrets_of(self.options), whole=() if plain else inherited_secrets())
 
     def copied_to(self, move: Callable[[Path], Path]) -> "Target":
         """For a worker that has copies of its files. Results go on naming the user's own."""
