@@ -29,13 +29,13 @@ cases:
         feature-map: {shape: [1, 1, 263, 271]}
         per-channel: {inputs: [{shape: [1, 275, 2, 3]}, {shape: [1, 275, 1, 1]}]}
         per-channel-first: {inputs: [{shape: [1, 33, 1, 1]}, {shape: [1, 33, 5, 13]}]}
-        scalar: {inputs: [{shape: [1, 64, 2, 32]}, *scalar]}
+        scalar: {inputs: [{shape: [1, 64, 5, 32]}, *scalar]}
         scalar-first: {inputs: [*scalar, {shape: [1, 7, 3, 17]}]}
         column-by-row: {inputs: [{shape: [1, 3, 37, 1]}, {shape: [1, 1, 1, 71]}]}
+        mask: {inputs: [{shape: [1, 3, 67, 65]}, {shape: [1, 1, 67, 65]}]}
         per-image: {inputs: [{shape: [3, 17, 3, 5]}, {shape: [3, 17, 1, 1]}]}
       type: *types
       layout: *layouts
-    exclude: [{operation: [sum, min], operands: per-channel-first}]
 
   - name: chip-rarer-operands
     op: eltwise
@@ -44,11 +44,16 @@ cases:
       operands:
         tiny: {operation: sub, shape: [1, 3, 1, 1]}
         whole-blocks: {operation: sum, shape: [1, 64, 4, 16]}
+        whole-vectors: {operation: prod, shape: [2, 8, 16, 32]}
+        longest-tail: {operation: prod, shape: [1, 17, 3, 5]}
+        features: {operation: sum, shape: [1, 1025, 1, 1]}
+        wide: {operation: sub, shape: [1, 1, 2, 4201]}
+        tall: {operation: sum, shape: [1, 1, 4201, 2]}
         many-images: {operation: sum, shape: [259, 2, 2, 3]}
-        long-row: {operation: sum, inputs: [{shape: [1, 1, 2, 4201]}, {shape: [1, 1, 1, 4201]}]}
+        long-row: {operation: sub, inputs: [{shape: [1, 1, 1, 4201]}, {shape: [2, 1, 2, 4201]}]}
         long-column: {operation: sub, inputs: [{shape: [1, 1, 66001, 2]}, {shape: [1, 1, 66001, 1]}]}
-        mask: {operation: prod, inputs: [{shape: [1, 5, 19, 35]}, {shape: [1, 1, 19, 35]}]}
         mask-first: {operation: sub, inputs: [{shape: [2, 1, 8, 8]}, {shape: [2, 8, 8, 8]}]}
+        gate-first: {operation: prod, inputs: [{shape: [1, 1, 5, 7]}, {shape: [1, 19, 5, 7]}]}
         row-like-channels: {operation: sum, inputs: [{shape: [1, 9, 9, 9]}, {shape: [1, 1, 1, 9]}]}
         row-per-channel: {operation: prod, inputs: [{shape: [1, 4, 5, 16]}, {shape: [1, 4, 1, 16]}]}
         row-by-column: {operation: sub, inputs: [{shape: [1, 2, 1, 15]}, {shape: [1, 2, 15, 1]}]}
@@ -56,7 +61,10 @@ cases:
         large-per-channel: {operation: prod, inputs: [{shape: [1, 48, 37, 41]}, {shape: [1, 48, 1, 1]}]}
         deep-bias: {operation: sum, inputs: [{shape: [1, 4133, 1, 2]}, {shape: [1, 4133, 1, 1], constant: true}]}
         constant-first: {operation: sub, inputs: [{shape: [1, 6, 4, 5], constant: true}, {shape: [1, 6, 4, 5]}]}
-        constant-scalar: {operation: prod, inputs: [{shape: [1, 3, 9, 11]}, {<<: *scalar, constant: true}]}
+        constant-factor: {operation: prod, inputs: [{shape: [1, 3, 9, 11]}, &constant {shape: [1, 1, 1, 1], constant: true}]}
+        constant-term: {operation: sum, inputs: [{shape: [1, 3, 9, 11]}, *constant]}
+        colour-mean: {operation: sub, inputs: [{shape: [1, 3, 9, 11]}, {shape: [1, 3, 1, 1], constant: true}]}
+        cube: {operation: prod, inputs: [{shape: [1, 8, 8, 8]}, {shape: [1, 8, 1, 1], constant: true}]}
         million: {operation: sum, inputs: [{shape: [1, 1, 1031, 1]}, {shape: [1, 1, 1, 1021]}]}
         reused: {operation: sum, shape: [1, 3, 4, 5], before: [{}]}
         reused-smaller: {operation: sum, shape: [1, 3, 4, 5], before: [{shape: [1, 5, 6, 7]}]}
@@ -69,15 +77,16 @@ cases:
     matrix:
       operation: [sum, sub, prod, max]
       operands:
-        per-channel: {inputs: [&map {shape: [1, 19, 5, 7]}, &vector {shape: [1, 19, 1, 1], quant: *own}]}
+        per-channel: {inputs: [&map {shape: [1, 51, 3, 5]}, &vector {shape: [1, 51, 1, 1], quant: *own}]}
         per-channel-first: {inputs: [*vector, *map]}
         scalar: {inputs: [*map, &one {shape: [1, 1, 1, 1], values: [37], quant: *own}]}
         scalar-first: {inputs: [*one, *map]}
+        constant-mask: {inputs: [*map, {shape: [1, 1, 3, 5], constant: true, quant: *own}]}
       type:
-        qint8: {dtype: int8, quant: {scale: 0.0171, zero_point: -11}, output_quant: {scale: 0.0337, zero_point: 7}}
-        quint8: {dtype: uint8, quant: {scale: 0.0171, zero_point: 117}, output_quant: {scale: 0.0337, zero_point: 135}}
+        qint8: {dtype: int8, quant: {scale: 0.0071, zero_point: -128}, output_quant: {scale: 0.0337, zero_point: 7}}
+        quint8: {dtype: uint8, quant: {scale: 0.0071, zero_point: 255}, output_quant: {scale: 0.0337, zero_point: 135}}
       layout: *layouts
-    exclude: [{operation: max, operands: [per-channel, scalar-first]}]
+    exclude: [{operation: max, operands: [per-channel, scalar-first, constant-mask]}]
   - name: chip-own-scales-int16
     op: eltwise
     note: the same in int16, whose zero points are 0 on most chips
@@ -87,8 +96,9 @@ cases:
     matrix:
       operation: [sum, sub, prod]
       operands:
-        per-channel-first: {inputs: [{shape: [1, 19, 1, 1], quant: *own-int16}, *map]}
+        per-channel-first: {inputs: [{shape: [1, 51, 1, 1], quant: *own-int16}, *map]}
         scalar: {inputs: [*map, {shape: [1, 1, 1, 1], values: [-19001], quant: *own-int16}]}
+        constant-mask: {inputs: [*map, {shape: [1, 1, 3, 5], constant: true, quant: *own-int16}]}
       layout: *layouts
 
   - name: chip-quantization-pairs
@@ -103,29 +113,36 @@ cases:
         int8-same-scale: {dtype: int8, inputs: [{quant: {scale: 0.0131, zero_point: -40}}, {quant: {scale: 0.0131, zero_point: 127}}], output_quant: {scale: 0.0131, zero_point: 61}}
         int8-nearly-equal: {dtype: int8, inputs: [{quant: {scale: 0.012, zero_point: 5}}, {quant: {scale: 0.01207, zero_point: 5}}], output_quant: {scale: 0.01193, zero_point: 5}}
         int8-powers-of-two: {dtype: int8, inputs: [{quant: {scale: 0.03125}}, {quant: {scale: 0.00390625}}], output_quant: {scale: 0.015625}}
+        int8-halved: {dtype: int8, quant: {scale: 0.0125}, output_quant: {scale: 0.025, zero_point: -37}}
         int8-first-larger: {dtype: int8, inputs: [{quant: {scale: 0.71, zero_point: 3}}, {quant: {scale: 0.0023, zero_point: -90}}], output_quant: {scale: 0.53, zero_point: -9}}
-        int8-fine-output: {dtype: int8, inputs: [{quant: {scale: 0.21, zero_point: 9}, range: [-3, 21]}, {quant: {scale: 2.9, zero_point: -4}, range: [-6, -2]}], output_quant: {scale: 0.037, zero_point: 11}}
+        int8-fine-output: {dtype: int8, inputs: [{quant: {scale: 0.21, zero_point: 9}, range: [-60, 80]}, {quant: {scale: 2.9, zero_point: -4}, range: [-9, 1]}], output_quant: {scale: 0.037, zero_point: 11}}
         int8-tiny-scales: {dtype: int8, inputs: [{quant: {scale: 0.0000011, zero_point: -70}}, {quant: {scale: 0.000093, zero_point: 30}}], output_quant: {scale: 0.00047, zero_point: -20}}
         uint8-lowest: {dtype: uint8, inputs: [{quant: {scale: 0.0083}}, {quant: {scale: 0.0071}}], output_quant: {scale: 0.0151}}
         uint8-opposite: {dtype: uint8, inputs: [{quant: {scale: 0.0071, zero_point: 255}}, {quant: {scale: 0.0083}}], output_quant: {scale: 0.0157, zero_point: 255}}
         uint8-same-scale: {dtype: uint8, inputs: [{quant: {scale: 0.0131, zero_point: 88}}, {quant: {scale: 0.0131, zero_point: 255}}], output_quant: {scale: 0.0131, zero_point: 189}}
         uint8-nearly-equal: {dtype: uint8, inputs: [{quant: {scale: 0.012, zero_point: 133}}, {quant: {scale: 0.01207, zero_point: 133}}], output_quant: {scale: 0.01193, zero_point: 133}}
         uint8-powers-of-two: {dtype: uint8, inputs: [{quant: {scale: 0.03125, zero_point: 128}}, {quant: {scale: 0.00390625, zero_point: 128}}], output_quant: {scale: 0.015625, zero_point: 128}}
+        uint8-halved: {dtype: uint8, quant: {scale: 0.0125, zero_point: 128}, output_quant: {scale: 0.025, zero_point: 91}}
         uint8-first-larger: {dtype: uint8, inputs: [{quant: {scale: 0.71, zero_point: 131}}, {quant: {scale: 0.0023, zero_point: 38}}], output_quant: {scale: 0.53, zero_point: 119}}
-        uint8-fine-output: {dtype: uint8, inputs: [{quant: {scale: 0.21, zero_point: 137}, range: [125, 149]}, {quant: {scale: 2.9, zero_point: 124}, range: [122, 126]}], output_quant: {scale: 0.037, zero_point: 139}}
+        uint8-fine-output: {dtype: uint8, inputs: [{quant: {scale: 0.21, zero_point: 137}, range: [68, 208]}, {quant: {scale: 2.9, zero_point: 124}, range: [119, 129]}], output_quant: {scale: 0.037, zero_point: 139}}
         uint8-tiny-scales: {dtype: uint8, inputs: [{quant: {scale: 0.0000011, zero_point: 58}}, {quant: {scale: 0.000093, zero_point: 158}}], output_quant: {scale: 0.00047, zero_point: 108}}
         int16-ends: {dtype: int16, inputs: [{quant: {scale: 0.000033, zero_point: -32768}}, {quant: {scale: 0.000029, zero_point: 32767}}], output_quant: {scale: 0.000097, zero_point: 9000}}
         int16-nearly-equal: {dtype: int16, inputs: [{quant: {scale: 0.00005}}, {quant: {scale: 0.00005004}}], output_quant: {scale: 0.00004997}}
         int16-powers-of-two: {dtype: int16, inputs: [{quant: {scale: 0.0001220703125}}, {quant: {scale: 0.0000152587890625}}], output_quant: {scale: 0.00006103515625}}
+        int16-halved: {dtype: int16, quant: {scale: 0.00005}, output_quant: {scale: 0.0001, zero_point: -3700}}
+        int16-same-scale: {dtype: int16, inputs: [{quant: {scale: 0.00005, zero_point: 20000}}, {quant: {scale: 0.00005, zero_point: 32767}}], output_quant: {scale: 0.00005, zero_point: 32767}}
+        int16-limits: {dtype: int16, quant: {scale: 0.00003}, fill: special}
+        int16-tiny-scales: {dtype: int16, inputs: [{quant: {scale: 0.000000011}}, {quant: {scale: 0.00000093}}], output_quant: {scale: 0.0000047}}
         int16-first-larger: {dtype: int16, inputs: [{quant: {scale: 0.0071}}, {quant: {scale: 0.000023}}], output_quant: {scale: 0.0053}}
-        int16-fine-output: {dtype: int16, inputs: [{quant: {scale: 0.021}, range: [-99, 99]}, {quant: {scale: 0.29}, range: [-9, 9]}], output_quant: {scale: 0.000093}}
+        int16-fine-output: {dtype: int16, inputs: [{quant: {scale: 0.021}, range: [-400, 400]}, {quant: {scale: 0.29}, range: [-30, 30]}], output_quant: {scale: 0.000093}}
       layout: *layouts
-    # At such scales every product is code 0, and the larger operand decides nothing new.
-    exclude: [{operation: [prod, min, max], quantization: [int8-tiny-scales, uint8-tiny-scales]}]
+    exclude:
+      - {operation: [prod, min, max], quantization: [int8-tiny-scales, uint8-tiny-scales, int16-tiny-scales]}
+      - {operation: [min, max], quantization: [int8-halved, uint8-halved, int16-halved, int16-same-scale]}
 
   - name: chip-product-multiplier
     op: eltwise
-    note: a product's multiplier above 1, whose shift goes left; a product of scales that underflows a half type
+    note: a product's multiplier above 1 or far below it, whose shift is out of range; a product of scales that underflows a half type
     operation: prod
     shape: [1, 5, 23, 29]
     matrix:
@@ -133,6 +150,9 @@ cases:
         int8-above-one: {dtype: int8, quant: {scale: 0.9, zero_point: 4}, range: [-5, 13], output_quant: {scale: 0.31, zero_point: -6}}
         uint8-above-one: {dtype: uint8, quant: {scale: 0.9, zero_point: 132}, range: [123, 141], output_quant: {scale: 0.31, zero_point: 122}}
         int16-above-one: {dtype: int16, quant: {scale: 0.9}, range: [-150, 150], output_quant: {scale: 0.31}}
+        int8-coarse: {dtype: int8, quant: {scale: 0.011, zero_point: -120}, output_quant: {scale: 0.71, zero_point: 3}}
+        uint8-coarse: {dtype: uint8, quant: {scale: 0.011, zero_point: 8}, output_quant: {scale: 0.71, zero_point: 131}}
+        int16-coarse: {dtype: int16, quant: {scale: 0.000043}, output_quant: {scale: 0.031}}
         int8-tiny-scales: {dtype: int8, quant: {scale: 0.000093, zero_point: -128}, output_quant: {scale: 0.0000023, zero_point: -128}}
         uint8-tiny-scales: {dtype: uint8, quant: {scale: 0.000093, zero_point: 255}, output_quant: {scale: 0.0000023}}
       layout: *layouts
@@ -143,8 +163,8 @@ cases:
     matrix:
       operation: [sum, sub, prod]
       bounds:
-        relu: {activation: relu, shape: [1, 19, 5, 7]}
-        relu6: {activation: relu6, shape: [1, 19, 5, 7]}
+        relu: {activation: relu, shape: [1, 31, 11, 19]}
+        relu6: {activation: relu6, shape: [1, 31, 3, 11]}
         clamp: {activation: clamp, clamp: [2, 5], inputs: [{shape: [1, 19, 5, 7]}, {shape: [1, 19, 1, 1]}]}
       type: &activated
         qint8: {dtype: int8, quant: {scale: 0.041, zero_point: -17}, output_quant: {scale: 0.079, zero_point: -29}}
@@ -158,17 +178,20 @@ cases:
     exclude: [{type: uint8, bounds: relu}]
   - name: chip-activation-bounds
     op: eltwise
-    note: a bound that lies outside the type and wraps; bounds below zero; an activation that min and max leave out
+    note: a bound that lies outside the type and wraps; bounds below zero; an activation that min, max or a broadcast loop leaves out
     shape: [1, 19, 5, 7]
     matrix:
       bounds:
         far: {operation: sum, activation: clamp, clamp: [-15, 15]}
         unit: {operation: prod, activation: clamp, clamp: [-1, 1]}
         negative: {operation: min, activation: clamp, clamp: [-3.3, -0.7]}
-        relu: {operation: max, activation: relu}
+        positive: {operation: max, activation: clamp, clamp: [1, 4]}
+        near: {operation: sum, activation: clamp, clamp: [1, 3]}
+        scalar: {operation: sum, activation: relu6, inputs: [{}, {shape: [1, 1, 1, 1], range: [2, 2]}]}
+        per-channel: {operation: sum, activation: relu, inputs: [{}, {shape: [1, 19, 1, 1]}]}
       type: *activated
       layout: *layouts
-    exclude: [{type: uint8}]
+    exclude: [{type: uint8, bounds: [far, unit, negative, per-channel]}]
   - name: chip-relu6-past-the-type
     op: eltwise
     note: the code of 6 does not fit the type, or that of 0 does not

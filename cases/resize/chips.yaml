@@ -29,37 +29,45 @@ cases:
     matrix:
       convention: *conventions
       geometry:
-        double: {shape: [1, 16, 5, 32], size: [10, 64]}
-        triple: {shape: [1, 5, 4, 11], size: [12, 33]}
-        quadruple: {shape: [1, 8, 4, 9], size: [16, 36]}
+        double: {shape: [1, 16, 3, 72], size: [6, 144]}
+        triple: {shape: [1, 24, 2, 11], size: [6, 33]}
+        quadruple: {shape: [1, 3, 4, 35], size: [16, 140]}
         eightfold: {shape: [1, 2, 4, 4], size: [32, 32]}
-        half: {shape: [1, 17, 10, 34], size: [5, 17]}
+        half: {shape: [1, 17, 4, 138], size: [2, 69]}
         quarter: {shape: [1, 3, 20, 60], size: [5, 15]}
         same: {shape: [1, 7, 5, 9], size: [5, 9]}
       type: *types
       layout: *layouts
-    # The cases `geometry`, `ratio` and `eight-bit` have these.
+    # The cases `geometry` and `ratio` have these.
     exclude:
       - type: float32
-        geometry: [triple, quadruple, half, quarter, same]
-        convention: &elsewhere [nearest-floor, nearest-corners, linear, linear-corners, linear-asymmetric]
-      - {type: uint8, geometry: half, convention: *elsewhere}
+        geometry: [triple, quarter, same]
+        convention: [nearest-floor, nearest-corners, linear, linear-corners, linear-asymmetric]
 
   - name: chip-rarer-ratio
     op: resize
-    note: a fast path for a rarer ratio, or one that looks at a single axis
+    note: a fast path for a rarer ratio, for one channel count, or that looks at a single axis
     matrix:
       convention: *usual
       geometry:
         third: {shape: [1, 4, 9, 48], size: [3, 16]}
-        eighth: {shape: [1, 1, 32, 64], size: [4, 8]}
+        eighth: {shape: [1, 8, 16, 40], size: [2, 5]}
         three-halves: {shape: [1, 12, 6, 6], size: [9, 9]}
+        fivefold: {shape: [1, 3, 3, 4], size: [15, 20]}
+        sixfold: {shape: [1, 2, 4, 3], size: [24, 18]}
+        two-thirds: {shape: [1, 2, 6, 9], size: [4, 6]}
+        narrow-double: {shape: [1, 1, 67, 3], size: [134, 6]}
+        deep-double: {shape: [1, 67, 2, 3], size: [4, 6]}
+        colour-double: {shape: [2, 3, 5, 6], size: [10, 12]}
+        deep-half: {shape: [1, 32, 6, 6], size: [3, 3]}
+        colour-half: {shape: [1, 3, 36, 16], size: [18, 8]}
+        odd-half: {shape: [1, 5, 7, 11], size: [3, 5]}
         sixteenfold: {shape: [1, 1, 3, 8], size: [48, 128]}
         double-height: {shape: [1, 32, 4, 7], size: [8, 7]}
         double-width: {shape: [1, 31, 5, 4], size: [5, 8]}
       type: *types
       layout: *layouts
-    exclude: [{convention: nearest-floor, geometry: [eighth, three-halves]}]
+    exclude: [{convention: nearest-floor, geometry: [eighth, three-halves, two-thirds, fivefold, sixfold, deep-half, colour-half]}]
 
   - name: chip-corner-ratio
     op: resize
@@ -68,11 +76,15 @@ cases:
       convention: *corners
       geometry:
         double: {shape: [1, 6, 5, 9], size: [9, 17]}
+        quadruple: {shape: [1, 3, 3, 5], size: [9, 17]}
+        half: {shape: [1, 4, 9, 13], size: [5, 7]}
         row-to-column: {shape: [1, 9, 1, 7], size: [4, 1]}
         column-to-row: {shape: [1, 15, 6, 1], size: [1, 5]}
       type: *types
       layout: *layouts
-    exclude: [{type: float32}]  # `geometry` and `ratio` have these.
+    exclude:
+      - {convention: nearest-corners, geometry: [quadruple, half]}
+      - {type: float32, geometry: [double, row-to-column, column-to-row]}  # `geometry` and `ratio` have these.
 
   - name: chip-tiles
     op: resize
@@ -80,8 +92,9 @@ cases:
     matrix:
       convention: *conventions
       geometry:
-        wide: {shape: [1, 3, 2, 601], size: [3, 1061]}
-        tall: {shape: [1, 1, 601, 4], size: [1061, 5]}
+        wide: {shape: [1, 3, 2, 601], size: [4, 1061]}
+        tall: {shape: [1, 1, 601, 4], size: [1061, 4]}
+        shrinking: {shape: [1, 2, 71, 97], size: [53, 53]}
       type: *types
       layout: *layouts
 
@@ -91,13 +104,12 @@ cases:
     matrix:
       convention: *usual
       geometry:
-        shrinking: {shape: [1, 2, 71, 139], size: [43, 79]}
-        deep: {shape: [1, 1091, 2, 3], size: [3, 5]}
-        whole-blocks: {shape: [1, 128, 3, 4], size: [4, 3]}
+        deep: {shape: [1, 1091, 2, 2], size: [3, 5]}
+        whole-blocks: {shape: [1, 128, 2, 21], size: [3, 35]}
         one-pixel: {shape: [1, 65, 1, 1], size: [3, 4]}
         to-one-pixel: {shape: [1, 63, 4, 6], size: [1, 1]}
-        steep: {shape: [1, 1, 211, 3], size: [5, 211]}
-        two-images: {shape: [2, 33, 5, 7], size: [8, 5]}
+        steep: {shape: [1, 1, 701, 3], size: [5, 211]}
+        two-images: {shape: [2, 33, 5, 7], size: [7, 5]}
         many-images: {shape: [259, 2, 2, 3], size: [3, 4]}
         feature-map: {shape: [1, 1, 263, 271], size: [281, 259]}
         long-row: {shape: [1, 1, 1, 66701], size: [1, 65831]}
@@ -112,7 +124,7 @@ cases:
     matrix:
       geometry:
         from-frame: {shape: [1, 2, 1080, 1920], size: [23, 41]}
-        to-frame: {shape: [1, 1, 9, 13], size: [1031, 1021]}
+        to-frame: {shape: [1, 3, 9, 13], size: [601, 587]}
       type: *types
       layout: *layouts
 
@@ -181,6 +193,7 @@ cases:
         int8-nearly-equal: {dtype: int8, quant: {scale: 0.05, zero_point: -90}, output_quant: {scale: 0.0504, zero_point: -90}}
         int8-far-finer: {dtype: int8, quant: {scale: 0.9, zero_point: 3}, output_quant: {scale: 0.047, zero_point: -7}, range: [-14, 20]}
         int8-far-coarser: {dtype: int8, quant: {scale: 0.00003, zero_point: -100}, output_quant: {scale: 0.00111, zero_point: 9}}
+        int8-halved: {dtype: int8, quant: {scale: 0.025}, output_quant: {scale: 0.05}}
         int8-outside: {dtype: int8, quant: {scale: 0.02, zero_point: -150}, output_quant: {scale: 0.027, zero_point: -140}}
         uint8-lowest: {dtype: uint8, quant: {scale: 0.0235}}
         uint8-highest: {dtype: uint8, quant: {scale: 0.0235, zero_point: 255}}
@@ -190,12 +203,14 @@ cases:
         uint8-nearly-equal: {dtype: uint8, quant: {scale: 0.05, zero_point: 38}, output_quant: {scale: 0.0504, zero_point: 38}}
         uint8-far-finer: {dtype: uint8, quant: {scale: 0.9, zero_point: 131}, output_quant: {scale: 0.047, zero_point: 121}, range: [114, 148]}
         uint8-far-coarser: {dtype: uint8, quant: {scale: 0.00003, zero_point: 28}, output_quant: {scale: 0.00111, zero_point: 137}}
+        uint8-halved: {dtype: uint8, quant: {scale: 0.025, zero_point: 128}, output_quant: {scale: 0.05, zero_point: 128}}
         uint8-outside: {dtype: uint8, quant: {scale: 0.02, zero_point: -22}, output_quant: {scale: 0.027, zero_point: -12}}
         int16-coarser: {dtype: int16, quant: {scale: 0.00019}, output_quant: {scale: 0.00031}}
         int16-finer: {dtype: int16, quant: {scale: 0.00031}, output_quant: {scale: 0.00023}}
         int16-nearly-equal: {dtype: int16, quant: {scale: 0.0005}, output_quant: {scale: 0.0005004}}
         int16-far-finer: {dtype: int16, quant: {scale: 0.09}, output_quant: {scale: 0.00031}, range: [-250, 250]}
         int16-far-coarser: {dtype: int16, quant: {scale: 0.000003}, output_quant: {scale: 0.00111}}
+        int16-halved: {dtype: int16, quant: {scale: 0.00025}, output_quant: {scale: 0.0005}}
         int16-zero-points: {dtype: int16, quant: {scale: 0.0002, zero_point: -32768}, output_quant: {scale: 0.0002, zero_point: -35000}}
       layout: *layouts
     # A copy of codes does not read the zero point.
@@ -207,7 +222,7 @@ cases:
     shape: [1, 5, 6, 18]
     matrix:
       convention: *usual
-      size: [[6, 18], [12, 36], [3, 9]]
+      size: [[6, 18], [12, 36], [24, 72], [3, 9], [5, 11]]
       type:
         qint8: {dtype: int8, quant: {scale: 0.031, zero_point: 23}, output_quant: {scale: 0.043, zero_point: -31}}
         quint8: {dtype: uint8, quant: {scale: 0.031, zero_point: 151}, output_quant: {scale: 0.043, zero_point: 97}}
