@@ -8,9 +8,9 @@ os.environ.setdefault("PYOPENCL_NO_CACHE", "1")
 
 from . import eltwise, prior_box, resize
 from .devices import Device, DeviceError, list_devices, open_device
-from .plans import NeedsDoubles, Plan, Spec
+from .plans import NeedsDoubles, Plan, Spec, TooLarge
 
-__all__ = ["Device", "DeviceError", "NeedsDoubles", "Plan", "list_devices", "open_device", "plan"]
+__all__ = ["Device", "DeviceError", "NeedsDoubles", "Plan", "TooLarge", "list_devices", "open_device", "plan"]
 
 PLANNERS: dict[str, Callable[[Device, Spec], Plan]] = {
     "eltwise": eltwise.plan,

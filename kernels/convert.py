@@ -35,9 +35,12 @@ def convert(
     defines = {"LANES": 1}
     if plan.specialises(source.count):
         defines |= {"FROM": source.element.code, "TO": element.code, "SCALED": scaled}
+    widest = np.float64 if plan.device.doubles else np.float32
+    # An infinite gain would turn a zero into NaN. The largest finite one saturates every other code.
+    affine = affine._replace(gain=min(affine.gain, float(np.finfo(widest).max)))
     plan.launch(
         "convert", ("convert.cl",), defines, source.count,
         source.buffer, source.start, source.element.code, target.buffer, target.start, element.code,
-        int(saturate), scaled, plan.table(affine, np.float64 if plan.device.doubles else np.float32),
+        int(saturate), scaled, plan.table(affine, widest),
     )  # fmt: skip
     return target

@@ -35,6 +35,8 @@ class Device:
         self.bound: dict[int, int] = {}
         """For each kernel's id, the launch whose arguments it holds."""
         self.cores = int(handle.max_compute_units)
+        self.memory = int(handle.global_mem_size)
+        self.largest_buffer = int(handle.max_mem_alloc_size)
 
     @property
     def name(self) -> str:
@@ -44,6 +46,11 @@ class Device:
     def lanes(self) -> int:
         """Elements per vector. A GPU vectorises across work items instead."""
         return 16 if self.shape == "cpu" else 1
+
+    def largest_group(self, kernel: cl.Kernel) -> int:
+        """The most work items in a group of one dimension. A kernel's registers can lower the device's limit."""
+        own = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, self.handle)
+        return int(min(own, self.handle.max_work_group_size, self.handle.max_work_item_sizes[0]))
 
     def probe(self) -> None:
         """Some drivers list a device on which every build fails, so a device counts once a kernel has run."""

@@ -17,7 +17,8 @@ Spec = Mapping[str, Any]
 """A case as plain data: see docs/backends/plug-ins.md."""
 
 GROUP = 64
-"""Work items per group in scalar kernels. It is fixed because PoCL compiles anew for each group size."""
+"""Work items per group in scalar kernels, where the device allows as many. It does not follow the tensor's
+size, because PoCL compiles anew for each group size."""
 
 SPECIALISE_ABOVE = 2**16
 ITEMS_PER_CORE = 4
@@ -32,7 +33,11 @@ _SERIALS = count()
 
 
 class NeedsDoubles(Exception):
-    """The case has float64 and the device does not."""
+    """The case has float64, or scales that float32 cannot compute with, and the device has no float64."""
+
+
+class TooLarge(Exception):
+    """The case needs more memory than the device has, or than it gives in one piece."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,7 @@ class Plan:
         self.device = device
         self.inputs: list[Tensor] = []
         self.launches: list[Launch] = []
+        self._allocated = 0
 
     def upload(self, arrays: Sequence[Array]) -> None:
         """Copies the inputs, in the case's layout, to the device."""
@@ -117,10 +123,11 @@ class Plan:
     def tensors(self, described: Sequence[tuple[Element, Sequence[int]]]) -> list[Tensor]:
         """New tensors in one buffer, so that a kernel can take any number of them."""
         if not self.device.doubles and any(element is FLOAT64 for element, _ in described):
-            raise NeedsDoubles(f"{self.device.name} has no float64 (cl_khr_fp64)")
+            raise NeedsDoubles(f"needs float64 (cl_khr_fp64), which {self.device.name} does not have")
         spans = [
             (ceil_div(math.prod(shape) * element.size, SLACK) + 1) * SLACK for element, shape in described
         ]
+        self._reserve(sum(spans))
         poisoned = np.full(sum(spans), POISON, np.uint8)
         buffer = cl.Buffer(self.device.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=poisoned)
         return [
@@ -133,7 +140,20 @@ class Plan:
 
     def table(self, values: Any, dtype: Any) -> cl.Buffer:
         flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-        return cl.Buffer(self.device.context, flags, hostbuf=np.ascontiguousarray(values, dtype))
+        array = np.ascontiguousarray(values, dtype)
+        self._reserve(array.nbytes)
+        return cl.Buffer(self.device.context, flags, hostbuf=array)
+
+    def _reserve(self, size: int) -> None:
+        """Asked before each allocation, since a driver may not refuse one until a kernel runs."""
+        device = self.device
+        if size > device.largest_buffer:
+            raise TooLarge(
+                f"needs a buffer of {size:,} bytes, and {device.name} allocates at most {device.largest_buffer:,}"
+            )
+        self._allocated += size
+        if self._allocated > device.memory:
+            raise TooLarge(f"needs more than the {device.memory:,} bytes of memory that {device.name} has")
 
     def launch(
         self,
@@ -145,9 +165,9 @@ class Plan:
     ) -> None:
         """Adds a launch. The kernel gets `items` as its first argument, as the last group may have more."""
         variant = Variant(kernel, ("vectors.cl", *files), tuple(defines.items()))
-        group = GROUP if defines["LANES"] == 1 else 1
         arguments = (items, *arguments)
         built = self.device.programs.kernel(variant, arguments)
+        group = min(GROUP, self.device.largest_group(built)) if defines["LANES"] == 1 else 1
         self.launches.append(
             Launch(variant, built, (ceil_div(items, group) * group,), (group,), arguments, next(_SERIALS))
         )

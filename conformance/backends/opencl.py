@@ -34,7 +34,7 @@ class OpenCL(Adapter):
         "device": "an index or part of a name, from `conformance devices`",
         "shape": "the launch shape, cpu or gpu; by default the one that suits the device",
     }
-    declined_by = ("NeedsDoubles",)
+    declined_by = ("NeedsDoubles", "TooLarge")
 
     def prelude(self) -> str:
         choice, shape = (str(self.options[key]) if key in self.options else None for key in self.accepts)

@@ -15,6 +15,7 @@ MOST_SPECIALISED_INPUTS = 8
 LEAST_BYTES_PER_ITEM = 32768
 REUSED_BYTES = 8192
 CACHED_BYTES = 24 * 10**6
+FLOAT32_BINADES = 126
 
 
 def plan(device: Device, spec: Spec) -> Plan:
@@ -64,10 +65,21 @@ def _quantized_element(made: Plan, spec: Spec, result: Element) -> Element:
     reading, writing = _scalings(spec)
     moderate = all(2**-30 < abs(affine.gain or 1) < 2**30 for affine in (*reading, writing))
     long_product = spec["operation"] in ("prod", "div") and len(reading) > 2
-    if result is FLOAT64 or (made.device.doubles and (long_product or not moderate)):
+    if result is FLOAT64 or not moderate:
+        return FLOAT64
+    if long_product and (made.device.doubles or _binades(made.inputs, reading) > FLOAT32_BINADES):
         return FLOAT64
     elements = {tensor.element for tensor in made.inputs} | ({result} - {BOOL})
     return elements.pop() if len(elements) == 1 else FLOAT32
+
+
+def _binades(inputs: list[Tensor], reading: list[Affine]) -> float:
+    """How many powers of two from 1 a product or quotient of the inputs' real values can lie."""
+    total = 0.0
+    for tensor, (zero, gain, _) in zip(inputs, reading, strict=True):
+        largest = gain * max(abs(code - zero) for code in tensor.element.limits)
+        total += max(abs(math.log2(gain)), abs(math.log2(largest)))
+    return total
 
 
 def _as_one_type(made: Plan, element: Element) -> list[Tensor]:

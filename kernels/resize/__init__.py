@@ -53,15 +53,20 @@ def plan(device: Device, spec: Spec) -> Plan:
     reading, writing = UNCHANGED, UNCHANGED
     if quant := given.get("quant"):
         output_quant = spec.get("output_quant", {"scale": 1, "zero_point": 0})
-        if quant != output_quant:
-            reading = Affine(quant["zero_point"], quant["scale"] / output_quant["scale"])
-            writing = Affine(bias=output_quant["zero_point"])
+        gain = quant["scale"] / output_quant["scale"]
+        if result.floating:
+            reading = Affine(quant["zero_point"], gain)
+        elif quant != output_quant:
+            # The ratio of two scales can overflow the filter's float32, so it is applied afterwards.
+            reading = Affine(quant["zero_point"])
+            writing = Affine(gain=gain, bias=output_quant["zero_point"])
 
     if spec["mode"] == "nearest":
         tensor = source
         for step in _shrinking_first(steps, source.shape):
             tensor = passes.pick(made, tensor, step.view(tensor.shape), step.shape_after(tensor.shape))
-        made.output = convert(made, tensor, result, reading._replace(bias=writing.bias))
+        both = Affine(reading.zero, reading.gain * writing.gain, writing.bias)
+        made.output = convert(made, tensor, result, both)
     else:
         made.output = _filtered(made, spec, steps, result, reading, writing)
 

@@ -21,6 +21,13 @@ def violation(device, case):
     return judgement.violation and f"{case.id}: {judgement.message}"
 
 
+def without_doubles(device):
+    """Makes a newly opened device stand for one that lacks cl_khr_fp64."""
+    device.doubles = False
+    device.programs.preamble += "#undef cl_khr_fp64\n"
+    return device
+
+
 def violations(device, cases):
     return [found for case in cases if (found := violation(device, case))]
 

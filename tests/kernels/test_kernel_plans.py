@@ -13,7 +13,7 @@ from conformance.kernels.resize.columns import CHANNELS, GATHERED, PERMUTED, UNP
 from conformance.ops.eltwise import EltwiseCase
 from conformance.ops.resize import ResizeCase
 from conformance.schema.loader import CORPUS, load_cases
-from tests.kernels.in_process import small_path_cases, variants, violation
+from tests.kernels.in_process import small_path_cases, variants, violation, without_doubles
 
 SEEDED = settings(max_examples=400, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 ELEMENT_KEYS = ("IN", "OUT", "TAPS", "READING", "WINDOWS")
@@ -69,9 +69,7 @@ def test_inputs_that_the_plan_was_not_made_for_are_refused(device):
 
 
 def test_a_device_without_doubles_declines_float64_and_computes_the_rest():
-    device = kernels.open_device(shape="gpu")
-    device.doubles = False
-    device.programs.preamble += "#undef cl_khr_fp64\n"
+    device = without_doubles(kernels.open_device(shape="gpu"))
     with pytest.raises(kernels.NeedsDoubles):
         summing(device, 5, "float64")
     cases = [case for case in small_path_cases() if case.name == "path-touch-ups"]
