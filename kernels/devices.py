@@ -48,7 +48,7 @@ class Device:
         return 16 if self.shape == "cpu" else 1
 
     def largest_group(self, kernel: cl.Kernel) -> int:
-        """The most work items in a group of one dimension. A kernel's registers can lower the device's limit."""
+        """The most work items in a group of one dimension. A kernel may allow fewer than its device."""
         own = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, self.handle)
         return int(min(own, self.handle.max_work_group_size, self.handle.max_work_item_sizes[0]))
 

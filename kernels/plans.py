@@ -148,9 +148,8 @@ class Plan:
         """Asked before each allocation, since a driver may not refuse one until a kernel runs."""
         device = self.device
         if size > device.largest_buffer:
-            raise TooLarge(
-                f"needs a buffer of {size:,} bytes, and {device.name} allocates at most {device.largest_buffer:,}"
-            )
+            limit = f"{device.name} allocates at most {device.largest_buffer:,}"
+            raise TooLarge(f"needs a buffer of {size:,} bytes, and {limit}")
         self._allocated += size
         if self._allocated > device.memory:
             raise TooLarge(f"needs more than the {device.memory:,} bytes of memory that {device.name} has")
