@@ -40,7 +40,7 @@ from onnxruntime.datasets import get_example
 available = ort.get_available_providers()
 provider = next((name for name in available if name.lower() == {wanted!r}), None)
 if provider is None:
-    raise Unsupported("this build has only " + ", ".join(available))
+    raise Unsupported("this build has only " + ", ".join(available) + "; install one with the provider")
 providers = [(provider, {provider_options!r})]
 trial = ort.InferenceSession(get_example("sigmoid.onnx"), session_options(1), providers, enable_fallback=0)
 if provider not in trial.get_providers():
@@ -56,7 +56,7 @@ def load(model, threads=0):
 
 
 class OnnxRuntime(Adapter):
-    install = "pip install onnxruntime, or a build with the provider"
+    install = "pip install onnxruntime"
     modules = ("onnxruntime",)
     accepts = None
     declined_by = ("NotImplemented",)

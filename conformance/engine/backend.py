@@ -258,7 +258,10 @@ class Backend:
             return {key: value for key, value in hello.items() if key not in ("protocol", "tensors")}
         self.close()
         reason = str(hello.get("message") or f'its first line must hold "protocol": {PROTOCOL}')
-        if hello.get("status") == "unsupported" or hello.get("missing") in self.adapter.modules:
+        if hello.get("status") == "unsupported":
+            # The framework is there and its target is not, so installing the framework would not help.
+            raise Unavailable(self.name, reason, True)
+        if hello.get("missing") in self.adapter.modules:
             raise self._absent(reason)
         raise Unavailable(self.name, f"{reason}\n{hello.get('detail', '')}".strip(), False)
 

@@ -21,7 +21,7 @@ from tests.backends.examining import (
     unexplained,
     verdicts,
 )
-from tests.command_line import conformance, write
+from tests.command_line import ROOT, conformance, write
 
 # The layers' parameters, from their constructors in modules/dnn/src/layers: Python cannot list them.
 LAYER_PARAMETERS = {
@@ -145,6 +145,16 @@ def test_a_target_that_the_wheel_lacks_is_absent(target, message):
     with pytest.raises(Unavailable, match=message) as raised, examiner_of(f"opencv-dnn,target={target}"):
         pass
     assert raised.value.absent
+    assert "pip install" not in raised.value.reason
+
+
+def test_a_missing_opencl_loader_is_named_with_its_package(tmp_path, monkeypatch):
+    (tmp_path / "libOpenCL.so.1").write_text("not a library")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    with pytest.raises(Unavailable) as raised, examiner_of(on_opencv_4("opencv-dnn,target=opencl")):
+        pass
+    assert raised.value.reason.endswith("to get it: apt-get install ocl-icd-libopencl1")
+    assert "ocl-icd-libopencl1" in (ROOT / "scripts" / "install-backends").read_text()
 
 
 @pytest.mark.parametrize(

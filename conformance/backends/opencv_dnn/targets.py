@@ -15,7 +15,7 @@ def placed(net):
 
 CUDA = """
 if cv2.dnn.DNN_TARGET_CUDA not in cv2.dnn.getAvailableTargets(cv2.dnn.DNN_BACKEND_CUDA):
-    raise Unsupported("this OpenCV has no CUDA target, or no device for it")
+    raise Unsupported("this OpenCV has no CUDA target, or no device for it; the wheels are built without")
 device = "CUDA device " + str(cv2.cuda.getDevice())
 
 def placed(net):
@@ -43,9 +43,16 @@ OPENCL = """
 import ctypes, mmap
 
 if not cv2.__version__.startswith("4."):
-    raise Unsupported("only OpenCV 4 has an OpenCL target for DNN")
+    raise Unsupported("only OpenCV 4 has an OpenCL target for DNN; `make backends` puts one in .venv-opencv4")
+try:
+    loader = ctypes.CDLL("libOpenCL.so.1")
+except OSError:
+    raise Unsupported("cannot load libOpenCL.so.1; to get it: apt-get install ocl-icd-libopencl1")
 if not (cv2.ocl.haveOpenCL() and cv2.ocl.useOpenCL()):
-    raise Unsupported("OpenCV finds no OpenCL device " + os.environ["OPENCV_OPENCL_DEVICE"])
+    raise Unsupported(
+        "OpenCV finds no OpenCL device " + os.environ["OPENCV_OPENCL_DEVICE"]
+        + "; to get one: your GPU's OpenCL driver, or apt-get install libpocl2 and driver=libpocl.so.2"
+    )
 device = "OpenCL: " + cv2.ocl.Device.getDefault().name()
 
 ENQUEUE_ND_RANGE_KERNEL, KERNEL_FUNCTION_NAME = 59, 0x1190
@@ -54,7 +61,7 @@ pointer = ctypes.c_void_p
 Enqueue = ctypes.CFUNCTYPE(
     ctypes.c_int, pointer, pointer, ctypes.c_uint, pointer, pointer, pointer, ctypes.c_uint, pointer, pointer
 )
-loader, launched, watchers = ctypes.CDLL("libOpenCL.so.1"), [], {}
+launched, watchers = [], {}
 
 def watch_launches(slot):
     enqueue = Enqueue(pointer.from_address(slot).value)
