@@ -33,6 +33,8 @@ class Scope(Model):
             in_range = not self.versions or _specifiers(self.versions).contains(version, prereleases=True)
         except InvalidVersion:
             in_range = False
+        # Older releases of packaging normalise a version, such as 20.08, before they compare it as text.
+        in_range = in_range or version == self.versions
         return in_range and all(matches(wanted, options.get(key)) for key, wanted in self.options.items())
 
     def covers_route(self, route: str) -> bool:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import to_json
 
 import conformance.cases
 from conformance.errors import UserError
@@ -199,7 +198,7 @@ class _Entry:
         keys = vars(case)
         for key, value in keys.items():
             if isinstance(value, list):
-                keys[key] = self._shared.setdefault((key, to_json(value)), value)
+                keys[key] = self._shared.setdefault(case.model_dump_json(include={key}), value)
         given = case.model_fields_set
         object.__setattr__(case, "__pydantic_fields_set__", self._shared.setdefault(frozenset(given), given))
         return case
