@@ -42,13 +42,16 @@ class OpenCvDnn(Adapter):
         return settings * (self.target == "opencl") + IMPORT + _TARGETS[self.target] + importer.PRELUDE
 
     def probe(self) -> str:
-        return PROBE + "about['device'] = device"
+        return PROBE + "about.update(device=device, adds_layers=hasattr(cv2.dnn.Net, 'addLayerToPrev'))"
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         return map(self._on_target, super().calls(spec, inputs))
 
     def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return _either(lambda: layers.resize(spec), lambda: importer.calls(spec, inputs, self.about))
+        return _either(
+            lambda: layers.resize(spec, self.about["adds_layers"]),
+            lambda: importer.calls(spec, inputs, self.about),
+        )
 
     def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         return _either(

@@ -4,7 +4,7 @@ Python cannot connect two inputs to a layer, so Eltwise and PriorBox are loaded 
 the importer makes a layer of any node whose type is a layer's name, with its attributes as parameters.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,6 @@ SAMPLINGS = (
     (Convention("linear", "align_corners_half_pixel", border="replicate"), "bilinear", True, True),
     (Convention("linear", "half_pixel", border="replicate"), "opencv_linear", False, False),
 )
-_RESIZE_NET = "net = cv2.dnn.Net()\nnet.addLayerToPrev('y', 'Resize', cv2.CV_32F, {})\nplaced(net)"
 OPERATIONS = ("sum", "prod", "div", "min", "max")
 PRIOR_BOX_KEYS = (
     "feature", "image", "min_size", "max_size", "aspect_ratio", "flip", "width", "height", "order", "step",
@@ -37,7 +36,7 @@ PRIOR_BOX_KEYS = (
 )  # fmt: skip
 
 
-def resize(spec: Spec) -> list[Call]:
+def resize(spec: Spec, adds_layers: bool) -> list[Call]:
     _require_float32(spec, _planes.KEYS)
     planes = Planes(spec, 2)
     samplings = [flags for convention, *flags in SAMPLINGS if planes.means(convention)]
@@ -53,7 +52,7 @@ def resize(spec: Spec) -> list[Call]:
         calls.append(
             Call(
                 f"layer {interpolation}",
-                build=_RESIZE_NET.format(parameters),
+                build=_resize_net(parameters, adds_layers),
                 feed=f"net.setInput(x0.reshape{(*lead, *planes.lengths)})",
                 run="y = net.forward()",
                 fetch="y = y.reshape(-1, *y.shape[2:], 1)" + planes.restoring(),
@@ -61,6 +60,21 @@ def resize(spec: Spec) -> list[Call]:
             )
         )
     return calls
+
+
+def _resize_net(parameters: Mapping[str, Any], adds_layers: bool) -> str:
+    if adds_layers:
+        return (
+            f"net = cv2.dnn.Net()\nnet.addLayerToPrev('y', 'Resize', cv2.CV_32F, {parameters})\nplaced(net)"
+        )
+    # The Caffe importer hands a layer the fields that it does not know, if they are bare words or numbers.
+    fields = " ".join(
+        f"{key}: {int(value) if isinstance(value, bool) else value}" for key, value in parameters.items()
+    )
+    prototxt = (
+        f'input: "x" layer {{ name: "y" type: "Resize" bottom: "x" top: "y" resize_param {{ {fields} }} }}'
+    )
+    return f"net = placed(cv2.dnn.readNetFromCaffe(np.frombuffer({prototxt.encode()!r}, np.uint8)))"
 
 
 def _lengths(spec: Spec, planes: Planes) -> dict[str, float]:

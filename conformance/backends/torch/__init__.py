@@ -20,6 +20,8 @@ class Torch(Adapter):
         "import": "the module that registers the device",
     }
     declined_by = ("NotImplementedError",)
+    # Older versions report a type that an op has no kernel for as a RuntimeError.
+    refusals = ("\" not implemented for '",)
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)

@@ -30,11 +30,17 @@ try:
 except (AssertionError, ImportError, RuntimeError) as error:
     raise Unsupported("has no device {0}: " + str(error).splitlines()[0])
 
-accelerated = getattr(torch.accelerator.current_accelerator(), "type", None) == device.type
+if hasattr(torch, "accelerator"):
+    accelerated = getattr(torch.accelerator.current_accelerator(), "type", None) == device.type
+    wait = torch.accelerator.synchronize if accelerated else None
+else:  # Before 2.6, each kind of device has only a module of its own.
+    wait = getattr(getattr(torch, device.type, None), "synchronize", None)
 
 def synchronize():
-    if accelerated:
-        torch.accelerator.synchronize(device)
+    if wait and device.index:
+        wait(device)
+    elif wait:
+        wait()
 
 def watching():
     return torch.autograd.profiler.profile(record_shapes=True)
