@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test backends publish lint bench
+.PHONY: run test backends oldest publish lint bench
 
 run: $(VENV)/.installed
 	$(BIN)/conformance run $(ARGS)
@@ -16,6 +16,8 @@ bench: $(VENV)/.installed
 
 backends: $(VENV)/.installed
 	scripts/install-backends $(VENV)
+
+oldest: .venv-oldest/.installed
 
 # A new violation (status 1) is published too, marked as new.
 publish: backends
@@ -33,6 +35,10 @@ lint:
 	$(BIN)/lint-imports --no-cache
 
 $(VENV)/.installed: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[frameworks,dev]'
+	touch $@
+
+.venv-oldest/.installed: pyproject.toml constraints-oldest.txt scripts/install-oldest
+	PYTHON=$(PYTHON) scripts/install-oldest
 	touch $@
