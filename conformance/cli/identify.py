@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Say which conventions a resize follows, and which the data cannot tell apart.
 
-    Exits with 0 when a convention fits, 1 when none does, and 2 for bad input.
+    Exits with 0 when a convention fits, 1 when none does or the data cannot tell, and 2 for bad input.
     """
     from conformance.errors import UserError
     from conformance.identify.callables import identify_callable

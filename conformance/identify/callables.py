@@ -9,7 +9,8 @@ from conformance.engine.targets import Target
 from conformance.engine.trial import Trial
 from conformance.errors import UserError
 from conformance.identify.caller import DTYPES, FORMS, Caller
-from conformance.identify.search import Match, Pair, search
+from conformance.identify.pair import Pair, holds
+from conformance.identify.search import Match, search
 from conformance.identify.wording import described
 from conformance.ops import make_case
 from conformance.results.wording import printable
@@ -54,15 +55,17 @@ def identify_callable(
         raise UserError(printable(f"cannot use {function}: {error.reason.splitlines()[0]}")) from error
     lines = [f"Called as {backend.about['device']}."]
     for match in matches:
-        lines += described(match, f", when {match.labels[0]}" * (len(matches) > 1))
-    return all(match.error is None for match in matches), printable("\n".join([*lines, *remarks]))
+        lines += described(match, f", when {match.labels[0]}" if len(match.labels) < len(_MAIN) else "")
+    return all(match.found for match in matches), printable("\n".join([*lines, *remarks]))
 
 
-def _pair(backend: Backend, label: str, lengths: Lengths, size: Lengths) -> Pair | str:
-    """Or what went wrong."""
+def _pair(backend: Backend, label: str, lengths: Lengths, size: Lengths, whole: bool = False) -> Pair | str:
+    """The function's answer to noise, or what went wrong. `whole` rounds the noise to whole numbers."""
     dtype = backend.about["device"].split()[-1]
     entry = {"name": "probe", "op": "resize", "mode": "linear", "dtype": dtype, "range": [0, 255]}
     trial = Trial(make_case(entry | {"shape": [1, 1, *lengths], "size": size}))
+    if whole:
+        trial = Trial(trial.case, [np.rint(trial.inputs[0]).astype(dtype)])
     outcome = backend.execute(trial, backend.calls(trial)[0])
     if outcome.output is None:
         return f"{outcome.status} on {_sizes(lengths, size)}: {outcome.message}"
@@ -75,8 +78,7 @@ def _sizes(lengths: Lengths, size: Lengths) -> str:
     return "{}x{} to {}x{}".format(*lengths, *size)
 
 
-def _probes(backend: Backend) -> Iterator[tuple[str, Lengths, Lengths]]:
-    first = _pair(backend, "", *_MAIN["enlarging"])
+def _probes(first: Pair | str) -> Iterator[tuple[str, Lengths, Lengths]]:
     if isinstance(first, str) or first.output.shape[2:] == _MAIN["enlarging"][1]:
         yield from ((label, *sizes) for label, sizes in _MAIN.items())
         yield from (("", *sizes) for sizes in _SPECIAL)
@@ -94,16 +96,20 @@ def _probes(backend: Backend) -> Iterator[tuple[str, Lengths, Lengths]]:
 def _matches(backend: Backend) -> tuple[list[Match], list[str]]:
     matches: list[Match] = []
     remarks = []
-    for label, lengths, size in _probes(backend):
-        pair = _pair(backend, label, lengths, size)
+    first = _pair(backend, "", *_MAIN["enlarging"])
+    # A function that works in integers would round its input first, which is no part of its resize.
+    whole = isinstance(first, Pair) and holds("int32", first.output)
+    for label, lengths, size in _probes(first):
+        pair = _pair(backend, label, lengths, size, whole)
         if isinstance(pair, str):
             remarks.append(pair)
-        elif label and not any(match.narrow(pair) for match in matches):
+        elif label and not any(match.explains(pair) for match in matches):
             matches += filter(None, [search(pair)])
-        elif not label and any(match.error is None for match in matches):
+        elif not label and any(match.found for match in matches):
             # No short cut: each match learns from the pair.
-            held = [match.narrow(pair, [match.precision]) for match in matches]
-            remarks += [f"That does not hold for {_sizes(lengths, size)}."] * (not any(held))
+            held = [match.admits(pair) for match in matches]
+            if not any(held):
+                remarks.append(f"That does not hold for {_sizes(lengths, size)}.")
     if not matches:
         raise UserError(*map(printable, remarks or ["its output is no resize of its input"]))
     return matches, remarks

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from conformance.errors import UserError
-from conformance.identify.search import Pair, search
+from conformance.identify.pair import Pair
+from conformance.identify.search import search
 from conformance.identify.wording import described
 from conformance.schema.tensor_files import read_array
 from conformance.tensors import DTYPES, Array
@@ -22,7 +23,7 @@ def identify_pair(paths: Sequence[Path], axes: Sequence[int], scale: Sequence[fl
     if scale and len(scale) != len(axes):
         raise UserError(f"give --scale once, or once for each of the resized axes {axes}")
     # One plane sifts the conventions, and only those that are left meet the whole pair.
-    plane = tuple(slice(None if axis in axes else 1) for axis in range(source.ndim))
+    plane = _most_varied_plane(source, axes)
     if max(source[plane].size, output[plane].size) > MAX_PLANE:
         raise UserError(f"a resized plane can have at most {MAX_PLANE:,} elements")
     match = search(Pair("", source[plane], output[plane], axes, scale))
@@ -31,20 +32,32 @@ def identify_pair(paths: Sequence[Path], axes: Sequence[int], scale: Sequence[fl
             f"no resize turns shape {list(source.shape)} into {list(output.shape)}"
             + " at that scale" * bool(scale)
         )
-    whole = match.error is not None or match.narrow(Pair("", source, output, axes, scale))
-    lines = [
-        f"Shape {list(source.shape)} to {list(output.shape)}, resized on axes {axes}.",
-        *described(match),
-    ]
-    lines += ["That holds for the first plane, but not for all the others."] * (not whole)
-    return match.error is None and whole, "\n".join(lines)
+    heading = f"Shape {list(source.shape)} to {list(output.shape)}, resized on axes {axes}."
+    one_plane = source[plane].size == source.size
+    if match.conventions and not one_plane and not match.explains(Pair("", source, output, axes, scale)):
+        where = ", ".join(":" if part.start is None else str(part.start) for part in plane)
+        return (
+            False,
+            f"{heading}\nNo convention fits. What fits the plane [{where}] does not fit all the others.",
+        )
+    return match.found, "\n".join([heading, *described(match)])
+
+
+def _most_varied_plane(source: Array, axes: Sequence[int]) -> tuple[slice, ...]:
+    with np.errstate(all="ignore"):
+        spread = np.nan_to_num(source.astype(np.float32).std(axis=tuple(axes), keepdims=True))
+    place = np.unravel_index(spread.argmax(), spread.shape)
+    return tuple(
+        slice(None) if axis in axes else slice(int(at), int(at) + 1) for axis, at in enumerate(place)
+    )
 
 
 def _read(path: Path) -> Array:
     array = read_array(path)
     if array.dtype.name not in DTYPES or not array.size:
         raise UserError(f"{path} holds no numbers that a resize takes: {array.dtype} {list(array.shape)}")
-    return np.array(array, np.float32 if array.dtype.name == "float64" else array.dtype.name)
+    with np.errstate(over="ignore"):
+        return np.array(array, np.float32 if array.dtype.name == "float64" else array.dtype)
 
 
 def _resized_axes(source: Array, output: Array, given: Sequence[int], pictures: bool) -> list[int]:

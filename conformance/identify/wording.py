@@ -12,12 +12,29 @@ _LISTED = 12
 
 
 def described(match: Match, when: str = "") -> Iterator[str]:
-    first, *others = match.conventions
-    if match.error is not None:
-        yield f"No convention fits{when}. The closest is off by up to {match.error:.3g}:"
+    if match.found:
+        yield from _followed(match, when)
+    elif match.conventions:
+        modes = ", ".join(dict.fromkeys(keys["mode"] for keys in match.conventions))
+        yield f"The data cannot tell which convention it follows{when}. It does not rule out: {modes}."
+        yield "Noise over the type's whole range, resized between odd sizes, tells the most."
+    elif match.closest:
+        yield f"No convention fits{when}. The closest is off by up to {match.closest.largest:.3g}:"
+        yield from _listed(match.closest.keys)
     else:
-        yield f"Follows{when}:"
-    yield from (f"  {worded({key: value})}" for key, value in first.items())
+        yield f"No convention fits{when}, and none is close."
+
+
+def _listed(keys: Keys) -> Iterator[str]:
+    return (f"  {worded({key: value})}" for key, value in keys.items())
+
+
+def _followed(match: Match, when: str) -> Iterator[str]:
+    first, *others = match.conventions
+    yield f"Follows{when}:"
+    yield from _listed(first)
+    if match.as_integers:
+        yield "It fits only as a resize of integers: its outputs are all whole numbers."
     if match.precision != FULL_PRECISION:
         usual = asdict(FULL_PRECISION)
         stated = {key: value for key, value in asdict(match.precision).items() if value != usual[key]}
@@ -37,4 +54,6 @@ def _alternatives(first: Keys, others: list[Keys]) -> list[Keys]:
         covered = {key for shorter in listed if shorter.items() <= keys.items() for key in shorter}
         if covered != keys.keys():
             listed.append(keys)
-    return listed
+    # Each other mode comes first once, so that cutting the list short hides none.
+    modes = list({keys["mode"]: keys for keys in reversed(listed) if "mode" in keys}.values())[::-1]
+    return modes + [keys for keys in listed if keys not in modes]

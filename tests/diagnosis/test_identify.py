@@ -115,7 +115,9 @@ def test_a_doubled_array_leaves_the_coordinates_open(tmp_path):
     assert "  coordinates: asymmetric\n" in text
     output[..., 1] = 0
     found, text = saved(tmp_path, source, output)
-    assert (found, "holds for the first plane" in text) == (False, True)
+    assert not found
+    assert "No convention fits" in text
+    assert "Follows" not in text
 
 
 def test_a_scale_that_is_not_the_ratio_of_the_lengths(tmp_path):
