@@ -82,7 +82,8 @@ def candidates(source: Source, dtype: str) -> Iterator[Keys]:
     if "coeff" in source.hints:
         operations.append({"operation": "sum", "coeff": source.hints["coeff"]})
     variants: list[Keys] = [{}, {"nan": "ignore"} if dtype in FLOATS else {"overflow": "saturate"}]
-    variants += [{"dtype": "float32"}] * (dtype not in FLOATS)
+    if dtype not in FLOATS:
+        variants += [{"dtype": "float32"}, {"widens": True}, {"widens": True, "overflow": "saturate"}]
     for variant, operation in product(variants, operations):
         yield operation | variant
 
@@ -93,7 +94,15 @@ def entry(keys: Keys, probe: Probe, wanted: Array) -> Keys:
         raise ValueError("the result is not a float")
     if "dtype" not in keys and probe.inputs[0].dtype != probe.inputs[1].dtype:
         raise ValueError("the number does not fit")
-    return keys
+    return _widened(keys, probe, wanted) if "widens" in keys else keys
+
+
+def _widened(keys: Keys, probe: Probe, wanted: Array) -> Keys:
+    """The operands keep their type and the call computes in the result's, as with OpenCV's `dtype=`."""
+    if wanted.dtype.kind not in "iu" or wanted.itemsize <= probe.inputs[0].itemsize:
+        raise ValueError("the result is not a wider integer")
+    types = {"dtype": wanted.dtype.name, "inputs": [{"dtype": array.dtype.name} for array in probe.inputs]}
+    return {key: value for key, value in keys.items() if key != "widens"} | types
 
 
 def operation(keys: Keys) -> str:

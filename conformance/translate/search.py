@@ -82,9 +82,11 @@ class Search:
 
     def _trial(self, keys: Keys, probe: Probe, layout: str) -> Trial:
         entry = {"name": "translate", "op": self.source.op, "dtype": self.dtype, "layout": layout} | keys
-        case = make_case(entry | {"inputs": [{"shape": list(array.shape)} for array in probe.inputs]})
+        operands = list(zip(probe.inputs, keys.get("inputs") or [{}] * len(probe.inputs), strict=True))
+        case = make_case(entry | {"inputs": [own | {"shape": list(x.shape)} for x, own in operands]})
         with np.errstate(all="ignore"):
-            return Trial(case, [array.astype(numpy_dtype(case.dtype), copy=False) for array in probe.inputs])
+            inputs = [x.astype(numpy_dtype(own.get("dtype", case.dtype)), copy=False) for x, own in operands]
+        return Trial(case, inputs)
 
     def _calls(
         self, backend: Backend, keys: Keys, probe: Probe, wanted: Array

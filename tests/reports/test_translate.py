@@ -90,6 +90,8 @@ def test_finds_the_same_call(translator, text, target, call):
             "differ",
         ),
         ("cv2.add(a, b)", "uint8", "torch", Grade.DIFFERENT, "torch.add(a, b)", "gives 0, not 255"),
+        ("cv2.add(a, b, dtype=cv2.CV_16S)", "uint8", "opencv", Grade.IDENTICAL, "dtype=cv2.CV_16S", ""),
+        ("cv2.multiply(a, b, dtype=cv2.CV_16U)", "uint8", "onnxruntime", Grade.IDENTICAL, "Mul(Cast(", ""),
         ("torch.remainder(a, b)", "int32", "onnxruntime", Grade.IDENTICAL, "Mod(a, b)", ""),
         ("make_node('Mod', ['a', 'b'], ['y'], fmod=1)", "int32", "torch", Grade.IDENTICAL, "fmod", ""),
         ("torch.fmax(a, b)", "float32", "tensorflow", Grade.SPECIAL, "maximum", "gives nan"),
