@@ -10,7 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.specifiers import Specifier
 
-from tests.backends.optional import absent
+from tests.backends.optional import absent, installed
 from tests.command_line import ROOT, conformance, sums, write
 
 SUITE, TORCH = ROOT / ".venv-oldest", ROOT / ".venv-oldest-torch"
@@ -146,5 +146,6 @@ def test_every_command_works_on_the_oldest_libraries(tmp_path):
 
 
 def test_a_known_divergence_finds_a_version_that_is_not_in_normal_form(tmp_path):
-    run = oldest(tmp_path, "run", "--backend", "armnn", "--case", "min-nan-either-side")
+    with installed("armnn"):
+        run = oldest(tmp_path, "run", "--backend", "armnn", "--case", "min-nan-either-side")
     assert [result.get("known") for result in run.results] == [True], run.text

@@ -49,9 +49,11 @@ if provider not in trial.get_providers():
 def load(model, threads=0):
     options = session_options(threads)
     options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
-    return ort.InferenceSession(
+    session = ort.InferenceSession(
         model, options, providers, enable_fallback=0, disabled_optimizers=["ConstantFolding"]
     )
+    session.disable_fallback()  # Older versions ignore enable_fallback.
+    return session
 """
 
 
