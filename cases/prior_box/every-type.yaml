@@ -16,4 +16,5 @@ cases:
         clipped: {min_size: 30, step: 70, clip: true, variance: [0.1, 1.5, 2, 0.2]}
         reused: {min_size: 30, before: [{feature: [5, 3]}]}
         long-row: {min_size: 30, max_size: 55, aspect_ratio: 2, feature: [2, 2100], image: [30, 4001]}
+        drifting-row: {min_size: 30, max_size: 55, aspect_ratio: 2, feature: [1, 1500], image: [30, 4001]}
       dtype: [float16, bfloat16]

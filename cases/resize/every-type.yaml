@@ -23,7 +23,7 @@ cases:
         cubic: {mode: cubic, size: [19, 37]}
         cubic-keys: {mode: cubic, cubic_a: -0.5, coordinates: asymmetric, border: exclude, range: [10, 110], size: [26, 11]}
         lanczos: {mode: lanczos, lobes: 1, size: [19, 23]}
-        gaussian: {mode: gaussian, border: exclude, fill: impulse, size: [13, 41]}
+        gaussian: {mode: gaussian, border: exclude, size: [13, 41]}
         mitchell: {mode: mitchell, border: exclude, size: [19, 23]}
         hamming: {mode: hamming, border: exclude, antialias: true, size: [9, 41]}
         antialias: {mode: linear, border: exclude, antialias: true, size: [5, 7]}
@@ -68,6 +68,17 @@ cases:
     size: [11, 16]
     matrix: {type: *integers, layout: *layouts}
     exclude: [{type: uint8}]  # `clamped-passes` has these.
+
+  - name: typed-faint-taps
+    op: resize
+    note: a tap of small weight, which bfloat16 shows only where the right output is 0
+    mode: gaussian
+    border: exclude
+    dtype: bfloat16
+    fill: impulse
+    shape: [1, 3, 13, 17]
+    size: [13, 41]
+    matrix: {layout: *layouts}
 
   - name: other-layout
     op: resize
