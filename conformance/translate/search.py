@@ -82,7 +82,8 @@ class Search:
 
     def _trial(self, keys: Keys, probe: Probe, layout: str) -> Trial:
         entry = {"name": "translate", "op": self.source.op, "dtype": self.dtype, "layout": layout} | keys
-        operands = list(zip(probe.inputs, keys.get("inputs") or [{}] * len(probe.inputs), strict=True))
+        own_keys: list[Keys] = keys.get("inputs", [{}] * len(probe.inputs))
+        operands = list(zip(probe.inputs, own_keys, strict=True))
         case = make_case(entry | {"inputs": [own | {"shape": list(x.shape)} for x, own in operands]})
         with np.errstate(all="ignore"):
             inputs = [x.astype(numpy_dtype(own.get("dtype", case.dtype)), copy=False) for x, own in operands]
