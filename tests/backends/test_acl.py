@@ -84,7 +84,9 @@ def test_it_says_why_it_declines(backend, keys, reason):
 )
 def test_padded_tensors_of_any_shape_are_filled_and_read(backend, shape, size, keys, policy, border, layout):
     entry = LINEAR | keys | policy | border | {"shape": shape, "size": size, "layout": layout}
-    assert verdicts(backend, entry | {"before": [{"seed": 1}]}) == {"NEScale": "pass"}
+    # An undefined border can leave most of a small output unjudged.
+    accepted = ("pass", "inconclusive") if border == {"border": "undefined"} else ("pass",)
+    assert verdicts(backend, entry | {"before": [{"seed": 1}]})["NEScale"] in accepted
 
 
 def test_the_driver_runs_from_any_folder(backend, tmp_path):
