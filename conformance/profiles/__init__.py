@@ -1,0 +1,1 @@
+"""The support profiles of the built-in backends."""
