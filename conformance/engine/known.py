@@ -30,7 +30,8 @@ def _checked_fingerprint(text: str) -> str:
 
 
 def _kind_of_record(record: Any) -> str:
-    is_size = isinstance(record, list | tuple) and record and isinstance(record[0], int | float)
+    # No fingerprint is a bare number.
+    is_size = isinstance(record, list | tuple) and record and "-" not in str(record[0])
     return "size" if is_size else "fingerprints"
 
 
