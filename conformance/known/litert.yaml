@@ -7,13 +7,21 @@ divergences:
     where: {mode: linear, dtype: [int8, int16], step_bits: null}
     symptom: {behaves_as: {step_bits: 10, antialias: false, border: replicate}}
 
-  - id: uint8-nearest-step-too-long
+  - id: fixed-point-step-overruns
+    cause: As fixed-point-step, on a row so long that the last positions drift past its end and read other memory.
+    routes: [builtin]
+    cases: [chip-extent/linear/long-row/qint8/nhwc]
+    where: {mode: linear, dtype: [int8, int16], step_bits: null}
+    symptom: {behaves_as: {step_bits: 10, antialias: false, border: replicate}, model: reads_past_the_end}
+
+  - id: eight-bit-nearest-step-too-long
     cause: >-
-      The uint8 nearest kernel holds its step in 16 fractional bits and adds one to the last, so late outputs of a
+      The 8-bit nearest kernel holds its step in 16 fractional bits and adds one to the last, so late outputs of a
       long row take the next element.
     routes: [builtin]
-    recorded:
-      long-row/nearest-floor/300-to-299/uint8: 1-62099cc5db
+    cases: [long-row/nearest-floor/300-to-299/uint8, chip-tiles/nearest-floor/wide/qint8/nhwc]
+    where: {mode: nearest, coordinates: asymmetric, dtype: [uint8, int8]}
+    symptom: {model: nearest_step_too_long}
 
   - id: min-max-lose-nan
     cause: MINIMUM and MAXIMUM return one fixed operand when the comparison is unordered, so a NaN in the other is lost.
@@ -37,6 +45,13 @@ divergences:
     where: {operation: [prod, prelu, squared_diff], quantized: true}
     symptom: {model: rescaling_rounds_twice}
 
+  - id: quantized-sum-rounds-twice
+    cause: A sum is rescaled as a product is, which shows when the output's scale is far finer than the operands'.
+    routes: [builtin]
+    cases: [chip-quantization-pairs/sum/int16-fine-output/nhwc]
+    where: {operation: [sum, sub], quantized: true}
+    symptom: {model: rescaling_rounds_twice}
+
   - id: quantized-comparison-is-coarse
     cause: >-
       Comparisons round both real values to 1/256, whatever the scales, so values closer than that compare as equal.
@@ -58,7 +73,7 @@ divergences:
       where the quotient is an infinity.
     routes: [builtin]
     cases: [divide-by-zero, special-pairs/floor_div/float32]
-    where: {id: ["undefined-neighbours/*", "special-*", quantized-zero-by-zero], operation: [div, mod, floor_div]}
+    where: {id: ["undefined-neighbours/*", "*special-*", quantized-zero-by-zero], operation: [div, mod, floor_div]}
     symptom:
       verdict: error
       exact_message:

@@ -29,6 +29,7 @@ divergences:
       special-scalar/pow/infinity-second: 26-1016f30090-41.8414-10.3242
       special-scalar/pow/nan-first: 26-4e5bfecaf6-1141.6162-1662.0812
       special-scalar/pow/nan-second: 32-70d8490483+208.9389-637.4474
+      typed-float-operation/special-pow/float32/nhwc: 178-3c859cecae+2443.4546-1466.4172
 
   - id: division-by-reciprocal
     cause: >-

@@ -154,9 +154,9 @@ divergences:
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
-    recorded:
-      "quantized-grid/linear-corners/int16-coarser/shape:1x1x2x3/size:7x34/nhwc": 1-d50a96f6fc
-      "quantized-grid/linear/int16-coarser/shape:1x33x4x6/size:10x10/nchw": 1-076045c49f
+    cases: [chip-quantization/linear/int16-far-finer/nchw]
+    where: {mode: linear, antialias: false, dtype: int16, quantized: true}
+    symptom: {model: stops_short_of_the_edge}
 
   - id: eight-bit-linear-truncates
     cause: Linear Resize of 8-bit values drops the fraction instead of rounding.
@@ -436,6 +436,7 @@ divergences:
       fold/mean/nine/float32-nhwc: 48-7a9fe2d44f-0.3168-1.7463
       fold/mean/seventeen/float32: 48-e0429f11da+0.0154+0.9773
       fold/mean/seventeen/float32-nhwc: 48-e0429f11da+3.8196+9.1299
+      typed-inputs/mean-of-nine/float32/nhwc: 1197-88efe452cf+25.0396+117.5946
 
   - id: constant-slope-is-per-channel
     cause: PRelu lays a constant slope along axis 1, or repeats it for each image, whatever its shape says.
@@ -463,6 +464,7 @@ divergences:
     options: *cpu
     recorded:
       activation-limits/float32: 31-91fbeaabbd
+      typed-float-operation/special-relu/float32/nhwc: 31-91fbeaabbd
 
   # OpenCV 4 on OpenCL.
   - id: opencl-sum-repeats-the-second-input

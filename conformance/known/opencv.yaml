@@ -20,6 +20,17 @@ divergences:
         error: OpenCV(<version>) <path>/resize.cpp:<number>: error: (-215:Assertion failed) func != 0 && cn <= 4 in
         function 'resize'
 
+  - id: exact-halving-of-int8-raises
+    cause: INTER_LINEAR_EXACT hands an exact halving to INTER_AREA's kernel, which has no int8.
+    routes: INTER_LINEAR_EXACT
+    cases: [chip-ratio/linear/half/qint8/nhwc]
+    where: {dtype: int8, resized: down}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>/resize.cpp:<number>: error: (-215:Assertion failed) func != 0 in function
+        'resize'
+
   - id: same-shape-is-copied
     cause: cv2.resize returns its input whenever the output has the same size, although fx or fy moves the samples.
     cases: ["scale-grid/linear/shape:1x2x5x7/scale:1.05x1.05/scale_from:none/nchw"]

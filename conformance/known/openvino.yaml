@@ -130,7 +130,7 @@ divergences:
     cause: Mod and FloorMod compute a - trunc(a / b) * b, and round the product. The remainder itself is exact in float32.
     versions: *version
     cases: [float-arithmetic/fmod/float32/nchw, broadcast/row/mod/float32]
-    where: {operation: [mod, fmod], dtype: float32, id: {not: [special-*, wide-exponents/*]}}
+    where: {operation: [mod, fmod], dtype: float32, id: {not: ["*special-*", wide-exponents/*]}}
     symptom: {model: remainder_through_quotient}
 
   - id: remainder-through-the-quotient
@@ -139,7 +139,7 @@ divergences:
       more than 24 bits.
     versions: *version
     cases: [wide-exponents/mod/bfloat16, wide-exponents/fmod/bfloat16]
-    where: {operation: [mod, fmod], id: [special-*, wide-exponents/*]}
+    where: {operation: [mod, fmod], id: ["*special-*", wide-exponents/*]}
     symptom:
       - {model: remainder_through_quotient}
       # The same, together with bfloat16-truncates.
@@ -236,6 +236,8 @@ divergences:
     versions: *version
     cpu_dependent: true
     recorded:
+      chip-float-values/nearest-floor/landmarks/bfloat16/nchw: 137-c75d67de53
+      chip-float-values/nearest-floor/landmarks/bfloat16/nhwc: 137-c75d67de53
       exact-copy/nearest-centre/bfloat16/nchw: 4-38fbaae755
       exact-copy/nearest-centre/bfloat16/nhwc: 4-38fbaae755
       exact-copy/nearest-floor/bfloat16/nchw: 4-38fbaae755

@@ -44,6 +44,18 @@ divergences:
     where: {mode: [linear, cubic, lanczos], output_shape: {at: {-1: 1, -2: {min: 2}}}}
     symptom: {model: first_row_repeated}
 
+  - id: quantized-pixel-comes-back-transposed
+    cause: >-
+      A quantized input of one pixel is taken for channels-last and its output for channels-first, so the channels
+      0 1 2, each made two wide, give 0 1 2 0 1 2.
+    options: *cpu
+    routes: [quantized]
+    recorded:
+      chip-extent/linear/one-pixel/qint8/nchw: 761-fe33004b1e
+      chip-extent/linear/one-pixel/quint8/nchw: 763-6e412c48b9
+      chip-extent/nearest-floor/one-pixel/qint8/nchw: 765-2763abba18
+      chip-extent/nearest-floor/one-pixel/quint8/nchw: 767-a57eca9046
+
   - id: remainder-of-huge-quotient-is-nan
     cause: The vector loop of fmod and remainder gives NaN where the quotient overflows; the scalar tail is right.
     options: *cpu

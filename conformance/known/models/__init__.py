@@ -48,6 +48,8 @@ _BY_OP: dict[str, list[FaultModel]] = {
         resize.volume_taken_for_image,
         resize.stops_short_of_the_edge,
         resize.seven_bit_weights,
+        resize.nearest_step_too_long,
+        resize.reads_past_the_end,
         resize.weights_from_a_table,
         resize.corners_at_pixel_centres,
         resize.first_row_repeated,

@@ -153,14 +153,28 @@ def operands_requantized(answer: Answer) -> Array:
 
 
 def rescaling_rounds_twice(answer: Answer) -> Array:
-    (a, b), (scale_a, scale_b), scale = _codes(answer, "prod", "prelu", "squared_diff")
-    if answer.spec["operation"] == "squared_diff":
-        # Both operands are first brought to twice the larger scale, with seven more bits.
-        common = 2 * max(scale_a, scale_b)
-        difference = _rounded_twice(a << 7, scale_a / common) - _rounded_twice(b << 7, scale_b / common)
-        return _gives_steps(answer, _rounded_twice(difference**2, common**2 / 2**14 / scale))
+    operation = answer.spec["operation"]
+    if operation in ("sum", "sub", "squared_diff"):
+        # The vector loop of an int16 sum rounds its operands once.
+        return np.asarray(_on_common_scale(answer, _rounded_twice) | _on_common_scale(answer, _rounded_once))
+    (a, b), (scale_a, scale_b), scale = _codes(answer, "prod", "prelu")
     single = np.float32
     steps = _rounded_twice(a * b, float(single(scale_a) * single(scale_b) / single(scale)))
-    if answer.spec["operation"] == "prelu":
+    if operation == "prelu":
         steps = np.where(a < 0, steps, _rounded_twice(a, float(single(scale_a) / single(scale))))
     return _gives_steps(answer, steps)
+
+
+def _on_common_scale(answer: Answer, rescaled: Callable[[Array, float], Array]) -> Array:
+    """Both operands are first brought to twice the larger scale, with as many more bits as fit in 32."""
+    operation = answer.spec["operation"]
+    (a, b), (scale_a, scale_b), scale = _codes(answer, operation)
+    bits = 15 if answer.spec["dtype"] == "int16" else 20
+    if operation == "squared_diff":
+        bits = 7
+    common = 2 * max(scale_a, scale_b)
+    a, b = rescaled(a << bits, scale_a / common), rescaled(b << bits, scale_b / common)
+    step = common / 2**bits
+    if operation == "squared_diff":
+        return _gives_steps(answer, _rounded_twice((a - b) ** 2, step**2 / scale))
+    return _gives_steps(answer, _rounded_twice(a + b if operation == "sum" else a - b, step / scale))

@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from conformance.engine.trial import Trial
 from conformance.known.models.answer import Answer, require
 from conformance.reference.formats import comparable
 from conformance.reference.resize.coordinates import Axis, line, resized_axes
@@ -91,7 +92,7 @@ def volume_taken_for_image(answer: Answer) -> Array:
 def stops_short_of_the_edge(answer: Answer) -> Array:
     """A sample at or past the last row or column is taken 1e-6 before it, as nearly as float32 can say."""
     source, axes, found = answer.trial.inputs[0], _axes(answer), answer.nowhere()
-    if answer.spec["mode"] != "linear" or answer.output.dtype.kind in "iu" or source.ndim not in (3, 4):
+    if answer.spec["mode"] != "linear" or source.ndim not in (3, 4):
         return found
     for chosen in ([2], [3], [2, 3]) if source.ndim == 4 else ([2],):
         blended, at_edges = source.astype(np.float64), ~answer.nowhere()
@@ -101,10 +102,18 @@ def stops_short_of_the_edge(answer: Answer) -> Array:
                 rows[-1] += float(last - (last - np.float32(1e-6))) * (rows[-2] - rows[-1])
             samples = _coordinates(axes[number]) if number in axes else np.arange(len(rows))
             at_edges &= _along(samples > last - 1e-5, number, source.ndim)
-        float_type = np.result_type(comparable(answer.output), np.float32)
-        as_blended = answer.to_case([blended.astype(float_type)], output_dtype=answer.trial.case.result_dtype)
-        found |= at_edges & as_blended.passing()
+        found |= at_edges & _answers_for(answer, blended)
     return found
+
+
+def _answers_for(answer: Answer, source: Array) -> Array:
+    """Where the output is right for this input, which is in float64 and may lie between two codes."""
+    if answer.output.dtype.kind not in "iu":
+        held = source.astype(np.result_type(comparable(answer.output), np.float32))
+        return answer.to_case([held], output_dtype=answer.trial.case.result_dtype).passing()
+    exact = Trial(answer.trial.case, [source]).expectation().at(answer.output.shape).exact
+    # Four float32 roundings, of the largest value on the output's scale.
+    return answer.is_near(exact, 2.0**-22 * np.abs(exact).max())
 
 
 def _coordinates(axis: Axis) -> Array:
@@ -171,6 +180,23 @@ def seven_bit_weights(answer: Answer) -> Array:
             weights, number, source.ndim
         )
     return answer.equals((values + 2**6) >> 7)
+
+
+def nearest_step_too_long(answer: Answer) -> Array:
+    require(answer.spec["mode"] == "nearest" and answer.output.dtype == answer.trial.inputs[0].dtype)
+    values = answer.trial.inputs[0]
+    for number, axis in _axes(answer).items():
+        step = (axis.length << 16) // axis.output_length + 1
+        values = np.take(values, np.arange(axis.output_length) * step >> 16, number, mode="clip")
+    return answer.equals(values)
+
+
+def reads_past_the_end(answer: Answer) -> Array:
+    """An output that is sampled a whole element or more past the end of an axis may hold anything."""
+    stray = answer.nowhere()
+    for number, axis in _axes(answer).items():
+        stray |= _along(_coordinates(axis) >= axis.length, number, stray.ndim)
+    return stray
 
 
 def weights_from_a_table(answer: Answer) -> Array:
