@@ -90,11 +90,16 @@ def _node(op: Op, spec: Spec, inputs: Sequence[Array]) -> Node:
 
 
 def _options(op: Op, spec: Spec) -> str:
+    arguments = []
+    # Left on, this flag picks an older kernel for scales that are powers of two, which refuses most of them.
+    if op.name in ("ADD", "SUB") and spec["dtype"] == "int16" and "output_quant" in spec:
+        arguments.append("potScaleInt16=False")
     if "activation" not in spec:
-        return f"{op.options}()" if op.options else ""
+        return f"{op.options}({', '.join(arguments)})" if op.options else ""
     name = "RELU_N1_TO_1" if spec.get("clamp") == [-1, 1] else spec["activation"].upper()
     if not op.options or name == "CLAMP":
         raise Unsupported(
             "ADD, SUB, MUL and DIV fuse relu, relu6 or a clamp to [-1, 1], and nothing else does"
         )
-    return f"{op.options}(fusedActivationFunction=schema.ActivationFunctionType.{name})"
+    arguments.append(f"fusedActivationFunction=schema.ActivationFunctionType.{name}")
+    return f"{op.options}({', '.join(arguments)})"

@@ -21,7 +21,8 @@ class Torch(Adapter):
     }
     declined_by = ("NotImplementedError",)
     # Older versions report a type that an op has no kernel for as a RuntimeError.
-    refusals = ("\" not implemented for '",)
+    # So does the mean that stands in for pooling to one pixel.
+    refusals = ("\" not implemented for '", "mean(): could not infer output dtype")
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)
