@@ -27,7 +27,8 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     packed = set(zipfile.ZipFile(wheel).namelist())
     assert {name.split("/")[0] for name in packed if ".dist-info" not in name} == {"conformance"}
-    shipped = [name for name in tracked if name.split("/")[0] in CLASHING]
+    # The links to the top-level folders are tracked too, and are packed as the files that they lead to.
+    shipped = [name for name in tracked if name.split("/")[0] in CLASHING and (source / name).is_file()]
     assert not {"conformance/" + name.removeprefix("conformance/") for name in shipped} - packed
     shutil.rmtree(source)
 
