@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
-    from conformance.tensors import Array
+    from conformance.core.tensors import Array
 
 Spec = dict[str, Any]
 """A case as plain JSON data: see docs/backends/plug-ins.md."""

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from conformance.core.results.folder import write_whole
+from conformance.core.results.reading import RESULTS_NAME, Run
+from conformance.core.results.records import FORMAT, BackendInfo, Footer, Header, Result, Worst
+from conformance.core.results.writing import to_line
 from conformance.report import write_report
-from conformance.results.folder import write_whole
-from conformance.results.reading import RESULTS_NAME, Run
-from conformance.results.records import FORMAT, BackendInfo, Footer, Header, Result, Worst
-from conformance.results.writing import to_line
 
 BACKENDS = [f"chip-{number}" for number in range(5)]
 

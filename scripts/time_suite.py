@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from conformance.schema.loader import CORPUS
+from conformance.core.schema.loader import CORPUS
 
 COMMAND = str(Path(sys.executable).with_name("conformance"))
 MAIN_BACKENDS = ("opencl", "tensorflow", "torch", "opencv", "opencv-dnn", "onnxruntime")
@@ -113,7 +113,7 @@ def short_commands(folder: Path) -> None:
 def reference(_: Path) -> None:
     from onnx.reference import ReferenceEvaluator
 
-    from conformance.backends._onnx_models import models
+    from conformance.formats.onnx.writing import models
     from conformance.ops import make_case
     from conformance.reference.accepted import FULL_PRECISION
 

@@ -6,9 +6,9 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from conformance.schema.fills import FILLS, Request, generate
-from conformance.schema.inputs import Fill
-from conformance.tensors import DTYPES, FLOATS, INTEGERS, numpy_dtype
+from conformance.core.schema.fills import FILLS, Request, generate
+from conformance.core.schema.inputs import Fill
+from conformance.core.tensors import DTYPES, FLOATS, INTEGERS, numpy_dtype
 
 DIGESTS = {
     "random": "2e88047958ee1e2f",

@@ -4,12 +4,10 @@ from collections import Counter
 
 import pytest
 
-from conformance.faults import all_faults
-from conformance.faults.fault import Fault
-from conformance.faults.power import catches, survivors
-from conformance.faults.resize.plain import PlainResize
-from conformance.ops import OPS, make_case
-from conformance.schema.loader import load_cases
+from conformance.core.op.fault import Fault
+from conformance.ops import OPS, all_faults, load_cases, make_case
+from conformance.ops.resize.faults.plain import PlainResize
+from conformance.run.power.catches import catches, survivors
 
 
 @pytest.mark.parametrize("op", OPS)

@@ -5,12 +5,12 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from conformance.engine.judge import judge
-from conformance.engine.trial import Trial
-from conformance.fuzz.generating import random_cases
-from conformance.ops import OPS
+from conformance.core.judging.judge import judge
+from conformance.core.judging.trial import Trial
+from conformance.core.schema.loader import CORPUS
+from conformance.ops import OPS, load_cases
 from conformance.reference.accepted import FULL_PRECISION, Precision
-from conformance.schema.loader import CORPUS, load_cases
+from conformance.tools.fuzz.generating import random_cases
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.tensors import FLOATS, INTEGERS
+from conformance.core.tensors import FLOATS, INTEGERS
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan", "activation", "clamp")
 """The eltwise keys that `Dialect` understands."""

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from conformance.api import Spec, Unsupported
-from conformance.tensors import layout_axes
+from conformance.core.tensors import layout_axes
 
 T = TypeVar("T")
 

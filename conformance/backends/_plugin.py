@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter, Call
-from conformance.tensors import Array
+from conformance.backends.adapter import Adapter
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 
 def _source(value: Any) -> str:
@@ -29,7 +30,7 @@ class PluginAdapter(Adapter):
 
     def prelude(self) -> str:
         return (
-            "from conformance.workers.plugins import describe, load_object\n"
+            "from conformance.run.workers.plugins import describe, load_object\n"
             f"Plugin, options = load_object({self.source!r}), {_source(dict(self.options))}\n"
             "plugin = Plugin(**options)"
         )

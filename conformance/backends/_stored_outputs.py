@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from conformance.api import Unsupported
-from conformance.schema.tensor_files import read_npy
-from conformance.tensors import Array, numpy_dtype
+from conformance.core.schema.tensor_files import read_npy
+from conformance.core.tensors import Array, numpy_dtype
 
 _NAMES = ("output.bin", "output.npy", "output.pb", "unsupported.txt")
 

@@ -7,47 +7,14 @@ text, and the worker's interpreter needs only NumPy and the framework.
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
 from conformance.api import Spec, Unsupported
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 _BOOT = Path(__file__).parents[1] / "workers" / "boot.py"
-
-
-@dataclass(frozen=True)
-class Call:
-    """One way to compute a case. Each stage is Python source, and all run in one scope.
-
-    The scope starts with `np`, `Unsupported`, what the adapter's prelude defines, the entries of `data`, and
-    the inputs `x0`, `x1`, ... in the case's layout. It must end with the output array in `y`.
-    Only validated numbers and fixed words go into the source, never a case's name or note.
-    """
-
-    route: str
-    """Tells this call from the backend's others for the case. Short and stable: it keys the results."""
-    run: str = ""
-    """The native call alone; what a benchmark times."""
-    build: str = ""
-    """Makes the operator. `before` steps share it for as long as their `build` and `data` stay the same."""
-    feed: str = ""
-    """Turns the inputs into the framework's tensors."""
-    fetch: str = ""
-    """Turns the framework's result into a NumPy array."""
-    data: Mapping[str, bytes] = field(default_factory=dict)
-    """Serialised models, by variable name."""
-    shown: str = ""
-    """The call in one line, where `run` alone does not say it, as with a model's node."""
-    composed: bool = False
-    """Built from general tensor ops, because the framework has no such op."""
-    isolated: bool = False
-    """May corrupt the worker's memory, so the next call gets a new worker."""
-
-    @property
-    def text(self) -> str:
-        return self.shown or self.run.removeprefix("y = ")
 
 
 class Adapter:

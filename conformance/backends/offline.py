@@ -6,10 +6,11 @@ from typing import ClassVar
 
 from conformance.api import Spec
 from conformance.backends._stored_outputs import read_output
-from conformance.backends.adapter import Adapter, Call
-from conformance.errors import UserError
-from conformance.names import file_name
-from conformance.tensors import Array
+from conformance.backends.adapter import Adapter
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.names import file_name
+from conformance.core.tensors import Array
 
 
 class Offline(Adapter):

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from conformance.api import Spec
-from conformance.backends._onnx_models import models
-from conformance.backends.adapter import Adapter, Call
-from conformance.errors import UserError
-from conformance.tensors import Array
+from conformance.backends.adapter import Adapter
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.tensors import Array
+from conformance.formats.onnx.writing import models
 
 _PRELUDE = """
 import os, pkgutil

@@ -4,9 +4,10 @@ import shlex
 from collections.abc import Iterable, Sequence
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter, Call
-from conformance.errors import UserError
-from conformance.tensors import Array
+from conformance.backends.adapter import Adapter
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.tensors import Array
 
 
 class Program(Adapter):

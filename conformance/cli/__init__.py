@@ -7,7 +7,7 @@ from io import TextIOWrapper
 
 import typer
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
 
 
 def app() -> None:

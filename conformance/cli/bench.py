@@ -34,8 +34,8 @@ def command(
     Ratios compare opencl, or else the first backend, with the fastest other whose output passes.
     Exits with 1 if that backend's own output does not pass; a missed speed target is only reported.
     """
-    from conformance.bench.session import bench
-    from conformance.engine.settings import resolve_settings
+    from conformance.run.settings import resolve_settings
+    from conformance.tools.bench.session import bench
 
     settings = resolve_settings(
         config, backends or (), cases=paths, ops=ops, patterns=patterns, tier=tier, out=out, timeout=timeout

@@ -7,8 +7,8 @@ def command() -> None:
     Choose another with --backend opencl,device=NAME-OR-INDEX or the variable CONFORMANCE_DEVICE.
     """
     from conformance import kernels
-    from conformance.errors import UserError
-    from conformance.results.wording import printable
+    from conformance.core.errors import UserError
+    from conformance.core.results.wording import printable
 
     chosen, problem = None, ""
     try:

@@ -25,11 +25,11 @@ def command(
 
     Exits with 1 for a regression, a loss, or runs that could be compared in part only; 2 for bad input.
     """
+    from conformance.core.results.diffing import compare
+    from conformance.core.results.folder import write_whole
+    from conformance.core.results.reading import Run
     from conformance.report import check_replaceable
     from conformance.report.diff_page import diff_page
-    from conformance.results.diffing import compare
-    from conformance.results.folder import write_whole
-    from conformance.results.reading import Run
 
     runs = Run(old), Run(new)
     diff = compare(*runs)

@@ -8,8 +8,8 @@ def command(backends: Backends = None, config: ConfigFile = None) -> None:
 
     Exits with 2 if one that is named, configured or installed cannot start.
     """
-    from conformance.engine.doctor import examine_installation
-    from conformance.engine.settings import resolve_settings
+    from conformance.run.settings import resolve_settings
+    from conformance.tools.doctor import examine_installation
 
     lines, healthy = examine_installation(resolve_settings(config, backends or ()), only_named=bool(backends))
     print("\n".join(lines))

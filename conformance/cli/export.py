@@ -15,8 +15,8 @@ def command(
     config: ConfigFile = None,
 ) -> None:
     """Write cases as plain vectors and ONNX test folders, to run on a board or simulator."""
-    from conformance.engine.settings import resolve_settings
-    from conformance.offline.exporting import export
+    from conformance.run.settings import resolve_settings
+    from conformance.tools.offline.exporting import export
 
     counts = export(resolve_settings(config, cases=paths, ops=ops, patterns=patterns, tier=tier), out)
     print(f"Wrote {counts['vectors']:,} cases to {out}, {counts['onnx']:,} of them also as ONNX tests.")

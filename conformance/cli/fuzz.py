@@ -24,8 +24,8 @@ def command(
 
     Exits with 0 when it saved no finding, 1 otherwise, and 2 for bad input or nothing judged.
     """
-    from conformance.engine.settings import resolve_settings
-    from conformance.fuzz.session import fuzz
+    from conformance.run.settings import resolve_settings
+    from conformance.tools.fuzz.session import fuzz
 
     settings = resolve_settings(config, backends or (), ops=ops, timeout=timeout)
     raise typer.Exit(fuzz(settings, seed, seconds, count, out, similar))

@@ -36,9 +36,9 @@ def command(
 
     Exits with 0 when a convention fits, 1 when none does or the data cannot tell, and 2 for bad input.
     """
-    from conformance.errors import UserError
-    from conformance.identify.callables import identify_callable
-    from conformance.identify.pairs import identify_pair
+    from conformance.core.errors import UserError
+    from conformance.tools.identify.callables import identify_callable
+    from conformance.tools.identify.pairs import identify_pair
 
     if output is None:
         if axes or scale:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
 
 _STARTER = Path(__file__).parents[1] / "starter"
 _FILES = ("my_backend.py", "conformance.yaml", "known.yaml", "cases/my-cases.yaml")
@@ -12,7 +12,7 @@ _FILES = ("my_backend.py", "conformance.yaml", "known.yaml", "cases/my-cases.yam
 
 def command(folder: Annotated[Path, Argument(help="Where to write it.")] = Path()) -> None:
     """Write a working plug-in, a config file and a case file to start from."""
-    from conformance.results.folder import replacing
+    from conformance.core.results.folder import replacing
 
     if taken := [folder / name for name in _FILES if (folder / name).exists()]:
         raise UserError(*(f"{path} exists; nothing was written" for path in taken))

@@ -23,6 +23,6 @@ def command(
     out: Out = None,
 ) -> None:
     """Judge the outputs brought back for an export. Exits as `run` does."""
-    from conformance.offline.judging import judge_outputs
+    from conformance.tools.offline.judging import judge_outputs
 
     raise typer.Exit(judge_outputs(export, outputs, name, options or [], tolerance, out))

@@ -14,8 +14,8 @@ def command(
     ] = None,
 ) -> None:
     """Accept a run's new failures as known, and drop the cases that no longer fail."""
-    from conformance.engine.accepting import update_known
-    from conformance.results.reading import Run
+    from conformance.core.results.reading import Run
+    from conformance.tools.accepting import update_known
 
     added, removed = update_known(file, Run(results), backend)
     print(f"{file}: {added:,} failures added, {removed:,} cases that no longer fail removed.")

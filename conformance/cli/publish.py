@@ -16,13 +16,13 @@ def command(
     calls: Annotated[bool, Option(help="Measure which call matches which, on this machine.")] = True,
 ) -> None:
     """Merge runs from several machines and versions into a site, Markdown, JSON and badges."""
-    from conformance.errors import UserError
-    from conformance.publish.calls import Calls, measure
-    from conformance.publish.columns import Columns
-    from conformance.publish.site import Site, write_site
+    from conformance.core.errors import UserError
+    from conformance.core.results.reading import Run
+    from conformance.core.results.wording import printable
     from conformance.report import REPORT_NAME, check_replaceable
-    from conformance.results.reading import Run
-    from conformance.results.wording import printable
+    from conformance.tools.publish.calls import Calls, measure
+    from conformance.tools.publish.columns import Columns
+    from conformance.tools.publish.site import Site, write_site
 
     check_replaceable(out / REPORT_NAME, "publish")
     absent = {

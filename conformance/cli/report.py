@@ -19,14 +19,14 @@ def command(
     ] = False,
 ) -> None:
     """Rebuild the report from results files; join several, such as shards, into one run."""
-    from conformance.errors import UserError
+    from conformance.core.errors import UserError
+    from conformance.core.results.folder import locked, write_whole
+    from conformance.core.results.merging import Merged
+    from conformance.core.results.reading import RESULTS_NAME, Run
+    from conformance.core.results.wording import printable
+    from conformance.core.results.writing import PREVIOUS_NAME, check_results_replaceable
     from conformance.report import REPORT_NAME, check_replaceable
     from conformance.report.run_page import run_page
-    from conformance.results.folder import locked, write_whole
-    from conformance.results.merging import Merged
-    from conformance.results.reading import RESULTS_NAME, Run
-    from conformance.results.wording import printable
-    from conformance.results.writing import PREVIOUS_NAME, check_results_replaceable
 
     usual = Path("reports/latest")
     runs = [Run(path) for path in results or [usual / RESULTS_NAME]]

@@ -33,9 +33,9 @@ def command(
     Given cases and a backend, it runs them; otherwise it takes the failures of a results file.
     Exits with 0 when it wrote a reproducer, 1 when nothing went wrong, and 2 for bad input.
     """
-    from conformance.engine.settings import resolve_settings
-    from conformance.errors import UserError
-    from conformance.reproduce.session import from_cases, from_results
+    from conformance.core.errors import UserError
+    from conformance.run.settings import resolve_settings
+    from conformance.tools.reproduce.session import from_cases, from_results
 
     settings = resolve_settings(
         config, backends or (), cases=paths, ops=ops, patterns=patterns, timeout=timeout

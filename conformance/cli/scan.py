@@ -35,9 +35,9 @@ def command(
 
     Exits as `run` does.
     """
-    from conformance.engine.settings import resolve_settings
-    from conformance.models.request import Request
-    from conformance.models.scanning import scan
+    from conformance.formats.request import Request
+    from conformance.run.settings import resolve_settings
+    from conformance.tools.scan.scanning import scan
 
     request = Request.parse(model, shapes or [], inputs or [])
     settings = resolve_settings(config, backends or (), out=out, timeout=timeout)

@@ -13,6 +13,6 @@ class Kind(StrEnum):
 
 def command(kind: Annotated[Kind, Argument(help="The kind of file.")] = Kind.cases) -> None:
     """Print a JSON Schema for editors."""
-    from conformance.engine.json_schemas import json_schema
+    from conformance.tools.json_schemas import json_schema
 
     print(json.dumps(json_schema(kind), indent=1))

@@ -32,14 +32,14 @@ def command(
     """Find the call in each other framework that gives the same result, by running them all."""
     import json
 
-    from conformance.errors import UserError
-    from conformance.results.wording import printable
-    from conformance.schema.spelling import suggestion
-    from conformance.tensors import DTYPES
-    from conformance.translate import wording
-    from conformance.translate.pasted import read_values
-    from conformance.translate.sources import read_source
-    from conformance.translate.translator import FRAMEWORKS, translating
+    from conformance.core.errors import UserError
+    from conformance.core.results.wording import printable
+    from conformance.core.schema.spelling import suggestion
+    from conformance.core.tensors import DTYPES
+    from conformance.tools.translate import wording
+    from conformance.tools.translate.pasted import read_values
+    from conformance.tools.translate.sources import read_source
+    from conformance.tools.translate.translator import FRAMEWORKS, translating
 
     for dtype in dtypes or ():
         if dtype not in DTYPES:
@@ -59,8 +59,8 @@ def command(
 def _shape(text: str) -> tuple[int, int]:
     import re
 
-    from conformance.errors import UserError
-    from conformance.translate.sources.source import LONGEST_SIDE
+    from conformance.core.errors import UserError
+    from conformance.tools.translate.sources.source import LONGEST_SIDE
 
     found = re.fullmatch(r"([1-9]\d{0,4})[x,]([1-9]\d{0,4})", text.lower())
     if not found or max(map(int, found.groups())) > LONGEST_SIDE:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from conformance.engine.settings import Settings, resolve_settings
 from conformance.plugin.collecting import Collector
 from conformance.plugin.plan import PLAN, Plan, as_usage_error
 from conformance.plugin.recording import Recorder
+from conformance.run.settings import Settings, resolve_settings
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -10,15 +10,15 @@ from typing import Any
 
 import pytest
 
-from conformance.engine import environment
-from conformance.engine.digests import digests
-from conformance.engine.fleet import Fleet
+from conformance.core.results.records import FORMAT, Header
+from conformance.core.results.writing import now, to_line
+from conformance.core.schema.case import Case
+from conformance.core.schema.loader import SUFFIXES, corpus_hash
 from conformance.plugin.items import CaseFile, CaseItem
 from conformance.plugin.plan import PLAN, as_usage_error
-from conformance.results.records import FORMAT, Header
-from conformance.results.writing import now, to_line
-from conformance.schema.case import Case
-from conformance.schema.loader import SUFFIXES, corpus_hash
+from conformance.run import environment
+from conformance.run.digests import digests
+from conformance.run.fleet import Fleet
 
 
 class Collector:

@@ -11,13 +11,13 @@ import pytest
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from conformance.engine.settings import Settings
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.results.wording import summary
+from conformance.core.results.writing import RunWriter
+from conformance.core.schema.loader import count_cases
 from conformance.plugin.plan import PLAN, Plan
 from conformance.plugin.recording import WRITER, Recorder
-from conformance.results.wording import summary
-from conformance.results.writing import RunWriter
-from conformance.schema.loader import count_cases
+from conformance.run.settings import Settings
 
 INTERRUPTED = 130
 

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import pytest
 
-from conformance.engine.fleet import Fleet
-from conformance.results.records import Gravity, Result, gravity
-from conformance.results.wording import describe
-from conformance.schema.case import Case
+from conformance.core.results.records import Gravity, Result, gravity
+from conformance.core.results.wording import describe
+from conformance.core.schema.case import Case
+from conformance.run.fleet import Fleet
 
 Status = Literal["passed", "failed", "known", "skipped"]
 

@@ -11,10 +11,10 @@ from typing import Any
 
 import pytest
 
-from conformance.engine.settings import Settings
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.schema.loader import CORPUS, Loader, case_files
 from conformance.plugin.items import Status
-from conformance.schema.loader import CORPUS, Loader, case_files
+from conformance.run.settings import Settings
 
 
 @contextmanager

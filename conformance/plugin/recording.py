@@ -7,15 +7,15 @@ from collections.abc import Generator
 import pytest
 from _pytest.junitxml import xml_key
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.results.reading import Run
+from conformance.core.results.records import Header
+from conformance.core.results.wording import summary
+from conformance.core.results.writing import RunWriter
 from conformance.plugin.items import status_of
 from conformance.plugin.plan import PLAN, as_usage_error
 from conformance.reference.accepted import Precision
 from conformance.report import REPORT_NAME, check_replaceable, write_report, write_unfinished
-from conformance.results.reading import Run
-from conformance.results.records import Header
-from conformance.results.wording import summary
-from conformance.results.writing import RunWriter
 
 WRITER = pytest.StashKey[RunWriter]()
 
@@ -69,7 +69,7 @@ class Recorder:
             return
         for info in header["backends"].values():
             if "precision" in info:
-                from conformance.faults.leniency import lets_through
+                from conformance.run.power.leniency import lets_through
 
                 info["lets_through"] = lets_through(Precision(**info["precision"]))
         header["paths"] = [str(path) for path in self.plan.settings.cases]

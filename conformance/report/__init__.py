@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from conformance.errors import UserError
-from conformance.results.folder import write_whole, writing
-from conformance.results.reading import Run
+from conformance.core.errors import UserError
+from conformance.core.results.folder import write_whole, writing
+from conformance.core.results.reading import Run
 
 REPORT_NAME = "index.html"
 GENERATOR = "vision-op-conformance"
@@ -57,7 +57,7 @@ def write_unfinished(folder: Path) -> None:
 
 
 def write_report(runs: Sequence[Run], folder: Path) -> None:
+    from conformance.core.results.merging import Merged
     from conformance.report.run_page import run_page
-    from conformance.results.merging import Merged
 
     write_whole(folder / REPORT_NAME, run_page(Merged(runs)).html)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from conformance.core.results.diffing import Change, Diff, Kind
+from conformance.core.results.wording import counted, printable
 from conformance.report.pages import render
-from conformance.results.diffing import Change, Diff, Kind
-from conformance.results.wording import counted, printable
 
 TEMPLATES = {"text": "diff.txt", "markdown": "diff.md", "html": "diff.html"}
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from conformance.core.results.records import Result, went_wrong
+from conformance.core.results.tally import finding_key
 from conformance.report.states import NUMBER, State, state_name, state_of
-from conformance.results.records import Result, went_wrong
-from conformance.results.tally import finding_key
 
 KNOWN, COMPOSED = 16, 32
 """Flags above a state's number in a result's code."""

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from conformance.core.results.records import BackendInfo
+from conformance.core.results.wording import counted
 from conformance.report.digest import COMPOSED, KNOWN, Digest, Score
 from conformance.report.states import NUMBER, STATES, State
-from conformance.results.records import BackendInfo
-from conformance.results.wording import counted
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
+from conformance.core.results.wording import counted
 from conformance.report import GENERATOR
-from conformance.results.wording import counted
 
 _HERE = Path(__file__).parent
 

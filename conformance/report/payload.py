@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+from conformance.core.results.merging import tolerance_text
+from conformance.core.results.records import Header
 from conformance.report.digest import COMPOSED, KNOWN, Digest
 from conformance.report.states import STATES
-from conformance.results.merging import tolerance_text
-from conformance.results.records import Header
 
 # A rerun must not replace the report that it was copied from.
 _RERUN_OUT = "reports/latest/rerun"

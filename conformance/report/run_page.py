@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from conformance.core.results.merging import Merged, tolerance_text
+from conformance.core.results.records import Result, is_one_shard
+from conformance.core.results.sameness import selection_text
+from conformance.core.results.tally import Tally
+from conformance.core.results.wording import counted, inconclusive_count, why_unproven
 from conformance.report.digest import Digest
 from conformance.report.overview import Notice, backend_notices, rows, stale_notices
 from conformance.report.pages import render
 from conformance.report.payload import payload, rerun_prefix
-from conformance.results.merging import Merged, tolerance_text
-from conformance.results.records import Result, is_one_shard
-from conformance.results.sameness import selection_text
-from conformance.results.tally import Tally
-from conformance.results.wording import counted, inconclusive_count, why_unproven
 
 _FAILURES_LISTED = 20
 

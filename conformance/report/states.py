@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from conformance.results.records import Result
+from conformance.core.results.records import Result
 
 
 class State(NamedTuple):

@@ -10,12 +10,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from conformance.api import Unsupported
-from conformance.backends.adapter import Call
-from conformance.engine.backend import Unavailable, open_backend
-from conformance.engine.examiner import Examiner, attempts
-from conformance.engine.trial import Trial
-from conformance.ops import make_case
-from conformance.schema.loader import load_cases
+from conformance.core.call import Call
+from conformance.core.judging.trial import Trial
+from conformance.ops import load_cases, make_case
+from conformance.run.backend import Unavailable, open_backend
+from conformance.run.examiner import Examiner, attempts
 
 QUICK = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 SUM = {"op": "eltwise", "operation": "sum", "shape": [2, 3]}

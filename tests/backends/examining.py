@@ -7,11 +7,10 @@ from functools import cache
 import pytest
 
 from conformance import Unsupported
-from conformance.engine.backend import open_backend
-from conformance.engine.examiner import Examiner
-from conformance.engine.trial import Trial
-from conformance.ops import make_case
-from conformance.schema.loader import load_cases
+from conformance.core.judging.trial import Trial
+from conformance.ops import load_cases, make_case
+from conformance.run.backend import open_backend
+from conformance.run.examiner import Examiner
 from tests.command_line import ROOT
 
 OPENCV_4 = ROOT / ".venv-opencv4"

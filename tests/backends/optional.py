@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from conformance.engine.backend import Unavailable, open_backend
-from conformance.engine.trial import Trial
+from conformance.core.judging.trial import Trial
+from conformance.run.backend import Unavailable, open_backend
 from tests.backends.call_tables import case_of
 
 ROW = {"op": "resize", "inputs": [{"shape": [1, 1, 1, 4], "values": [10, 20, 41, 80]}], "size": [1, 7]}

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conformance.engine.backend import Unavailable, open_backend
-from conformance.engine.trial import Trial
+from conformance.core.judging.trial import Trial
+from conformance.run.backend import Unavailable, open_backend
 from tests.backends import call_tables as tables
 from tests.backends.call_tables import LINEAR, by_route, case_of, verdicts
 from tests.backends.optional import ROW, installed, output_of

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conformance.backends import armnn
-from conformance.engine.backend import Unavailable, open_backend
+from conformance.run.backend import Unavailable, open_backend
 from tests.backends import call_tables as tables
 from tests.backends.call_tables import LINEAR, SUM, by_route, verdicts
 from tests.backends.optional import ROW, installed, output_of, pair

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from conformance.backends.litert import eltwise, resize
-from conformance.engine.trial import Trial
+from conformance.core.judging.trial import Trial
 from tests.backends import call_tables as tables
 from tests.backends.call_tables import LINEAR, SUM, ask, by_route, unreached, verdicts
 

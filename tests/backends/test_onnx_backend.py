@@ -2,8 +2,8 @@
 
 import pytest
 
-from conformance.engine.backend import Unavailable
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.run.backend import Unavailable
 from tests.backends.examining import case, examiner_of, reason, verdicts
 
 PICKY = """

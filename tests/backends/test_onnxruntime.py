@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance import Unsupported
-from conformance.backends._onnx_models import models
-from conformance.engine.backend import Unavailable
-from conformance.engine.trial import Trial
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.judging.trial import Trial
+from conformance.formats.onnx.writing import models
+from conformance.run.backend import Unavailable
 from tests.backends.examining import case, corpus, examiner_of, reason, stated_calls, verdicts
 
 SUM = {"operation": "sum", "shape": [2, 3]}

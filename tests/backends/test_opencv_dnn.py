@@ -7,9 +7,9 @@ import re
 
 import pytest
 
-from conformance.engine.backend import Unavailable
-from conformance.engine.trial import Trial
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.judging.trial import Trial
+from conformance.run.backend import Unavailable
 from tests.backends.examining import (
     case,
     corpus,

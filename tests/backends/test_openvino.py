@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from conformance.engine.backend import Unavailable, open_backend
-from conformance.engine.trial import Trial
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.judging.trial import Trial
+from conformance.run.backend import Unavailable, open_backend
 from tests.backends import call_tables as tables
 from tests.backends.call_tables import LINEAR, PRIORS, SUM, by_route, case_of, verdicts
 from tests.backends.optional import installed, output_of, pair

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from conformance.backends.adapter import Call
 from conformance.backends.torch import eltwise, kept_on_device
-from conformance.engine.backend import Unavailable, open_backend
-from conformance.engine.targets import Target
-from conformance.engine.trial import Trial
-from conformance.errors import UserError
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.judging.trial import Trial
+from conformance.run.backend import Unavailable, open_backend
+from conformance.run.targets import Target
 from tests.backends import call_tables as tables
 from tests.backends.call_tables import LINEAR, SUM, ask, by_route, unreached, verdicts
 

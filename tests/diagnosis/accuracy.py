@@ -6,13 +6,12 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from conformance.diagnosis import Diagnoser
-from conformance.diagnosis.diagnoser import SOME_SIZES, UNCONFIRMED, UNEXPLAINED
-from conformance.engine.backend import Outcome
-from conformance.engine.selectors import matches_text
-from conformance.engine.symptoms import Failure
-from conformance.faults.power import catches
-from conformance.schema.loader import load_cases
+from conformance.core.call import Outcome
+from conformance.core.judging.failure import Failure
+from conformance.core.selectors import matches_text
+from conformance.explain.diagnoser import SOME_SIZES, UNCONFIRMED, UNEXPLAINED, Diagnoser
+from conformance.ops import load_cases
+from conformance.run.power.catches import catches
 from tests.diagnosis.planted import FAULTS, InProcess
 
 

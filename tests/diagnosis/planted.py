@@ -1,14 +1,12 @@
 """Planted faults as backends in this process, and their failures."""
 
 from conformance.api import Unsupported
-from conformance.backends.adapter import Call
-from conformance.engine.backend import Outcome
-from conformance.engine.examiner import attempts
-from conformance.engine.trial import Trial
-from conformance.faults import all_faults
-from conformance.faults.power import run_in_process
-from conformance.ops import make_case
+from conformance.core.call import Call, Outcome
+from conformance.core.judging.trial import Trial
+from conformance.ops import all_faults, make_case
 from conformance.reference.accepted import FULL_PRECISION
+from conformance.run.examiner import attempts
+from conformance.run.power.catches import run_in_process
 
 FAULTS = {f"{fault.op}/{fault.name}": fault for fault in all_faults()}
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.diagnosis import Diagnoser
-from conformance.engine.examiner import attempts
-from conformance.engine.trial import Trial
-from conformance.faults.eltwise.plain import PlainEltwise
-from conformance.faults.prior_box.plain import PlainPriorBox
-from conformance.faults.resize.plain import PlainResize
-from conformance.fuzz.generating import random_cases
+from conformance.core.judging.trial import Trial
+from conformance.explain.diagnoser import Diagnoser
+from conformance.ops.eltwise.faults.plain import PlainEltwise
+from conformance.ops.prior_box.faults.plain import PlainPriorBox
+from conformance.ops.resize.faults.plain import PlainResize
+from conformance.run.examiner import attempts
+from conformance.tools.fuzz.generating import random_cases
 from tests.command_line import conformance, write
 from tests.diagnosis.accuracy import EXPECTED, SHALLOW, graded
 from tests.diagnosis.planted import FAULTS, InProcess, failure_of
@@ -134,7 +134,7 @@ def test_a_run_groups_failures_by_cause_and_a_passing_case_is_run_once(tmp_path)
     write(
         tmp_path,
         chip_py="""
-        from conformance.faults.resize.plain import PlainResize
+        from conformance.ops.resize.faults.plain import PlainResize
         class Chip(PlainResize):
             name = "chip"
             def run(self, case, inputs):

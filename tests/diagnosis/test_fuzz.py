@@ -2,11 +2,10 @@ from itertools import islice
 
 import pytest
 
-from conformance.engine.selectors import _vocabulary
-from conformance.fuzz.generating import random_cases
-from conformance.ops import OPS
-from conformance.schema.fills import FILLS
-from conformance.schema.loader import load_cases
+from conformance.core.schema.fills import FILLS
+from conformance.core.selectors import _vocabulary
+from conformance.ops import OPS, load_cases
+from conformance.tools.fuzz.generating import random_cases
 from tests.command_line import conformance, write
 
 NOT_DRAWN = {"id", "seed", "tags", "note", "tier", "expect", "tolerance", "sweep", "offset"}
@@ -48,7 +47,7 @@ def test_a_finding_is_saved_once_shrunk_and_not_again_when_known(tmp_path):
     write(
         tmp_path,
         chip_py="""
-        from conformance.faults.prior_box.plain import PlainPriorBox
+        from conformance.ops.prior_box.faults.plain import PlainPriorBox
         class Chip(PlainPriorBox):
             def read(self, spec):
                 return spec | {"variance": [0.1]}

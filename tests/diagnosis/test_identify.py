@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from conformance.errors import UserError
-from conformance.identify.callables import identify_callable
-from conformance.identify.pairs import identify_pair
+from conformance.core.errors import UserError
+from conformance.tools.identify.callables import identify_callable
+from conformance.tools.identify.pairs import identify_pair
 from tests.command_line import conformance, write
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from conformance.identify.pairs import identify_pair
-from conformance.tensors import numpy_dtype
+from conformance.core.tensors import numpy_dtype
+from conformance.tools.identify.pairs import identify_pair
 from tests.command_line import conformance, write
 
 SHAPE, SIZE = (17, 23), (39, 31)

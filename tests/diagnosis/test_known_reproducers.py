@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from conformance.diagnosis.observation import elements
-from conformance.engine.examiner import attempts
-from conformance.engine.known import BUILT_IN, Known, read_known
-from conformance.engine.targets import builtin_adapter
-from conformance.engine.trial import Trial
-from conformance.reproduce.script import script
-from conformance.schema.loader import Loader, case_files
+from conformance.core.judging.trial import Trial
+from conformance.core.known.entries import BUILT_IN, Known, read_known
+from conformance.core.op.observation import elements
+from conformance.core.schema.loader import Loader, case_files
+from conformance.explain.reproduce.script import script
+from conformance.run.examiner import attempts
+from conformance.run.targets import builtin_adapter
 from tests.backends.examining import on_opencv_4
 from tests.backends.optional import installed
 

@@ -10,16 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from conformance.engine.backend import open_backend
-from conformance.engine.examiner import attempts
-from conformance.engine.trial import Trial
-from conformance.ops import make_case
-from conformance.reproduce.case_files import case_file
-from conformance.reproduce.literals import array_source
-from conformance.reproduce.script import script
-from conformance.reproduce.shrinking import Shrinker
-from conformance.schema.loader import load_cases
-from conformance.tensors import DTYPES, numpy_dtype
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import DTYPES, numpy_dtype
+from conformance.explain.reproduce.case_files import case_file
+from conformance.explain.reproduce.literals import array_source
+from conformance.explain.reproduce.script import script
+from conformance.explain.reproduce.shrinking import Shrinker
+from conformance.ops import load_cases, make_case
+from conformance.run.backend import open_backend
+from conformance.run.examiner import attempts
 from tests.command_line import ADDER, conformance, read_lines, sums, write
 from tests.diagnosis.planted import FAULTS, InProcess, failure_of
 
@@ -34,7 +33,7 @@ BOXES = {
 # A plug-in that is the planted fault which its case is named after, until it is mended.
 MENDABLE = """
 import os
-from conformance.faults import all_faults
+from conformance.run.power import all_faults
 
 class Mendable:
     inner = None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.engine.trial import Trial
+from conformance.core.judging.trial import Trial
 from conformance.ops import make_case
 
 

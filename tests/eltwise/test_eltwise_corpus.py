@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 from conformance.api import CaseView
-from conformance.engine.trial import Trial
-from conformance.faults.eltwise.plain import PlainEltwise
+from conformance.core.judging.trial import Trial
+from conformance.core.schema.loader import CORPUS
+from conformance.core.tensors import DTYPES
+from conformance.ops import load_cases
+from conformance.ops.eltwise.faults.plain import PlainEltwise
 from conformance.reference.eltwise.spec import Channels, Operation
-from conformance.schema.loader import CORPUS, load_cases
-from conformance.tensors import DTYPES
 
 DIVISIONS = ("div", "mod", "fmod", "floor_div", "round_div")
 

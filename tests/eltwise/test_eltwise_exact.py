@@ -12,10 +12,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import mutually_broadcastable_shapes
 
-from conformance.engine.judge import judge
-from conformance.engine.trial import Trial
+from conformance.core.judging.judge import judge
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import FLOATS, INTEGERS, numpy_dtype
 from conformance.reference import eltwise
-from conformance.tensors import FLOATS, INTEGERS, numpy_dtype
 from tests.eltwise.making import eltwise_case, passes, trial_of
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -8,8 +8,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 
+from conformance.core.tensors import FLOATS, numpy_dtype
 from conformance.reference.accepted import Precision
-from conformance.tensors import FLOATS, numpy_dtype
 from tests.eltwise.making import filled_trial, passes
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

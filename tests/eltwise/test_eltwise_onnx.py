@@ -9,8 +9,8 @@ from onnx import helper
 from onnx.backend.test.case.node import collect_testcases
 
 from conformance.api import Unsupported
-from conformance.engine.trial import Trial
-from conformance.models.onnx_eltwise import OPERATIONS, eltwise_entry
+from conformance.core.judging.trial import Trial
+from conformance.formats.onnx.reading.eltwise import OPERATIONS, eltwise_entry
 from conformance.ops import make_case
 
 

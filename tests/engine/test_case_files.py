@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from ruamel.yaml import YAML
 
-from conformance.engine.json_schemas import json_schema
-from conformance.engine.known import BUILT_IN, read_known
-from conformance.engine.settings import read_config
-from conformance.errors import UserError
-from conformance.ops import OPS, make_case
-from conformance.schema.loader import case_files, corpus_hash, load_cases
+from conformance.core.errors import UserError
+from conformance.core.known.entries import BUILT_IN, read_known
+from conformance.core.schema.loader import case_files, corpus_hash
+from conformance.ops import OPS, load_cases, make_case
+from conformance.run.settings import read_config
+from conformance.tools.json_schemas import json_schema
 from tests.command_line import ROOT, conformance, write
 
 CLEAN = """\

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from conformance.engine.backend import Outcome
-from conformance.engine.fingerprints import Fingerprint, fingerprint
-from conformance.engine.messages import is_message, lasting_form
-from conformance.engine.trial import Trial
+from conformance.core.call import Outcome
+from conformance.core.judging.fingerprints import Fingerprint, fingerprint
+from conformance.core.judging.messages import is_message, lasting_form
+from conformance.core.judging.trial import Trial
 from conformance.ops import make_case
 
 

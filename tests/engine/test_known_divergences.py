@@ -3,14 +3,13 @@
 import numpy as np
 import pytest
 
-from conformance.engine.backend import Outcome
-from conformance.engine.known import BUILT_IN, Divergence, read_known
-from conformance.engine.selectors import facts, selects
-from conformance.engine.symptoms import Failure
-from conformance.engine.trial import Trial
-from conformance.errors import UserError
-from conformance.ops import make_case
-from conformance.schema.loader import load_cases
+from conformance.core.call import Outcome
+from conformance.core.errors import UserError
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.trial import Trial
+from conformance.core.known.entries import BUILT_IN, Divergence, read_known
+from conformance.core.selectors import facts, selects
+from conformance.ops import load_cases, make_case
 from tests.command_line import ADDER, ROOT, conformance, sums, write
 
 CASE = make_case(

@@ -7,18 +7,18 @@ from functools import cache
 import numpy as np
 import pytest
 
-from conformance.diagnosis.observation import elements
-from conformance.engine.backend import Outcome
-from conformance.engine.bounds import Bounds
-from conformance.engine.examiner import attempts
-from conformance.engine.known import BUILT_IN, Known, read_known
-from conformance.engine.selectors import facts, selects
-from conformance.engine.symptoms import Failure
-from conformance.engine.trial import Trial
-from conformance.known.models import MODELS
+from conformance.core.call import Outcome
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.trial import Trial
+from conformance.core.known.bounds import Bounds
+from conformance.core.known.entries import BUILT_IN, Known, read_known
+from conformance.core.op.observation import elements
+from conformance.core.selectors import facts, selects
+from conformance.core.tensors import to_channels_first, to_layout
+from conformance.ops import load_cases
+from conformance.ops.eltwise.wrong_answers import MODELS
 from conformance.reference.formats import float_info
-from conformance.schema.loader import load_cases
-from conformance.tensors import to_channels_first, to_layout
+from conformance.run.examiner import attempts
 from tests.backends.examining import on_opencv_4
 from tests.backends.optional import installed
 from tests.command_line import conformance
@@ -223,7 +223,7 @@ def test_every_entry_predicts_or_is_pinned_and_every_model_is_used():
 SABOTAGE = """
 import dataclasses, sys
 import numpy as np
-from conformance.engine.backend import Backend
+from conformance.run.backend import Backend
 
 def sabotaged(self, *arguments, execute=Backend.execute):
     outcome = execute(self, *arguments)

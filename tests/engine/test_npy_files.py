@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pytest
 
-from conformance.errors import UserError
-from conformance.identify.pairs import identify_pair
-from conformance.schema.tensor_files import read_array, read_tensor
-from conformance.tensors import DTYPES, numpy_dtype
+from conformance.core.errors import UserError
+from conformance.core.schema.tensor_files import read_array, read_tensor
+from conformance.core.tensors import DTYPES, numpy_dtype
+from conformance.tools.identify.pairs import identify_pair
 from tests.command_line import conformance, write
 
 

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from conformance.errors import UserError
-from conformance.schema.loader import case_files
-from conformance.workers.sources import with_imports
+from conformance.core.errors import UserError
+from conformance.core.schema.loader import case_files
+from conformance.run.workers.sources import with_imports
 from tests.command_line import ADDER, conformance, run_pytest, sums, write
 
 CHIP = f"""{ADDER}

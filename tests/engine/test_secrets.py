@@ -13,13 +13,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.engine.backend import open_backend
-from conformance.engine.digests import digests
-from conformance.engine.examiner import Examiner
-from conformance.engine.targets import Target
+from conformance.core.results.sameness import changes_since
+from conformance.core.secrecy import Secrets, masked, secrets_of
 from conformance.ops import make_case
-from conformance.results.sameness import changes_since
-from conformance.secrecy import Secrets, masked, secrets_of
+from conformance.run.backend import open_backend
+from conformance.run.digests import digests
+from conformance.run.examiner import Examiner
+from conformance.run.targets import Target
 from tests.command_line import ADDER, conformance, sums, write
 
 CONFIG = r"""

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from conformance.engine.backend import Outcome
-from conformance.engine.support import BUILT_IN, Support
-from conformance.engine.targets import Target, builtin_adapter, builtin_names
-from conformance.engine.trial import Trial
+from conformance.core.call import Outcome
+from conformance.core.judging.trial import Trial
 from conformance.ops import make_case
+from conformance.run.support import BUILT_IN, Support
+from conformance.run.targets import Target, builtin_adapter, builtin_names
 from tests.command_line import conformance, write
 
 CASES = """

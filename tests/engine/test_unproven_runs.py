@@ -7,17 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.backends.adapter import Call
-from conformance.engine import evidence
-from conformance.engine.backend import open_backend
-from conformance.engine.examiner import Examiner
-from conformance.engine.settings import Settings
-from conformance.engine.sweeps import Members
-from conformance.ops import make_case
+from conformance.core.call import Call
+from conformance.core.results.records import fails_run
+from conformance.explain import explainer as evidence
+from conformance.ops import load_cases, make_case
 from conformance.plugin.items import status_of
-from conformance.reproduce.session import from_cases
-from conformance.results.records import fails_run
-from conformance.schema.loader import load_cases
+from conformance.run.backend import open_backend
+from conformance.run.examiner import Examiner
+from conformance.run.settings import Settings
+from conformance.run.sweeps import Members
+from conformance.tools.reproduce.session import from_cases
 from tests.command_line import ADDER, NEAREST, SWEEP, conformance, run_pytest, sums, write
 from tests.reports.stored import Page, result
 
@@ -140,8 +139,8 @@ def test_a_failure_of_the_explainer_costs_only_the_explanation(tmp_path, monkeyp
 
 
 def test_a_finding_is_saved_though_its_explanation_fails(tmp_path, monkeypatch):
-    monkeypatch.setattr("conformance.diagnosis.Diagnoser.diagnose", None)
-    monkeypatch.setattr("conformance.reproduce.saving.script", None)
+    monkeypatch.setattr("conformance.explain.Diagnoser.diagnose", None)
+    monkeypatch.setattr("conformance.explain.reproduce.saving.script", None)
     write(tmp_path, chip_py=ADDER.replace("+", "-"), sums_yaml=sums(1))
     given = Settings(backends=[f"{tmp_path}/chip.py:Adder"], cases=[tmp_path / "sums.yaml"])
     assert from_cases(given, tmp_path / "out", seconds=1) == 0
@@ -151,7 +150,7 @@ def test_a_finding_is_saved_though_its_explanation_fails(tmp_path, monkeypatch):
 def test_a_failure_of_the_suite_is_neither_the_backends_nor_green(tmp_path):
     sabotage = """
     from conformance.cli import app
-    from conformance.engine.trial import Trial
+    from conformance.core.judging.trial import Trial
     judge = Trial.judge
     Trial.judge = lambda self, output, *rest: 1 / 0 if output.size == 2 else judge(self, output, *rest)
     app()

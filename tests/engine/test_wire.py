@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.tensors import DTYPES, numpy_dtype
-from conformance.workers import wire
+from conformance.core.tensors import DTYPES, numpy_dtype
+from conformance.run.workers import wire
 
 QUICK = settings(derandomize=True, deadline=None)
 JSON = st.recursive(

@@ -3,9 +3,10 @@
 import sys
 
 from conformance import kernels
-from conformance.engine.trial import Trial
-from conformance.schema.loader import CORPUS, load_cases
-from conformance.tensors import numpy_dtype
+from conformance.core.judging.trial import Trial
+from conformance.core.schema.loader import CORPUS
+from conformance.core.tensors import numpy_dtype
+from conformance.ops import load_cases
 
 
 def small_path_cases():

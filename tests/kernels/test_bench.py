@@ -4,9 +4,9 @@ import math
 
 import pytest
 
-from conformance.bench.goals import Comparison, standing
-from conformance.bench.session import WORKLOADS
-from conformance.schema.loader import load_cases
+from conformance.ops import load_cases
+from conformance.tools.bench.goals import Comparison, standing
+from conformance.tools.bench.session import WORKLOADS
 from tests.command_line import ADDER, conformance, read_lines, sums, write
 
 PLUGINS = (

@@ -8,11 +8,12 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from conformance import kernels
-from conformance.bench.session import WORKLOADS
+from conformance.core.schema.loader import CORPUS
 from conformance.kernels.resize.columns import CHANNELS, GATHERED, PERMUTED, UNPACKED, WINDOW_COUNTS
-from conformance.ops.eltwise import EltwiseCase
-from conformance.ops.resize import ResizeCase
-from conformance.schema.loader import CORPUS, load_cases
+from conformance.ops import load_cases
+from conformance.ops.eltwise.case import EltwiseCase
+from conformance.ops.resize.case import ResizeCase
+from conformance.tools.bench.session import WORKLOADS
 from tests.kernels.in_process import small_path_cases, variants, violation, without_doubles
 
 SEEDED = settings(max_examples=400, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from conformance import kernels
-from conformance.schema.loader import load_cases
+from conformance.ops import load_cases
 from tests.command_line import ROOT, conformance, write
 from tests.kernels.in_process import small_path_cases, violations
 from tests.kernels.runtimes import require, with_pocl

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.api import CaseView
-from conformance.engine.trial import Trial
-from conformance.faults.prior_box.plain import PlainPriorBox, X, Y
-from conformance.ops import make_case
+from conformance.core.judging.trial import Trial
+from conformance.core.schema.loader import CORPUS
+from conformance.core.tensors import numpy_dtype
+from conformance.ops import load_cases, make_case
+from conformance.ops.prior_box.faults.plain import PlainPriorBox, X, Y
 from conformance.reference.accepted import Precision
-from conformance.schema.loader import CORPUS, load_cases
-from conformance.tensors import numpy_dtype
 
 LAYER = {"feature": [3, 5], "image": [90, 170], "min_size": 30}
 

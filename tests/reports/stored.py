@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 
-from conformance.results.reading import Run
+from conformance.core.results.reading import Run
 
 MARKUP = "</script></noscript><img src=x onerror=alert(1)>`a|b` **c** [d](e) @f $(g) ' \" \\| &amp;"
 

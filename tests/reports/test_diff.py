@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.results.diffing import compare
 from conformance.report.diff_page import diff_page
 from conformance.report.pages import markdown_code, markdown_text
-from conformance.results.diffing import compare
 from tests.command_line import conformance
 from tests.reports.stored import MARKUP, Page, markdown_page, result, store
 

@@ -7,14 +7,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from conformance.engine.settings import read_config
-from conformance.errors import UserError
-from conformance.publish import calls
-from conformance.publish.columns import Columns
-from conformance.publish.privacy import Censor
-from conformance.publish.site import Site, write_site
-from conformance.reproduce.literals import bytes_source
-from conformance.translate.sources import read_source
+from conformance.core.errors import UserError
+from conformance.explain.reproduce.literals import bytes_source
+from conformance.run.settings import read_config
+from conformance.tools.publish import calls
+from conformance.tools.publish.columns import Columns
+from conformance.tools.publish.privacy import Censor
+from conformance.tools.publish.site import Site, write_site
+from conformance.tools.translate.sources import read_source
 from tests.command_line import ROOT, conformance
 from tests.reports.stored import MARKUP, Page, markdown_page, result, store
 

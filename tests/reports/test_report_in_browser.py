@@ -136,7 +136,7 @@ def test_markup_stays_text_and_its_commands_run(visit, run):
 
 
 def test_the_case_file_shown_is_the_case(visit, run):
-    from conformance.schema.loader import load_cases
+    from conformance.ops import load_cases
 
     (run / "shown.yaml").write_text(snippet(open_case(visit, run, "linear"), "As a case file"))
     [shown] = load_cases([run / "shown.yaml"])

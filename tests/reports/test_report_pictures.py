@@ -6,14 +6,13 @@ import json
 import numpy as np
 import pytest
 
-from conformance.engine.backend import Outcome
-from conformance.engine.symptoms import Failure
-from conformance.engine.trial import Trial
-from conformance.ops import make_case
+from conformance.core.call import Outcome
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import to_layout
+from conformance.explain.pictures import pictures
+from conformance.ops import load_cases, make_case
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.report.pictures import pictures
-from conformance.schema.loader import load_cases
-from conformance.tensors import to_layout
 
 
 def figures(trial, output):

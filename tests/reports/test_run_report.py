@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
+from conformance.core.results.merging import Merged
+from conformance.core.results.reading import Run
 from conformance.report import check_replaceable, write_report, write_unfinished
 from conformance.report.pages import percent
 from conformance.report.run_page import run_page
-from conformance.results.merging import Merged
-from conformance.results.reading import Run
 from tests.command_line import ADDER, conformance, sums, write
 from tests.reports.stored import MARKUP, Page, result, store
 

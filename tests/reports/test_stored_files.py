@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from conformance.core.results.diffing import compare
+from conformance.core.results.merging import Merged
+from conformance.core.results.reading import Run
 from conformance.report import write_report
-from conformance.results.diffing import compare
-from conformance.results.merging import Merged
-from conformance.results.reading import Run
 from tests.command_line import ADDER, conformance, sums, write
 from tests.reports.stored import result, store
 

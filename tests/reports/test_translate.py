@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.errors import UserError
-from conformance.translate.pasted import read_values
-from conformance.translate.sources import read_source
-from conformance.translate.study import Grade
-from conformance.translate.translator import FRAMEWORKS, translating
-from conformance.translate.wording import as_data, lines, remarks
+from conformance.core.errors import UserError
+from conformance.tools.translate.pasted import read_values
+from conformance.tools.translate.sources import read_source
+from conformance.tools.translate.study import Grade
+from conformance.tools.translate.translator import FRAMEWORKS, translating
+from conformance.tools.translate.wording import as_data, lines, remarks
 from tests.command_line import conformance
 
 # Shrinking, enlarging, and one of each, for an output of about 14x21.
@@ -150,7 +150,7 @@ def test_filters_are_told_apart_where_noise_shrinks_to_grey(translator):
 
 
 def test_shrinking_is_tried_however_large_the_output_is(translator, monkeypatch):
-    monkeypatch.setattr("conformance.translate.resize._FOR_SIZES", [(9, 13), (11, 7)])
+    monkeypatch.setattr("conformance.tools.translate.resize._FOR_SIZES", [(9, 13), (11, 7)])
     found = answer(translator, "cv2.resize(x, (40, 30))", "pillow")
     assert found["grade"] == "different"
     assert "same when enlarging" in found["text"]
@@ -254,7 +254,7 @@ def test_the_difference_is_the_one_that_the_libraries_show(translator):
     import cv2
     from PIL import Image
 
-    from conformance.translate.resize import probes
+    from conformance.tools.translate.resize import probes
 
     text = "cv2.resize(x, (21, 14))"
     match, _ = best(translator, text, "pillow", shapes=SMALL[:1])

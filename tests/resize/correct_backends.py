@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from conformance.api import Unsupported
-from conformance.faults.resize.plain import PlainResize, along
+from conformance.core.tensors import numpy_dtype
+from conformance.ops.resize.faults.plain import PlainResize, along
 from conformance.reference.formats import HALF_TYPES
-from conformance.tensors import numpy_dtype
 
 
 def fma(a, b, c):

@@ -6,11 +6,11 @@ from typing import get_args
 from hypothesis import HealthCheck, reject, settings
 from hypothesis import strategies as st
 
-from conformance.engine.trial import Trial
-from conformance.ops import make_case
-from conformance.ops.resize import MODES_OF_COORDINATES
+from conformance.core.judging.trial import Trial
+from conformance.core.schema.loader import CORPUS
+from conformance.ops import load_cases, make_case
+from conformance.ops.resize.case import MODES_OF_COORDINATES
 from conformance.reference.resize.spec import Border, Coordinates, Mode, Rounding
-from conformance.schema.loader import CORPUS, load_cases
 
 TYPES = [
     {},

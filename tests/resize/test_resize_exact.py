@@ -7,9 +7,9 @@ import numpy as np
 from hypothesis import given
 from onnx import helper
 
-from conformance.engine.judge import judge
-from conformance.engine.trial import Trial
-from conformance.models.onnx_resize import resize_entry
+from conformance.core.judging.judge import judge
+from conformance.core.judging.trial import Trial
+from conformance.formats.onnx.reading.resize import resize_entry
 from conformance.ops import make_case
 from conformance.reference.resize.speed import tiles
 from tests.resize.exact_resize import exact_resize

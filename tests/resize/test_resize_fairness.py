@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 
 from conformance.api import Unsupported
-from conformance.faults.power import run_in_process, survivors
-from conformance.faults.resize import FAULTS
+from conformance.ops.resize.faults import FAULTS
 from conformance.reference.accepted import FULL_PRECISION, Precision
+from conformance.run.power.catches import run_in_process, survivors
 from tests.resize import correct_backends as backends
 from tests.resize.resize_cases import corpus_trials, random_trials, seeded, trial
 

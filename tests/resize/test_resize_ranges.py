@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from conformance.core.schema.case import Tolerance
 from conformance.reference.accepted import Precision
-from conformance.schema.case import Tolerance
 from tests.resize.resize_cases import row, trial
 
 NAN, INF = math.nan, math.inf

@@ -2,7 +2,8 @@
 
 import pytest
 
-from conformance.schema.loader import CORPUS, load_cases
+from conformance.core.schema.loader import CORPUS
+from conformance.ops import load_cases
 from tests.resize.resize_cases import resize_case
 
 USUAL = {"mode": "linear", "shape": [1, 2, 4, 5], "size": [6, 7]}

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from conformance.faults.power import run_in_process
+from conformance.core.schema.case import Tolerance
 from conformance.reference.accepted import FULL_PRECISION, Precision
 from conformance.reference.formats import HALF_TYPES
-from conformance.schema.case import Tolerance
+from conformance.run.power.catches import run_in_process
 from tests.command_line import ROOT
 from tests.halves import truncated
 from tests.resize import correct_backends as backends

@@ -8,12 +8,12 @@ import onnx
 import pytest
 from onnx import helper, numpy_helper, parser
 
-from conformance.engine.trial import Trial
-from conformance.models.case_file import merge, write_cases
-from conformance.models.reading import read_here
-from conformance.models.request import Request
-from conformance.schema.loader import load_cases
-from conformance.tensors import to_channels_first
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import to_channels_first
+from conformance.formats.request import Request
+from conformance.ops import load_cases
+from conformance.tools.scan.case_file import merge, write_cases
+from conformance.tools.scan.reading import read_here
 
 
 class Scanned:

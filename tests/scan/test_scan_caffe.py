@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
 from tests.scan.scanned import Scanned
 from tests.scan.ssd_prototxts import mobilenet_ssd, ssd300
 

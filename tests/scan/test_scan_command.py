@@ -10,14 +10,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from ml_dtypes import bfloat16
 
-from conformance.engine.settings import Settings
-from conformance.errors import UserError
-from conformance.models.case_file import merge, write_cases
-from conformance.models.outcomes import by_outcome, outcome
-from conformance.models.reading import read_here, read_model
-from conformance.models.request import Request
-from conformance.models.scanning import scan
-from conformance.schema.loader import load_cases
+from conformance.core.errors import UserError
+from conformance.formats.request import Request
+from conformance.ops import load_cases
+from conformance.run.settings import Settings
+from conformance.tools.scan.case_file import merge, write_cases
+from conformance.tools.scan.outcomes import by_outcome, outcome
+from conformance.tools.scan.reading import read_here, read_model
+from conformance.tools.scan.scanning import scan
 from tests.command_line import conformance, write
 from tests.scan.scanned import Scanned, save_onnx
 from tests.scan.ssd_prototxts import mobilenet_ssd

@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 import pytest
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
 from tests.scan.scanned import Scanned, assert_passes, check_whole_onnx, real_onnx_nodes, save_onnx
 
 F32, I64 = np.float32, np.int64

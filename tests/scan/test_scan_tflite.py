@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from conformance.errors import UserError
+from conformance.core.errors import UserError
 from tests.scan.scanned import Scanned, assert_passes, real_tflite_nodes
 from tests.scan.tflite_models import Net, schema
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter, Call
+from conformance.backends.adapter import Adapter
 from conformance.backends.litert import eltwise, resize, sources
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 
 class LiteRT(Adapter):

@@ -8,9 +8,9 @@ import numpy as np
 from conformance.api import Spec, Unsupported
 from conformance.backends._eager import KEYS, require_broadcast, weights
 from conformance.backends._one_type import require_one_type
-from conformance.backends.adapter import Call
 from conformance.backends.litert.node import RESOLVERS, Node, declared, tensor
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 
 class Op(NamedTuple):

@@ -3,8 +3,8 @@
 from conformance.api import Spec, Unsupported
 from conformance.backends._keys import require_known
 from conformance.backends._planes import KEYS, Convention, Planes
-from conformance.backends.adapter import Call
 from conformance.backends.litert.node import RESOLVERS, Node, declared, tensor
+from conformance.core.call import Call
 
 OPS = {
     ("RESIZE_BILINEAR", ""): Convention("linear", "asymmetric", border="replicate"),

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter, Call
+from conformance.backends.adapter import Adapter
 from conformance.backends.ncnn import layers, net
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 
 class Ncnn(Adapter):

@@ -7,9 +7,9 @@ from conformance.api import Spec, Unsupported
 from conformance.backends import _composed_priors, _eager, _planes
 from conformance.backends._one_type import require_one_type
 from conformance.backends._planes import Convention, Planes
-from conformance.backends.adapter import Call
 from conformance.backends.ncnn.net import Fed, Parameters, Stored, call
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 # 0 is resize_type and 6 align_corner.
 _INTERP: dict[Convention, Parameters] = {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from conformance.backends.adapter import Call
+from conformance.core.call import Call
 
 PRELUDE = """
 import ncnn

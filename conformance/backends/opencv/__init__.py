@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter, Call
+from conformance.backends.adapter import Adapter
 from conformance.backends.opencv import eltwise, resize
 from conformance.backends.opencv.limits import PROBE
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 INSTALL = "pip install opencv-python-headless"
 IMPORT = """

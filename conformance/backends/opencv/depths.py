@@ -13,7 +13,7 @@ import numpy as np
 
 from conformance.api import Spec, Unsupported
 from conformance.backends.opencv.limits import release, require_type
-from conformance.tensors import FLOATS, Array
+from conformance.core.tensors import FLOATS, Array
 
 DEPTHS = {
     "uint8": "CV_8U",

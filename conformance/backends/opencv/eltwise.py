@@ -9,9 +9,9 @@ import numpy as np
 from conformance.api import Spec, Unsupported
 from conformance.backends._eager import require_broadcast, weights
 from conformance.backends._keys import require_known
-from conformance.backends.adapter import Call
 from conformance.backends.opencv import depths
-from conformance.tensors import FLOATS, Array
+from conformance.core.call import Call
+from conformance.core.tensors import FLOATS, Array
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan")
 

@@ -7,8 +7,8 @@ from typing import Any
 from conformance.api import Spec, Unsupported
 from conformance.backends._keys import require_known
 from conformance.backends._planes import KEYS, Convention, Planes
-from conformance.backends.adapter import Call
 from conformance.backends.opencv.limits import most_channels, require_type
+from conformance.core.call import Call
 
 FLAGS = {
     "INTER_NEAREST": Convention("nearest", "asymmetric", rounding="floor"),

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter, Call
+from conformance.backends.adapter import Adapter
 from conformance.backends.opencv import IMPORT, INSTALL
 from conformance.backends.opencv.limits import PROBE
 from conformance.backends.opencv_dnn import importer, layers, targets
-from conformance.errors import UserError
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.tensors import Array
 
 _TARGETS = {"cpu": targets.CPU, "opencl": targets.OPENCL, "cuda": targets.CUDA}
 _OPENCL_VARIABLES = {"device": "OPENCV_OPENCL_DEVICE", "driver": "OCL_ICD_VENDORS"}

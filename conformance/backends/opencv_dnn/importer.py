@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._onnx_models import models
-from conformance.backends.adapter import Call
 from conformance.backends.opencv.limits import release, require_type
-from conformance.ops.eltwise import PREDICATES
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
+from conformance.formats.onnx.writing import models
+from conformance.ops.eltwise.case import PREDICATES
 
 if TYPE_CHECKING:
-    from conformance.backends._onnx_models.graph import Model
+    from conformance.formats.onnx.writing.graph import Model
 
 # OpenCV 4 raises on a model that it cannot import. OpenCV 5 returns an empty net, and tells only the
 # error handler why.

@@ -13,9 +13,9 @@ from conformance.api import Spec, Unsupported
 from conformance.backends import _eager, _planes
 from conformance.backends._one_type import require_one_type
 from conformance.backends._planes import Convention, Planes
-from conformance.backends.adapter import Call
 from conformance.backends.opencv_dnn.importer import loading
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 SAMPLINGS = (
     # What it computes; `interpolation`, `align_corners` and `half_pixel_centers`.
@@ -92,8 +92,8 @@ def _lengths(spec: Spec, planes: Planes) -> dict[str, float]:
 
 
 def eltwise(spec: Spec, inputs: Sequence[Array]) -> Call:
-    from conformance.backends._onnx_models.eltwise import activated
-    from conformance.backends._onnx_models.graph import Graph
+    from conformance.formats.onnx.writing.eltwise import activated
+    from conformance.formats.onnx.writing.graph import Graph
 
     _require_float32(spec, _eager.KEYS)
     operation, coeff = spec["operation"], spec["coeff"]
@@ -132,7 +132,7 @@ def _require_eltwise_shapes(spec: Spec, shapes: list[tuple[int, ...]]) -> None:
 
 
 def prior_box(spec: Spec) -> Call:
-    from conformance.backends._onnx_models.graph import Graph
+    from conformance.formats.onnx.writing.graph import Graph
 
     _require_float32(spec, PRIOR_BOX_KEYS)
     if spec["order"] != "max_first" and spec["max_size"] and spec["aspect_ratio"]:

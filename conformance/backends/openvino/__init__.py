@@ -5,7 +5,7 @@ from typing import Any
 
 from conformance.backends.adapter import Adapter
 from conformance.backends.openvino import eltwise, prior_box, resize
-from conformance.errors import UserError
+from conformance.core.errors import UserError
 
 _PRECISIONS = {"f32": "float32", "bf16": "bfloat16", "f16": "float16"}
 

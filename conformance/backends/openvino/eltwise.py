@@ -8,9 +8,9 @@ import numpy as np
 from conformance.api import Spec, Unsupported
 from conformance.backends import _eager
 from conformance.backends._one_type import require_one_type
-from conformance.backends.adapter import Call
 from conformance.backends.openvino.model import Model
-from conformance.tensors import FLOATS, INTEGERS, Array
+from conformance.core.call import Call
+from conformance.core.tensors import FLOATS, INTEGERS, Array
 
 _OPS = {
     "sum": "add", "sub": "subtract", "prod": "multiply", "div": "divide", "min": "minimum", "max": "maximum",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Call
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 TYPES = {
     "float64": "f64", "float32": "f32", "float16": "f16", "bfloat16": "bf16", "bool": "boolean",

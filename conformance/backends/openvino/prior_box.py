@@ -6,9 +6,9 @@ from dataclasses import replace
 from conformance.api import Spec, Unsupported
 from conformance.backends import _composed_priors
 from conformance.backends._one_type import require_one_type
-from conformance.backends.adapter import Call
 from conformance.backends.openvino.model import Model
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 _LISTS = ("min_size", "max_size", "aspect_ratio", "fixed_size", "fixed_ratio", "density")
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from conformance.api import Spec, Unsupported
 from conformance.backends._one_type import require_one_type
-from conformance.backends.adapter import Call
 from conformance.backends.openvino.model import Model
-from conformance.tensors import FLOATS, Array, layout_axes
+from conformance.core.call import Call
+from conformance.core.tensors import FLOATS, Array, layout_axes
 
 _KEYS = (
     "mode", "size", "scale", "axes", "coordinates", "roi", "rounding", "border", "border_value",

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter, Call
+from conformance.backends.adapter import Adapter
 from conformance.backends.tensorflow import eltwise, prior_box, resize
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.tensors import Array
 
 _PRELUDE = """
 import tensorflow as tf

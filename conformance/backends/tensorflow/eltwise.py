@@ -7,8 +7,8 @@ import numpy as np
 from conformance.api import Spec, Unsupported
 from conformance.backends._eager import KEYS, Dialect, Expression, require_broadcast, weights
 from conformance.backends._keys import require_known
-from conformance.backends.adapter import Call
-from conformance.tensors import FLOATS, INTEGERS, SIGNED
+from conformance.core.call import Call
+from conformance.core.tensors import FLOATS, INTEGERS, SIGNED
 
 _NUMBERS = FLOATS + INTEGERS
 _BOOL = ("bool",)

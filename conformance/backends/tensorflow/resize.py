@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from conformance.api import Spec, Unsupported
 from conformance.backends._keys import require_known
 from conformance.backends._planes import KEYS, Convention, Planes
-from conformance.backends.adapter import Call
+from conformance.core.call import Call
 
 _NEAREST = Convention("nearest", rounding="round_prefer_ceil")
 _LINEAR = Convention("linear", border="exclude")

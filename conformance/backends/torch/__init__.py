@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter, Call
+from conformance.backends.adapter import Adapter
 from conformance.backends.torch import eltwise, prior_box, resize, sources
-from conformance.errors import UserError
-from conformance.tensors import Array
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.tensors import Array
 
 
 class Torch(Adapter):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from conformance.api import Spec, Unsupported
 from conformance.backends._eager import KEYS, Dialect, Expression, require_broadcast, weights
 from conformance.backends._keys import require_known
-from conformance.backends.adapter import Call
 from conformance.backends.torch.sources import quantized, require_quantizable
-from conformance.tensors import FLOATS
+from conformance.core.call import Call
+from conformance.core.tensors import FLOATS
 
 _COMPARISONS = {
     "equal": "eq",

@@ -3,7 +3,7 @@
 from conformance.api import Spec
 from conformance.backends._composed_priors import KEYS, constants, conversions, feeding, working_dtype
 from conformance.backends._keys import require_known
-from conformance.backends.adapter import Call
+from conformance.core.call import Call
 
 
 def call(spec: Spec) -> Call:

@@ -1,0 +1,1 @@
+"""What every op and command shares. Nothing here knows an op by name."""

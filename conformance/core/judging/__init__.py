@@ -1,0 +1,1 @@
+"""Gives one output its verdict."""

@@ -1,0 +1,108 @@
+"""Whether ranges can tell right from wrong, found by trying plainly wrong outputs on them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from conformance.core.tensors import Array
+from conformance.reference.accepted import Accepted, Range
+from conformance.reference.formats import comparable
+
+Decoy = Callable[[Accepted, Array], Array]
+"""Makes a wrong output from the ranges and the right one."""
+
+# Nearly every decoy is out of range within a corner of the output, which spares a pass over all of it.
+_CORNER = 6
+_TRIED_WHOLE = 4096
+# The reference's own rounding is below this share of the values that it adds up.
+_NOISE = 2.0**-44
+
+# Every backend of a run asks about the same ranges.
+_found: WeakKeyDictionary[Accepted, dict[bool, str | None]] = WeakKeyDictionary()
+
+
+def passing_decoy(accepted: Accepted, with_ties: bool) -> str | None:
+    """The name of a decoy that differs from the answer and is in range all the same, if there is one."""
+    found = _found.setdefault(accepted, {})
+    if with_ties not in found:
+        found[with_ties] = _search(accepted, (*accepted.ranges, *(accepted.ties if with_ties else ())))
+    return found[with_ties]
+
+
+def _search(accepted: Accepted, ranges: tuple[Range, ...]) -> str | None:
+    if len(ranges) == 1 and ranges[0].low is ranges[0].high:
+        return None
+    whole = replace(accepted, ranges=ranges)
+    decoys = dict(_decoys(whole.exact.shape))
+    if whole.exact.size > _TRIED_WHOLE:
+        corner = _corner(whole)
+        right = comparable(corner.nominal())
+        decoys = {name: make for name, make in decoys.items() if corner.holds(make(corner, right)).all()}
+    if not decoys:
+        return None
+    right = comparable(whole.nominal())
+    for name, make in decoys.items():
+        output = make(whole, right)
+        if whole.holds(output).all() and _differs(output, right, whole):
+            return name
+    return None
+
+
+def _decoys(shape: tuple[int, ...]) -> Iterator[tuple[str, Decoy]]:
+    yield "all zeros", lambda _, right: np.zeros_like(right)
+    yield "one value everywhere", partial(_constant, tuple(range(len(shape))))
+    if len(shape) > 2:
+        yield "one value for each channel", partial(_constant, tuple(range(2, len(shape))))
+    for axis, length in enumerate(shape):
+        if length > 1:
+            yield f"the answer moved one place up axis {axis}", partial(_shifted, axis, 1)
+            yield f"the answer moved one place down axis {axis}", partial(_shifted, axis, -1)
+
+
+def _constant(axes: tuple[int, ...], accepted: Accepted, right: Array) -> Array:
+    """The greatest right value along the axes, lowered as far as the ranges ask. It passes if any does."""
+    high = np.broadcast_to(accepted.ranges[0].high, right.shape)
+    if accepted.judged is not None:
+        # An unjudged element must decide neither extreme.
+        judged = np.broadcast_to(accepted.judged, right.shape)
+        if not judged.any():
+            return right
+        right, high = np.where(judged, right, right[judged].min()), np.where(judged, high, high[judged].max())
+    value = np.minimum(right.max(axes, keepdims=True), high.min(axes, keepdims=True))
+    return np.broadcast_to(value, right.shape)
+
+
+def _shifted(axis: int, places: int, _: Accepted, right: Array) -> Array:
+    """The edge stays right, which is the hardest shift to notice."""
+    return right.take(np.arange(right.shape[axis]) - places, axis, mode="clip")
+
+
+def _corner(accepted: Accepted) -> Accepted:
+    shape = accepted.exact.shape
+
+    def cut(array: Array) -> Array:
+        return np.broadcast_to(array, shape)[(slice(_CORNER),) * len(shape)]
+
+    return Accepted(
+        cut(accepted.exact),
+        accepted.dtype,
+        tuple(Range(cut(held.low), cut(held.high)) for held in accepted.ranges),
+        nan_passes=None if accepted.nan_passes is None else cut(accepted.nan_passes),
+        judged=None if accepted.judged is None else cut(accepted.judged),
+    )
+
+
+def _differs(output: Array, right: Array, accepted: Accepted) -> bool:
+    """Whether some judged element is not the exact value, correctly rounded."""
+    different = (output != right) & ((output == output) | (right == right))
+    if accepted.judged is not None:
+        different &= accepted.judged
+    if accepted.exact.dtype.kind != "f" or not different.any():
+        return bool(different.any())
+    exact = accepted.exact
+    noise = _NOISE * (np.abs(exact) + accepted.cancelled)
+    as_near = np.abs(output - exact) <= np.abs(right - exact) + np.where(np.isfinite(noise), noise, 0)
+    return bool((different & ~as_near).any())

@@ -1,0 +1,35 @@
+"""A call that went wrong, with all that is needed to match or explain it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from conformance.core.call import Outcome
+from conformance.core.judging.fingerprints import Fingerprint, fingerprint
+from conformance.core.judging.judge import Judgement
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import Array, to_channels_first
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One call that went wrong."""
+
+    trial: Trial
+    route: str
+    outcome: Outcome
+    judgement: Judgement | None
+    """None unless an output came back."""
+
+    @property
+    def verdict(self) -> str:
+        return "fail" if self.judgement else self.outcome.status
+
+    @property
+    def output(self) -> Array:
+        """Channels-first."""
+        assert self.outcome.output is not None
+        return to_channels_first(self.outcome.output, self.trial.case.layout)
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return fingerprint(self.trial, self.outcome, self.judgement)

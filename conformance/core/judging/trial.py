@@ -1,0 +1,48 @@
+"""A case made ready to run: its inputs and its reference, each computed once for all backends."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from conformance.api import Spec
+from conformance.core.judging.judge import Judgement, judge
+from conformance.core.schema.case import Case, Tolerance
+from conformance.core.tensors import Array, to_channels_first, to_layout
+from conformance.reference.accepted import FULL_PRECISION, Expectation, Precision
+
+
+class Trial:
+    def __init__(self, case: Case, inputs: Sequence[Array] | None = None) -> None:
+        """`inputs`, channels-first, replace those that the case describes."""
+        self.case = case
+        self._given_inputs = inputs
+        self._expectations: dict[Precision, Expectation] = {}
+
+    @cached_property
+    def spec(self) -> Spec:
+        return self.case.to_dict()
+
+    @cached_property
+    def inputs(self) -> list[Array]:
+        """Channels-first."""
+        return self.case.arrays() if self._given_inputs is None else list(self._given_inputs)
+
+    @cached_property
+    def backend_inputs(self) -> list[Array]:
+        """In the case's layout."""
+        return to_layout(self.inputs, self.case.layout)
+
+    @cached_property
+    def earlier(self) -> list["Trial"]:
+        return [Trial(step) for step in self.case.earlier_steps()]
+
+    def expectation(self, precision: Precision = FULL_PRECISION) -> Expectation:
+        if precision not in self._expectations:
+            self._expectations[precision] = self.case.expectation(self.inputs, precision)
+        return self._expectations[precision]
+
+    def judge(
+        self, output: Array, precision: Precision = FULL_PRECISION, tolerance: Tolerance | None = None
+    ) -> Judgement:
+        """Judges an output in the case's layout. The case's own tolerance comes before the run's."""
+        channels_first = to_channels_first(output, self.case.layout)
+        return judge(channels_first, self.expectation(precision), self.case.tolerance or tolerance)

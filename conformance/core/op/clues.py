@@ -1,0 +1,105 @@
+"""A clue is a cause with its test. An op's diagnosis is an ordered list of them."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from conformance.core.judging.trial import Trial
+from conformance.core.op.observation import Observation
+
+Category = Literal["imprecise", "other convention", "wrong"]
+Test = Callable[[Observation], bool | None]
+"""None: the observation fits, but is too small to count as evidence."""
+Rewrite = Callable[[Trial], Trial]
+"""Gives the same trial back if there is nothing to change. Raises `ValueError` for an invalid case."""
+
+
+@dataclass(frozen=True)
+class Clue:
+    cause: str
+    test: Test
+    category: Category = "wrong"
+    is_condition: bool = False
+    """Says when the backend goes wrong, not how; so it holds for a wrong shape too."""
+
+    def verdict(self, seen: Observation) -> bool | None:
+        if self.cause not in seen.verdicts:
+            try:
+                verdict = self.test(seen)
+            except ValueError:
+                verdict = False
+            seen.verdicts[self.cause] = None if verdict is None else bool(verdict)
+        return seen.verdicts[self.cause]
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What a module of `conformance.explain.ops` tells about its op."""
+
+    conventions: Callable[[Observation], Iterable[Sequence[Clue]]]
+    """Each predicts the whole output, right or wrong, of any case. In groups, the simplest first."""
+    patterns: Sequence[Clue]
+    """Each describes an output of the right shape whose values are wrong. The most telling come first."""
+    resized: Rewrite
+    """The same keys on a moderate shape at which conventions differ, with random inputs."""
+    lengthened: Rewrite
+    """A longer last axis with the same remainder after whole vectors, for a fault that depends on size."""
+    varied: Rewrite
+    """Other numbers for the keys that hold some, on the moderate shape."""
+    telling: Sequence[Rewrite] = ()
+    """Special cases, which part conventions that agree on most."""
+    wrong_shape: str = "wrong length"
+
+
+def keyed(**changes: Any) -> Rewrite:
+    """Sets keys of the case, or unsets them with None, and keeps its inputs."""
+
+    def rewrite(trial: Trial) -> Trial:
+        case = trial.case
+        if all(getattr(case, key) == value for key, value in changes.items()):
+            return trial
+        changed = case.changed(**changes)
+        same = all(getattr(changed, key) == getattr(case, key) for key in changes)
+        return trial if same else Trial(changed, trial.inputs)
+
+    return rewrite
+
+
+def rekeyed(changes: Callable[[Any], Mapping[str, Any]]) -> Rewrite:
+    """As `keyed`, with values that depend on the case."""
+    return lambda trial: keyed(**changes(trial.case))(trial)
+
+
+def behaves(cause: str, rewrite: Rewrite, category: Category = "wrong") -> Clue:
+    """The output is the right one for the rewritten case."""
+
+    def test(seen: Observation) -> bool:
+        other = rewrite(seen.trial)
+        return not seen.fails if other is seen.trial else seen.passes_as(other)
+
+    return Clue(cause, test, category)
+
+
+def matches(**changes: Any) -> Clue:
+    return behaves(f"matches {worded(changes)}", keyed(**changes), "other convention")
+
+
+def only(condition: str, rewrite: Rewrite) -> Clue:
+    """The backend passes once the case is rewritten to do without something."""
+
+    def test(seen: Observation) -> bool:
+        if seen.prober.backend is None:
+            return False
+        other = rewrite(seen.trial)
+        again = None if other is seen.trial else seen.prober.observe(other)
+        return again is not None and not again.fails
+
+    return Clue(condition, test, is_condition=True)
+
+
+def worded(keys: Mapping[str, Any]) -> str:
+    """Keys as a case file would hold them."""
+    return ", ".join(
+        f"{key}: {value if isinstance(value, str) else json.dumps(value)}" for key, value in keys.items()
+    )

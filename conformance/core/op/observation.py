@@ -1,0 +1,139 @@
+"""An output with its judgement, and the means to get more of them from the same backend."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from conformance.api import Unsupported
+from conformance.core.call import Call, Outcome
+from conformance.core.judging.judge import Judgement
+from conformance.core.judging.trial import Trial
+from conformance.core.schema.case import Case
+from conformance.core.tensors import Array, to_channels_first, to_layout
+from conformance.reference.accepted import FULL_PRECISION, Precision
+
+# Each costs a restart of the worker.
+_MOST_LOSSES = 3
+
+
+class Runs(Protocol):
+    """What diagnosis needs of a backend."""
+
+    precision: Precision
+
+    def calls(self, trial: Trial) -> Iterable[Call]: ...
+
+    def execute(self, trial: Trial, call: Call) -> Outcome: ...
+
+
+class Prober:
+    """Runs further cases on one route of a backend, or answers None where it cannot."""
+
+    def __init__(self, backend: Runs | None, route: str) -> None:
+        self.backend, self.route = backend, route
+        self.precision = backend.precision if backend else FULL_PRECISION
+        self._losses = 0
+
+    def outcome(self, trial: Trial) -> Outcome | None:
+        if self.backend is None:
+            return None
+        try:
+            call = next((call for call in self.backend.calls(trial) if call.route == self.route), None)
+        except Unsupported:
+            return None
+        return self.backend.execute(trial, call) if call else None
+
+    def observe(self, trial: Trial) -> "Observation | None":
+        outcome = self.outcome(trial) if self._losses < _MOST_LOSSES else None
+        self._losses += outcome is not None and outcome.status in ("crash", "timeout")
+        if outcome is None or outcome.output is None:
+            return None
+        seen = Observation(trial, outcome.output, self)
+        return seen if seen.fails or seen.judgement.judged else None
+
+
+class Observation:
+    def __init__(self, trial: Trial, raw: Array, prober: Prober, judgement: Judgement | None = None) -> None:
+        """`raw` is the output in the case's layout."""
+        self.trial, self.case, self.raw, self.prober = trial, trial.case, raw, prober
+        self.judgement = judgement or trial.judge(raw, prober.precision)
+        self.fails = self.judgement.violation is not None
+        self.verdicts: dict[str, bool | None] = {}
+        """What each clue that was tried made of it."""
+
+    @cached_property
+    def output(self) -> Array:
+        """Channels-first, as float64."""
+        return to_channels_first(self.raw, self.case.layout).astype(np.float64)
+
+    @cached_property
+    def exact(self) -> Array:
+        accepted = self.trial.expectation(self.prober.precision).at(self.output.shape)
+        exact = accepted.exact.astype(np.float64, copy=False)
+        if self.integral:
+            return np.asarray(exact.clip(*self.limits))
+        return exact
+
+    @property
+    def integral(self) -> bool:
+        return self.raw.dtype.kind in "iu"
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return float(np.iinfo(self.raw.dtype).min), float(np.iinfo(self.raw.dtype).max)
+
+    @cached_property
+    def outside(self) -> Array:
+        """Which elements are out; for a bias, which none proves alone, those that are not the nearest."""
+        if self.judgement.outside is not None:
+            return self.judgement.outside
+        nearest = self.trial.expectation(self.prober.precision).at(self.output.shape).nominal()
+        return np.asarray(self.judged & (np.abs(self.output - self.exact) > np.abs(nearest - self.exact)))
+
+    @cached_property
+    def judged(self) -> Array:
+        mask = self.trial.expectation(self.prober.precision).at(self.output.shape).judged
+        return np.broadcast_to(True if mask is None else mask, self.output.shape)
+
+    @cached_property
+    def got(self) -> Array:
+        """The elements that are out."""
+        return np.asarray(self.output[self.outside])
+
+    @cached_property
+    def wanted(self) -> Array:
+        """Their exact values."""
+        return np.asarray(self.exact[self.outside])
+
+    @cached_property
+    def magnitude(self) -> float:
+        """Of the largest finite exact output."""
+        return largest(self.exact)
+
+    def passes_as(self, trial: Trial, raw: Array | None = None) -> bool:
+        """Whether the output is right for another case, and not merely because that one is more lenient."""
+        precision = self.prober.precision
+        judgement = trial.judge(self.raw if raw is None else raw, precision)
+        if judgement.verdict != "pass" or 2 * judgement.judged < self.judgement.judged:
+            return False
+        if raw is not None or self.judgement.violation != "values":
+            return True
+        # The range of a filter with more taps may be so wide that it holds the right output too.
+        right = self.trial.expectation(precision).at(self.output.shape).nominal()
+        if trial.judge(to_layout([right], self.case.layout)[0], precision).violation:
+            return True
+        other = trial.expectation(precision).at(self.output.shape).nominal()[self.outside]
+        return bool(np.abs(self.got - other).sum() < np.abs(self.got - self.wanted).sum() / 4)
+
+
+def largest(values: Array) -> float:
+    numbers = np.abs(values.astype(np.float64, copy=False))
+    return float(numbers.max(initial=0, where=np.isfinite(numbers)))
+
+
+def elements(case: Case) -> int:
+    """Of its largest tensor."""
+    return max(math.prod(shape) for shape in (case.output_shape(), *(x.shape for x in case.inputs)))

@@ -1,0 +1,180 @@
+"""What changed between two runs, route by route."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from conformance.core.errors import UserError
+from conformance.core.results.merging import differences
+from conformance.core.results.reading import Run
+from conformance.core.results.records import went_wrong
+from conformance.core.results.sameness import narrowing, selection_text
+
+
+class Kind(NamedTuple):
+    title: str
+    fails: bool
+    worse: bool = False
+
+
+REGRESSIONS = Kind("Regressions", True, worse=True)
+LOST = Kind("Lost support", True, worse=True)
+UNPROVEN = Kind("Now inconclusive", True, worse=True)
+NOT_RUN = Kind("No longer run", True)
+NO_BASELINE = Kind("Not run before", True)
+FIXES = Kind("Fixes", False)
+GAINED = Kind("New passes", False)
+CHANGED = Kind("Other changes", False)
+REMOVED = Kind("Removed cases", False)
+KINDS = (REGRESSIONS, LOST, UNPROVEN, NOT_RUN, NO_BASELINE, FIXES, GAINED, CHANGED, REMOVED)
+
+
+class Standing(NamedTuple):
+    verdict: str
+    wrong: bool = False
+    known: bool = False
+    cause: str = ""
+    seen: str = ""
+
+    def __str__(self) -> str:
+        return f"known {self.verdict}" if self.known else self.verdict
+
+
+_ABSENT = Standing("absent")
+_Routes = dict[str, Standing]
+
+
+@dataclass(frozen=True)
+class Change:
+    case: str
+    backend: str
+    route: str
+    old: Standing
+    new: Standing
+
+    @property
+    def cause(self) -> str:
+        return self.new.cause or self.old.cause
+
+
+@dataclass(frozen=True)
+class Diff:
+    changes: dict[Kind, list[Change]]
+    notes: list[str]
+    compared: int
+    """How many pairs of case and backend both runs have."""
+    gaps: list[str]
+    """Why the runs could not be compared in full, a sentence each."""
+
+    @property
+    def fails(self) -> bool:
+        return bool(self.gaps) or any(kind.fails for kind in self.changes)
+
+    @property
+    def word(self) -> str:
+        if any(kind.worse for kind in self.changes):
+            return "Worse"
+        return "Partly compared" if self.fails else "No regressions"
+
+
+def compare(old: Run, new: Run) -> Diff:
+    # Two runs of one backend each are compared whatever they call it.
+    single = len(old.header["backends"]) == len(new.header["backends"]) == 1
+    renamed = dict(zip(old.header["backends"], new.header["backends"], strict=True)) if single else {}
+    unjudged: set[Path] = set()
+    before, after = _standings(old, renamed, unjudged), _standings(new, {}, unjudged)
+    compared = len(before.keys() & after.keys())
+    if not compared:
+        raise UserError(f"{old.path} and {new.path} have no case and backend in common")
+    old_gap, new_gap = (
+        _gap(old, new, after.keys() - before.keys()),
+        _gap(new, old, before.keys() - after.keys()),
+    )
+    # Only a whole run of another corpus shows that a case is gone, rather than skipped.
+    whole = not new_gap and new.path not in unjudged and old.header["corpus"] != new.header["corpus"]
+    remaining = {case for case, _ in after}
+    changes: dict[Kind, list[Change]] = {kind: [] for kind in KINDS}
+    for case, backend in sorted(before.keys() | after.keys()):
+        was, now = before.get((case, backend), {}), after.get((case, backend))
+        gone = REMOVED if whole and case not in remaining else NOT_RUN
+        for kind, route, first, second in _changes(was, now, gone):
+            unmatched = old_gap and not was and kind is not REGRESSIONS
+            changes[NO_BASELINE if unmatched else kind].append(Change(case, backend, route, first, second))
+    gaps = [gap for gap in (old_gap, new_gap) if gap]
+    gaps += [f"The suite itself failed on some items of {path}." for path in sorted(unjudged)]
+    if not any(one.wrong or one.verdict == "pass" for routes in after.values() for one in routes.values()):
+        gaps.append(f"{new.path} judged nothing.")
+    found = {kind: found for kind, found in changes.items() if found}
+    return Diff(found, _notes(old, new, renamed) + gaps, compared, gaps)
+
+
+def _gap(run: Run, other: Run, lacking: Collection[tuple[str, str]]) -> str | None:
+    """Why the run lacks items that were to be compared. Call it once its results have been read."""
+    if not run.complete:
+        return f"{run.path} is incomplete."
+    if lacking and (reason := narrowing(run.header, other.header)):
+        return f"{run.path} {reason}, and lacks {len(lacking):,} of the other run's items."
+    return None
+
+
+def _standings(run: Run, renamed: dict[str, str], unjudged: set[Path]) -> dict[tuple[str, str], _Routes]:
+    """Adds the run to `unjudged` if the suite itself failed on an item."""
+    items: defaultdict[tuple[str, str], _Routes] = defaultdict(dict)
+    for result in run.results():
+        if result.get("suite_failed"):
+            unjudged.add(run.path)
+            continue
+        seen = result.get("message", "")
+        cause = result.get("cause", seen)
+        standing = Standing(result["verdict"], went_wrong(result), result.get("known", False), cause, seen)
+        items[result["case"], renamed.get(result["backend"], result["backend"])][result["route"]] = standing
+    return items
+
+
+def _changes(was: _Routes, now: _Routes | None, gone: Kind) -> Iterator[tuple[Kind, str, Standing, Standing]]:
+    if now is None:
+        yield from ((gone, route, old, _ABSENT) for route, old in was.items() if old.verdict != "unsupported")
+        return
+    # A backend that has no call for a case says so under the empty route, which speaks for every other.
+    declined_before, declined_now = was.get("", _ABSENT), now.get("", _ABSENT)
+    routes = sorted((was.keys() | now.keys()) - {""}) or [""]
+    for route in routes:
+        old, new = was.get(route, declined_before), now.get(route, declined_now)
+        if kind := _kind(old, new):
+            yield kind, route, old, new
+
+
+def _kind(old: Standing, new: Standing) -> Kind | None:
+    if new.wrong:
+        if old.verdict == "pass" or (not new.known and (old.known or not old.wrong)):
+            return REGRESSIONS
+        return CHANGED if (str(old), old.cause) != (str(new), new.cause) else None
+    if new.verdict == "pass":
+        return FIXES if old.wrong else None if old.verdict == "pass" else GAINED
+    if new.verdict == "inconclusive":
+        # A violation that can no longer be seen is no fix, and the check that saw it is lost.
+        return (
+            UNPROVEN if old.verdict in ("pass", "fail") else None if old.verdict == new.verdict else CHANGED
+        )
+    # Declining a case that came out wrong is no fix. Declining one that used to crash is no loss.
+    return LOST if old.verdict in ("pass", "inconclusive", "fail") else CHANGED if old.wrong else None
+
+
+def _notes(old: Run, new: Run, renamed: dict[str, str]) -> list[str]:
+    notes = [f"{difference}." for difference in differences([old, new])]
+    if (selection := selection_text(old.header)) and selection == selection_text(new.header):
+        notes.append(f"Both runs are limited to {selection}.")
+    for name, before in old.header["backends"].items():
+        now = renamed.get(name, name)
+        if now != name:
+            notes.append(f"{name} is compared with {now}.")
+        after = new.header["backends"].get(now, before)
+        options = [info["argument"].partition(",")[2] for info in (before, after)]
+        if options[0] != options[1]:
+            notes.append(f"{now}: options {options[0] or 'none'} became {options[1] or 'none'}.")
+        for key in ("version", "device", "precision"):
+            if before.get(key) != after.get(key):
+                notes.append(f"{now}: {key} {before.get(key) or 'none'} became {after.get(key) or 'none'}.")
+    return notes

@@ -1,0 +1,139 @@
+"""Results as plain text, for the terminal."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from conformance.core.results.records import Header, Result
+from conformance.core.results.tally import Tally
+from conformance.core.results.writing import RunWriter
+
+_COLUMNS = ("pass", "ties", "known", "fail", "error", "crash", "timeout", "inconclusive", "unsupported")
+_LONGEST_CAUSE = 160
+_FINDINGS_SHOWN = 8
+
+
+def printable(text: str) -> str:
+    """A backend's text cannot move the cursor or recolour the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def without_numbers(message: str) -> str:
+    """A message's first line, alike for the cases that differ only in their sizes."""
+    first = next(iter(message.strip().splitlines()), "")
+    return re.sub(r"(?<![A-Za-z\d])\d[\d., x]*(?<=\d)", "N", first)[:_LONGEST_CAUSE]
+
+
+def describe(result: Result) -> str:
+    """One result that went wrong."""
+    route = f" ({result['route']}{', composed' * result.get('composed', False)})" if result["route"] else ""
+    heading = "not judged" if result.get("suite_failed") else result["verdict"]
+    lines = [f"{heading}: {result['case']} on {result['backend']}{route}"]
+    sweep = ", ".join(f"{count:,} {verdict}" for verdict, count in result.get("sweep", {}).items())
+    cause = result.get("cause", "") if result["verdict"] == "fail" or result.get("claimed") else ""
+    tolerance = ", ".join(f"{key} {value:g}" for key, value in result.get("tolerance", {}).items())
+    parts = {
+        "call": result.get("call", ""),
+        "cause": cause,
+        "seen": result.get("message", ""),
+        "sweep": sweep,
+        "limit": tolerance and f"the user's tolerance: {tolerance}",
+        "log": result.get("detail", "").rstrip(),
+        "note": "\n".join(result.get("explainer_errors", ())),
+    }
+    lines += [
+        f"  {label + ':':7}{textwrap.indent(text, ' ' * 9).lstrip()}" for label, text in parts.items() if text
+    ]
+    return printable("\n".join(lines))
+
+
+def summary(writer: RunWriter, findings: bool) -> Iterator[str]:
+    assert writer.header is not None
+    header, tally = writer.header, writer.tally
+    if findings:
+        yield from _findings(tally)
+        yield from (describe(result) + "\n" for result in tally.suite_failures[:1])
+    yield from map(printable, _table(header, tally))
+    yield from map(printable, _remarks(header, tally))
+    new = sum(finding.count for finding in tally.new.values())
+    if not writer.complete:
+        yield f"INCOMPLETE: {tally.items:,} of {header['items']:,} items ran; add --resume to finish the run."
+    if new:
+        causes = counted(len(tally.new), "cause")
+        yield f"FAILED: {counted(new, 'new violation')} from {causes}{inconclusive_count(tally)}."
+    if shortfall := why_unproven(header, tally):
+        word, text = shortfall
+        yield printable(f"{word.upper()}: {text}")
+    elif writer.complete and not new:
+        known = counted(tally.total("known"), "known violation")
+        yield f"PASSED: nothing new went wrong; {known}{inconclusive_count(tally)}."
+    yield f"Report: {writer.path.with_name('index.html')}"
+
+
+def inconclusive_count(tally: Tally) -> str:
+    """The end of the sentence that gives a run's verdict."""
+    count = tally.total("inconclusive")
+    return f"; {count:,} inconclusive" if count else ""
+
+
+def why_unproven(header: Header, tally: Tally) -> tuple[str, str] | None:
+    """A heading and a sentence, for a run that cannot pass whatever its violations."""
+    if tally.suite_failures:
+        cases = counted(len(tally.suite_failures), "item")
+        return "Suite failed", f"The suite could not judge {cases}, through no fault of the backend."
+    if not tally.judged or tally.unjudged(header):
+        names = ", ".join(tally.unjudged(header))
+        return "Nothing judged", f"No case passed or failed on {names}{inconclusive_count(tally)}."
+    return None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _findings(tally: Tally) -> Iterator[str]:
+    ranked = sorted(tally.new.values(), key=lambda finding: -finding.count)
+    for finding in ranked[:_FINDINGS_SHOWN]:
+        yield describe(finding.first)
+        yield f"  and {finding.count - 1:,} more with this cause\n" if finding.count > 1 else ""
+    if len(ranked) > _FINDINGS_SHOWN:
+        yield f"The report has {counted(len(ranked) - _FINDINGS_SHOWN, 'more cause')}.\n"
+
+
+def _table(header: Header, tally: Tally) -> Iterator[str]:
+    rows = [["backend", "version", *_COLUMNS]]
+    for name, info in header["backends"].items():
+        rows.append([name, info["version"][:20], *(f"{tally.counts[name][column]:,}" for column in _COLUMNS)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = enumerate(zip(row, widths, strict=True))
+        yield "  ".join(
+            cell.ljust(width) if place < 2 else cell.rjust(width) for place, (cell, width) in cells
+        )
+    yield ""
+
+
+def _remarks(header: Header, tally: Tally) -> Iterator[str]:
+    for name, info in header["backends"].items():
+        counts = tally.counts[name]
+        if "precision" in info:
+            declared = ", ".join(f"{key} {value}" for key, value in info["precision"].items() if value)
+            yield f"{name}: passes are within declared precision ({declared})."
+            missed = counted(len(info.get("lets_through", ())), "planted fault")
+            yield f"{name}: that precision lets {missed} through; the report lists them."
+        if first := tally.inconclusive.get(name):
+            count = counted(counts["inconclusive"], "inconclusive result")
+            yield f"{name}: {count}, such as {first['case']}: {first['message']}"
+        if name not in tally.judged and counts["unsupported"]:
+            yield f"{name}: nothing judged; it declined {counted(counts['unsupported'], 'call')}."
+        if counts["tolerance"]:
+            loosened = counted(counts["tolerance"], "result")
+            yield f"{name}: a user's tolerance replaced the derived range in {loosened}."
+        if counts["altered_inputs"]:
+            yield f"{name}: wrote to its inputs in {counted(counts['altered_inputs'], 'result')}."
+    if composed := [name for name in header["backends"] if tally.counts[name]["composed"]]:
+        yield f"Composed from tensor ops, for want of a native op: some results of {', '.join(composed)}."
+    for (name, entry), case in tally.stale.items():
+        yield f"{name}: stale known divergence {entry}: {case} no longer shows it."
+    for name, reason in header["left_out"].items():
+        yield f"Left out {name}: {reason}"

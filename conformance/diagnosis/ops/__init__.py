@@ -1,1 +1,0 @@
-"""What diagnosis knows of each op: a module named after it, which defines `KNOWLEDGE`."""

@@ -1,1 +1,0 @@
-"""Running a case on a backend and judging what comes back."""

@@ -1,0 +1,97 @@
+"""The end of a reproducer: source that prints the output `y` and exits with 1 while it is wrong."""
+
+import numpy as np
+
+from conformance.core.judging.bias import Bias
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.judge import within
+from conformance.core.schema.case import Tolerance
+from conformance.core.tensors import Array, layout_axes, layout_shape, to_layout
+from conformance.explain.reproduce.literals import array_source, number
+from conformance.reference.accepted import Accepted, Precision
+from conformance.reference.formats import comparable
+
+_PRINTED_ELEMENTS = 64
+
+_FORM = """\
+if {wrong}:
+    sys.exit(f"got {{y.dtype}} {{y.shape}}, expected {dtype} {shapes}")
+"""
+_VALUES = """\
+# Elements that were wrong: the exact value, and the intervals that a correct result may lie in.
+checks = {{
+{checks}
+}}
+wrong = 0
+for index, (exact, intervals) in checks.items():
+    got = y[index].item()
+    if not any(low <= got <= high{or_nan} for low, high in intervals):
+        print(f"at {{index}}: got {{got}}, expected {{exact}}")
+        wrong = 1
+sys.exit(wrong)
+"""
+_BIAS = """\
+# The correctly rounded outputs, NaN where one does not count; and the spacing of the type at each.
+expected = {expected}
+steps = {steps}
+bias = np.nanmean((y.astype(np.float64) - expected) / steps)
+print("got     ", y.ravel()[:16], "...\\nexpected", expected.ravel()[:16], "...")
+print(f"mean error {{bias:+.2f}} steps; correct code stays within {low:+.2f} to {high:+.2f}")
+sys.exit(int(not {low:.3f} <= bias <= {high:.3f}))
+"""
+
+
+def check_source(failure: Failure, precision: Precision, tolerance: Tolerance | None) -> str:
+    case, judgement = failure.trial.case, failure.judgement
+    if judgement is None:
+        return 'print("got", y.dtype, y.shape, "as expected: the call no longer goes wrong")\n'
+    expectation = failure.trial.expectation(precision)
+    shapes = [layout_shape(shape, case.layout) for shape in expectation.shapes]
+    form = _FORM.format(
+        wrong=f"y.shape not in {shapes} or y.dtype.name != {case.result_dtype!r}",
+        dtype=case.result_dtype,
+        shapes=" or ".join(map(str, shapes)),
+    )
+    if judgement.violation in ("shape", "dtype"):
+        return form + 'print("got", y.dtype, y.shape, "as expected")\n'
+    accepted = expectation.at(failure.output.shape)
+    if judgement.bias:
+        return form + _mean_error(judgement.bias, accepted, case.layout)
+    printing = ""
+    if accepted.exact.size <= _PRINTED_ELEMENTS:
+        [expected] = to_layout([np.asarray(accepted.nominal())], case.layout)
+        printing = f'expected = {array_source(expected)}\nprint("got", y, "expected", expected, sep="\\n")\n'
+    return (
+        form
+        + printing
+        + _values(failure, within(accepted, limit) if (limit := case.tolerance or tolerance) else accepted)
+    )
+
+
+def _mean_error(bias: Bias, accepted: Accepted, layout: str) -> str:
+    expected, steps = np.full(accepted.exact.shape, np.nan), np.ones(accepted.exact.shape)
+    expected.flat[bias.sample] = comparable(accepted.nominal()).take(bias.sample)
+    steps.flat[bias.sample] = bias.steps
+    expected, steps = to_layout([expected, steps], layout)
+    steps_source = "1" if (steps == 1).all() else array_source(steps)
+    return _BIAS.format(expected=array_source(expected), steps=steps_source, low=bias.low, high=bias.high)
+
+
+def _values(failure: Failure, accepted: Accepted) -> str:
+    assert failure.judgement is not None
+    indices = [tuple(element["index"]) for element in failure.judgement.worst]
+
+    def at(array: Array) -> list[float]:
+        return [np.broadcast_to(array, accepted.exact.shape)[index].item() for index in indices]
+
+    ends = [zip(at(one.low), at(one.high), strict=True) for one in (*accepted.ranges, *accepted.ties)]
+    nan_passes = at(np.array(False) if accepted.nan_passes is None else accepted.nan_passes)
+    axes, lines = layout_axes(accepted.exact.ndim, failure.trial.case.layout), []
+    for index, exact, nan, *intervals in zip(indices, at(accepted.exact), nan_passes, *ends, strict=True):
+        held = [(low, high) for low, high in dict.fromkeys(intervals) if low <= high] + [
+            (np.nan, np.nan)
+        ] * nan
+        listed = ", ".join(f"({number(low)}, {number(high)})" for low, high in held)
+        lines.append(f"    {tuple(index[axis] for axis in axes)}: ({number(exact)}, [{listed}]),")
+    or_nan = " or (np.isnan(got) and np.isnan(low))" * any(nan_passes)
+    return _VALUES.format(checks="\n".join(lines), or_nan=or_nan)

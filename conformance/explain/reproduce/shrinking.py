@@ -1,0 +1,101 @@
+"""Shrinks a failure for as long as its cause stays the same."""
+
+import math
+import time
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import chain
+
+import numpy as np
+
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.trial import Trial
+from conformance.core.known.entries import Divergence, Known
+from conformance.core.op.move import Move
+from conformance.core.op.observation import Prober, Runs
+from conformance.core.results.wording import without_numbers
+from conformance.core.schema.case import Case, Tolerance
+from conformance.explain.diagnoser import SOME_SIZES, UNCONFIRMED, Diagnoser
+from conformance.explain.explainer import UNDIAGNOSED
+from conformance.ops.common.moves import fewer_keys, plainer_values
+
+
+class Shrinker:
+    def __init__(self, backend: Runs, known: Known | None = None, tolerance: Tolerance | None = None) -> None:
+        self.backend, self.known, self.tolerance = backend, known, tolerance
+        self.diagnoser = Diagnoser(backend)
+
+    def divergence(self, failure: Failure) -> Divergence | None:
+        return self.known.explaining(failure) if self.known else None
+
+    def cause(self, failure: Failure) -> str:
+        """As a result would have it."""
+        if divergence := self.divergence(failure):
+            return divergence.cause.strip()
+        return self._diagnosed(failure)
+
+    def _diagnosed(self, failure: Failure) -> str:
+        if failure.judgement is None:
+            return without_numbers(failure.outcome.message)
+        try:
+            return self.diagnoser.diagnose(failure).cause
+        except Exception:
+            return UNDIAGNOSED
+
+    def kind(self, failure: Failure) -> str:
+        """The same for the failures of one fault, however large they are."""
+        # No shrunk case has the fingerprint of a pinned one.
+        if (divergence := self.divergence(failure)) and failure.trial.case.id not in divergence.recorded:
+            return f"known: {divergence.id}"
+        return self._diagnosed(failure).removesuffix(UNCONFIRMED).removesuffix(SOME_SIZES)
+
+    def shrink(self, failure: Failure, seconds: float) -> Failure:
+        """The smallest found in that time. Its case keeps its id."""
+        deadline, kind = time.monotonic() + seconds, self.kind(failure)
+        prober = Prober(self.backend, failure.route)
+        tried: set[str] = set()
+        while True:
+            for case in _simpler(failure, tried):
+                if time.monotonic() > deadline:
+                    return failure
+                smaller = self._run(prober, Trial(case))
+                if smaller and smaller.verdict == failure.verdict and self.kind(smaller) == kind:
+                    failure = smaller
+                    break
+            else:
+                return failure
+
+    def _run(self, prober: Prober, trial: Trial) -> Failure | None:
+        outcome = prober.outcome(trial)
+        if outcome is None or outcome.status == "unsupported":
+            return None
+        if outcome.output is None:
+            return Failure(trial, prober.route, outcome, None)
+        judgement = trial.judge(outcome.output, self.backend.precision, self.tolerance)
+        return judgement.violation and Failure(trial, prober.route, outcome, judgement)
+
+
+def _complexity(case: Case) -> tuple[int, int, int, int]:
+    """Every step lowers it, so shrinking ends."""
+    shapes = [case.output_shape(), *(tensor.shape for tensor in case.inputs)]
+    unlisted = sum(tensor.values is None for tensor in case.inputs)
+    random = sum(
+        tensor.fill not in ("flat", "checker", "ramp") for tensor in case.inputs if not tensor.values
+    )
+    return sum(map(math.prod, shapes)), unlisted, random, len(repr(case.to_entry()))
+
+
+def _simpler(failure: Failure, tried: set[str]) -> Iterator[Case]:
+    case = failure.trial.case
+    own: Iterator[Move] = import_module(f"conformance.explain.reproduce.ops.{case.op}").moves(failure)
+    complexity = _complexity(case)
+    with np.errstate(all="ignore"):
+        for move in chain(own, fewer_keys(failure), plainer_values(failure)):
+            try:
+                other = case.changed(**move)
+                other.earlier_steps()
+            except ValueError:
+                continue
+            if _complexity(other) < complexity and (text := repr(other.to_entry())) not in tried:
+                tried.add(text)
+                yield other

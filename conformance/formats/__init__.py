@@ -1,0 +1,1 @@
+"""Model formats, a package each."""

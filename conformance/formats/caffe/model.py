@@ -1,0 +1,178 @@
+"""The PriorBox and Eltwise layers of a Caffe prototxt, as the SSD fork of Caffe defines them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from conformance.api import Unsupported
+from conformance.core.errors import UserError
+from conformance.formats.caffe.prototxt import Message, read_prototxt
+from conformance.formats.caffe.shapes import FOLLOWED, Shape, known_fields, top_shapes
+from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated
+from conformance.formats.request import Declared, Request, is_whole
+from conformance.ops import make_case
+
+_LISTS = ("min_size", "max_size", "aspect_ratio", "variance")
+_PRIOR_BOX = {*_LISTS, "flip", "clip", "offset", "img_size", "img_h", "img_w", "step", "step_h", "step_w"}
+_OPERATIONS = {"PROD": "prod", "SUM": "sum", "MAX": "max", 0: "prod", 1: "sum", 2: "max"}
+_WEIGHTED = "its second operand is in the .caffemodel file"
+_BROADCASTING = {"scale": "prod", "bias": "sum"}
+_OTHERS = (
+    "accuracy argmax detectionevaluate detectionoutput euclideanloss multiboxloss reduction silence "
+    "softmaxloss softmaxwithloss tile"
+)
+
+
+def read(request: Request, running: Callable[[], None]) -> Reading:
+    return _Net(request).read()
+
+
+def _kind(layer: Message) -> str:
+    """Old files spell InnerProduct as INNER_PRODUCT."""
+    return str(layer.one("type", "")).lower().replace("_", "")
+
+
+class _Net:
+    def __init__(self, request: Request) -> None:
+        self.request, self.reading = request, Reading()
+        self.net = read_prototxt(Path(request.path))
+        self.layers: list[Message] = self.net.every("layer") + self.net.every("layers")
+        if not self.layers or not all(isinstance(layer, Message) for layer in self.layers):
+            raise UserError(f"{request.path}: not a Caffe network: it has no layer {{ ... }} blocks")
+        self.shapes: dict[str, Shape] = {}
+        self.unknown: dict[str, str | UserError] = {}
+        """Why a blob has no shape."""
+        inputs = self._inputs()
+        request.check_names(inputs)
+        for name, declared in inputs.items():
+            # Caffe reshapes a net to any input, so the user's shape replaces the file's.
+            if shape := request.given_shape(name, declared and [""] * len(declared)):
+                self.shapes[name] = shape
+            elif declared and is_whole(declared):
+                self.shapes[name] = list(map(int, declared))
+            else:
+                self.unknown[name] = request.needs_shapes({name: declared})
+
+    def _inputs(self) -> dict[str, Declared]:
+        dims = self.net.every("input_dim")
+        shapes = [shape.every("dim") for shape in self.net.every("input_shape")]
+        shapes += [dims[start : start + 4] for start in range(0, len(dims), 4)]
+        found = dict(
+            zip(self.net.every("input"), [*shapes, *[[]] * len(self.net.every("input"))], strict=False)
+        )
+        for layer in filter(self._is_source, self.layers):
+            tops = layer.every("top")
+            shapes = [shape.every("dim") for shape in layer.part("input_param").every("shape")]
+            shapes = shapes * len(tops) if len(shapes) == 1 else shapes or [_data_shape(layer)]
+            found |= dict(zip(tops, [*shapes, *[[]] * len(tops)], strict=False))
+        return {
+            str(name): [length if type(length) is int and length > 0 else "" for length in shape] or None
+            for name, shape in found.items()
+        }
+
+    @staticmethod
+    def _is_source(layer: Message) -> bool:
+        return _kind(layer) == "input" or _kind(layer).endswith("data")
+
+    def read(self) -> Reading:
+        for position, layer in enumerate(self.layers):
+            kind, name = _kind(layer), str(layer.one("name", f"layer {position}"))
+            node = partial(Node, name, str(layer.one("type", "untyped")))
+            two_bottoms = len(layer.every("bottom")) == 2
+            if kind in ("priorbox", "eltwise") or (kind in _BROADCASTING and two_bottoms):
+                translate = self._prior_box if kind == "priorbox" else self._eltwise
+                self.reading.nodes.append(stated(name, layer.one("type"), partial(translate, layer)))
+            elif kind in ("prelu", *_BROADCASTING):
+                self.reading.nodes.append(node(reason=_WEIGHTED))
+            elif kind in FOLLOWED or kind in _OTHERS.split() or self._is_source(layer):
+                self.reading.others += 1
+            else:
+                self.reading.nodes.append(node(reason=CUSTOM))
+            if not self._is_source(layer):
+                self._follow(name, layer)
+        entries = [
+            node.entry for node in self.reading.nodes if node.entry and node.entry["op"] == "prior_box"
+        ]
+        if entries:
+            boxes = sum(make_case(entry | {"name": "layer"}).output_shape()[-1] // 4 for entry in entries)
+            self.reading.note(f"The stated PriorBox layers make {boxes} boxes.")
+        return self.reading
+
+    def _follow(self, name: str, layer: Message) -> None:
+        tops = list(map(str, layer.every("top")))
+        bottoms = list(map(str, layer.every("bottom")))
+        why = next((self.unknown[bottom] for bottom in bottoms if bottom in self.unknown), None)
+        try:
+            if why is None:
+                shapes = top_shapes(_kind(layer), layer, [self._shape(bottom) for bottom in bottoms])
+                self.shapes |= dict(zip(tops, shapes, strict=True))
+        except (Unsupported, ArithmeticError, LookupError, TypeError, ValueError) as error:
+            why = f"a shape is not known after layer {name}: {error}"
+        for top in tops:
+            self.unknown.pop(top, None)
+            self.unknown |= {top: why} if why else {}
+
+    def _shape(self, blob: Any) -> Shape:
+        if why := self.unknown.get(str(blob)):
+            raise why if isinstance(why, UserError) else Unsupported(why)
+        if str(blob) not in self.shapes:
+            raise Unsupported(f"no earlier layer or input is named {blob}")
+        return self.shapes[str(blob)]
+
+    def _prior_box(self, layer: Message) -> Entry:
+        given, bottoms = known_fields(layer, "prior_box_param", _PRIOR_BOX), layer.every("bottom")
+        entry = {"op": "prior_box", "feature": self._shape(bottoms[0])[2:]}
+        entry["image"] = _both_or_each(given, "img_size", "img") or self._shape(bottoms[1])[2:]
+        entry |= {key: given.every(key) for key in _LISTS if given.every(key)}
+        entry |= {key: given.one(key) for key in ("flip", "clip", "offset") if given.every(key)}
+        if step := _both_or_each(given, "step", "step"):
+            entry["step"] = step
+        if any(size % 1 for size in (*given.every("min_size"), *given.every("max_size"))):
+            self.reading.note("Fractional box sizes stand as written; SSD's own Caffe layer truncates them.")
+        return entry
+
+    def _eltwise(self, layer: Message) -> Entry:
+        kind, shapes = _kind(layer), [self._shape(bottom) for bottom in layer.every("bottom")]
+        if kind in _BROADCASTING:
+            return _entry(_BROADCASTING[kind], _lined_up(layer.part(f"{kind}_param"), *shapes))
+        given = known_fields(layer, "eltwise_param", {"operation", "coeff", "stable_prod_grad"})
+        if (operation := given.one("operation", "SUM")) not in _OPERATIONS:
+            raise Unsupported(f"Caffe has no operation {operation}")
+        if any(shape != shapes[0] for shape in shapes):
+            raise Unsupported(f"Caffe needs inputs of one shape, not {' and '.join(map(str, shapes))}")
+        weights = {"coeff": given.every("coeff")} if given.every("coeff") else {}
+        return _entry(_OPERATIONS[operation], shapes) | weights
+
+
+def _entry(operation: str, shapes: Sequence[Shape]) -> Entry:
+    inputs = [{"shape": list(shape)} for shape in shapes]
+    return {"op": "eltwise", "operation": operation, "dtype": "float32", "inputs": inputs}
+
+
+def _lined_up(parameters: Message, first: Shape, second: Shape) -> list[Shape]:
+    """Scale and Bias line their second input up from `axis`."""
+    if parameters.one("bias_term"):
+        raise Unsupported("its bias is in the .caffemodel file")
+    axis = parameters.one("axis", 1) % len(first)
+    if first[axis : axis + len(second)] != second:
+        raise Unsupported(f"shape {second} is not that of {first} from axis {axis}")
+    return [first, second + [1] * (len(first) - axis - len(second))]
+
+
+def _both_or_each(given: Message, both: str, each: str) -> list[Any] | None:
+    pair = [given.one(f"{each}_{axis}") for axis in "hw"]
+    if pair == [None, None]:
+        return [given.one(both)] * 2 if given.every(both) else None
+    if None in pair or given.every(both):
+        raise Unsupported(f"Caffe needs either {both}, or {each}_h and {each}_w")
+    return pair
+
+
+def _data_shape(layer: Message) -> list[Any]:
+    """A training net's data layer states the size that it warps or crops its colour pictures to."""
+    transform = layer.part("transform_param")
+    resize, crop = transform.part("resize_param"), transform.one("crop_size")
+    warps = resize.one("resize_mode", "WARP") == "WARP"
+    lengths = [crop or (warps and resize.one(key)) for key in ("height", "width")]
+    return [layer.part("data_param").one("batch_size", 1), 3, *lengths]

@@ -1,0 +1,142 @@
+"""What every model reader returns: the model's nodes, each as a case entry or with why it is none."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from conformance.api import Unsupported
+from conformance.core.schema.problems import explain
+from conformance.core.tensors import DTYPES, FLOATS
+from conformance.ops import OPS, make_case
+
+Entry = dict[str, Any]
+"""The keys of a case, without a name. The `values` of an input are an array."""
+
+CUSTOM = "a custom op: the model does not say what it computes"
+
+# Reaches both ends of relu6.
+_FLOAT_RANGE = [-8, 8]
+# Wide integers hold indices and lengths, which do not overflow.
+_INDEX_RANGE = [-100, 100]
+
+
+@dataclass
+class Node:
+    name: str
+    kind: str
+    """The op, as the model's format spells it."""
+    entry: Entry | None = None
+    reason: str = ""
+    """Why there is no entry."""
+
+
+@dataclass
+class Reading:
+    nodes: list[Node] = field(default_factory=list)
+    others: int = 0
+    """How many nodes are standard ops of other kinds."""
+    notes: list[str] = field(default_factory=list)
+    """What was assumed."""
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+
+def stated(name: str, kind: str, translate: Callable[[], Entry], result: Sequence[int] | None = None) -> Node:
+    """The node that `translate` states. `result` is its channels-first output shape, if the model has one."""
+    try:
+        entry = translate()
+        _check_inputs(entry)
+        _choose_fills(entry)
+        _settle(entry, result)
+    except Unsupported as reason:
+        return Node(name, kind, reason=str(reason))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        return Node(name, kind, reason=f"it is malformed ({type(error).__name__}: {error})")
+    return Node(name, kind, entry)
+
+
+def _check_inputs(entry: Entry) -> None:
+    for tensor in entry.get("inputs", ()):
+        if (dtype := tensor.get("dtype", entry.get("dtype"))) not in DTYPES:
+            raise Unsupported(f"element type {dtype}")
+        if 0 in tensor["shape"]:
+            raise Unsupported("an input is empty")
+        if "values" in tensor and list(tensor["values"].shape) != tensor["shape"]:
+            raise Unsupported("a constant does not have the shape that the model gives it")
+
+
+def _settle(entry: Entry, result: Sequence[int] | None) -> None:
+    """Validates the entry, and drops the keys that say nothing, so that equal cases have equal entries."""
+    inputs = entry.get("inputs", ())
+    bare = [{key: value for key, value in tensor.items() if key != "values"} for tensor in inputs]
+    try:
+        case = make_case(entry | {"name": "node", "inputs": bare})
+    except ValidationError as error:
+        problems = "; ".join(problem for _, problem in explain(error, OPS[entry["op"]]))
+        raise Unsupported(f"no case can hold it: {problems}") from error
+    # With a scale, rounding can give another length, and the reference accepts each.
+    if result is not None and "scale" not in entry and list(result) != list(case.output_shape()):
+        raise Unsupported(f"the model gives it shape {list(result)}, not {list(case.output_shape())}")
+    for key in entry.keys() & case.idle_keys().keys():
+        del entry[key]
+    for key in [key for key in entry if key not in ("op", "dtype") and _is_default(entry, key)]:
+        del entry[key]
+
+
+def _is_default(entry: Entry, key: str) -> bool:
+    return key != "inputs" and bool(entry[key] == OPS[entry["op"]].default(key))
+
+
+def _choose_fills(entry: Entry) -> None:
+    """Keeps each input whose values only a run decides where the operation is defined and telling."""
+    inputs = entry.get("inputs", ())
+    for position, tensor in enumerate(inputs):
+        if "values" not in tensor:
+            dtype = tensor.get("dtype", entry["dtype"])
+            other = inputs[-1 - position].get("values")
+            tensor |= _fill(entry.get("operation", ""), position, dtype, tensor.get("quant"), other)
+
+
+def _fill(operation: str, position: int, dtype: str, quant: Mapping[str, Any] | None, other: Any) -> Entry:
+    divides = position > 0 and operation in ("div", "mod", "fmod", "floor_div")
+    if quant:
+        highest = int(np.iinfo(dtype).max)
+        positive = divides or operation == "pow"
+        lowest = max(quant["zero_point"] + 1, int(np.iinfo(dtype).min))
+        return {"range": [lowest, highest]} if positive and lowest < highest else {}
+    if dtype == "bool":
+        return {}
+    if divides:
+        return {"fill": "divisor"}
+    if operation == "pow" and dtype not in FLOATS:
+        return {"range": [0, 3]}
+    if operation == "pow" and position == 0 and (other is None or np.any(other % 1)):
+        return {"range": [0.25, 4]}
+    if operation.startswith("shift") and position:
+        return {"range": [0, 7]}
+    if operation in ("equal", "not_equal"):
+        # Random values would never be equal.
+        met = other.flat[0].item() if other is not None and np.isfinite(other.flat[0]) else 1
+        return {"fill": "extremes", "range": sorted([met, 0 if met else 1])}
+    if dtype in FLOATS:
+        return {"range": list(_FLOAT_RANGE)}
+    if operation and np.dtype(dtype).itemsize > 2:
+        return {"range": [0 if dtype.startswith("u") else _INDEX_RANGE[0], _INDEX_RANGE[1]]}
+    return {}
+
+
+def without_own_dtype(inputs: Sequence[Mapping[str, Any]], dtype: str) -> list[Entry]:
+    """An input names its type only where it is not the case's."""
+    return [
+        {key: value for key, value in tensor.items() if key != "dtype" or value != dtype} for tensor in inputs
+    ]
+
+
+def as_typed(stored: float) -> float:
+    """The shortest decimal that is stored as this float32: what the model's author typed."""
+    return float(str(np.float32(stored)))

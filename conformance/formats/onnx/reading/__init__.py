@@ -1,0 +1,1 @@
+"""The nodes of an ONNX model, as cases."""

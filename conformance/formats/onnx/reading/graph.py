@@ -1,0 +1,184 @@
+"""An ONNX file as one flat list of nodes: functions inlined, and each subgraph laid out beside its owner."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, helper, inliner, numpy_helper
+
+from conformance.core.errors import UserError
+
+_LITERALS = {"value_float": "float32", "value_floats": "float32", "value_int": "int64", "value_ints": "int64"}
+
+
+@dataclass(frozen=True)
+class Placed:
+    node: NodeProto
+    label: str
+    """Empty for a node that only binds an input of a subgraph."""
+    scope: int
+    """Which subgraph it comes from; 0 is the main graph."""
+
+
+class FlatGraph:
+    """The body of a Loop or Scan stands as its first iteration, and an If has both branches."""
+
+    def __init__(self, path: Path) -> None:
+        model = onnx.load_model(path, "protobuf", load_external_data=False)
+        if not model.graph.node or not model.ir_version:
+            raise UserError(f"{path}: not an ONNX model, or one without nodes")
+        if model.functions:
+            model = inliner.inline_local_functions(model)
+        self.folder = path.parent.resolve()
+        self.opsets = {
+            "" if own.domain == "ai.onnx" else own.domain: own.version for own in model.opset_import
+        }
+        self.opsets.setdefault("", 1)
+        self.functions = {(function.domain, function.name) for function in model.functions}
+        """Those that could not be inlined."""
+        self.nodes: list[Placed] = []
+        self.constants: dict[str, TensorProto] = {}
+        self.declared: dict[str, ValueInfoProto] = {}
+        self.iterated: set[str] = set()
+        """The inputs of loop bodies."""
+        self.outputs: set[str] = set()
+        self.literal_nodes = self._scopes = 0
+        for graph in nested(model.graph):
+            self._prepare(graph, path)
+        self._add(model.graph, "", 0)
+        self.inputs = {value.name: value for value in model.graph.input if value.name not in self.constants}
+        for sparse in model.graph.sparse_initializer:
+            self.inputs.pop(sparse.values.name, None)
+
+    def _prepare(self, graph: GraphProto, path: Path) -> None:
+        for tensor in _tensors(graph):
+            for location in (pair.value for pair in tensor.external_data if pair.key == "location"):
+                file = (self.folder / location).resolve()
+                if not file.is_relative_to(self.folder):
+                    raise UserError(f"{path}: its external data {location} leads outside the model's folder")
+                if not file.is_file():
+                    raise UserError(f"{path}: its external data {location} is missing")
+        # Exporters leave shapes behind that only held for the input they traced.
+        custom = {name for node in graph.node if not is_standard(node) for name in node.output}
+        for value in (*graph.value_info, *graph.output):
+            if value.name not in custom and value.type.HasField("tensor_type"):
+                value.type.tensor_type.ClearField("shape")
+
+    def _add(self, graph: GraphProto, prefix: str, scope: int) -> None:
+        self.constants |= {tensor.name: tensor for tensor in graph.initializer}
+        self.outputs.update(value.name for value in graph.output)
+        self.declared |= {value.name: value for value in (*graph.output, *graph.value_info)}
+        for position, node in enumerate(graph.node):
+            if node.domain == "ai.onnx":
+                node.domain = ""
+            if (tensor := _literal(node)) is not None:
+                self.constants[node.output[0]] = tensor
+                self.literal_nodes += 1
+                continue
+            label = f"{prefix}{node.name or next(iter(node.output), position)!s}"
+            for attribute, body in subgraphs(node):
+                self._scopes += 1
+                inner = self._scopes
+                copy = GraphProto()
+                copy.CopyFrom(body)
+                _rename(copy, f"@{inner}")
+                self._bind(node, copy, inner)
+                self._add(copy, f"{label}/{attribute}/", inner)
+            self.nodes.append(Placed(node, label, scope))
+
+    def _bind(self, owner: NodeProto, body: GraphProto, scope: int) -> None:
+        names = [value.name for value in body.input]
+        self.iterated.update(names)
+        bindings: list[NodeProto] = []
+        if (owner.domain, owner.op_type) == ("", "Loop") and len(names) >= 2:
+            for name, start in zip(names, (np.int64(0), np.True_), strict=False):
+                self.constants[f"{name}:start"] = numpy_helper.from_array(np.array(start))
+            starts = [f"{names[0]}:start", f"{names[1]}:start", *owner.input[2:]]
+            bindings = [helper.make_node("Identity", [a], [b]) for a, b in zip(starts, names, strict=False)]
+        elif (owner.domain, owner.op_type) == ("", "Scan") and self.opsets[""] >= 9:
+            given = attributes(owner)
+            states = len(names) - given["num_scan_inputs"]
+            axes = [None] * states + given.get("scan_input_axes", [0] * given["num_scan_inputs"])
+            self.constants[f"first@{scope}"] = numpy_helper.from_array(np.array(0, np.int64))
+            bindings = [
+                helper.make_node("Identity", [source], [name])
+                if axis is None
+                else helper.make_node("Gather", [source, f"first@{scope}"], [name], axis=axis)
+                for source, name, axis in zip(owner.input, names, axes, strict=False)
+            ]
+        self.nodes += [Placed(node, "", scope) for node in bindings]
+
+
+def attributes(node: NodeProto) -> Mapping[str, Any]:
+    return {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
+
+
+def is_standard(node: NodeProto) -> bool:
+    return node.domain in ("", "ai.onnx", "ai.onnx.ml") and onnx.defs.has(
+        node.op_type, node.domain if node.domain == "ai.onnx.ml" else ""
+    )
+
+
+def subgraphs(node: NodeProto) -> Iterator[tuple[str, GraphProto]]:
+    for attribute in node.attribute:
+        for graph in (*[attribute.g][: attribute.HasField("g")], *attribute.graphs):
+            yield attribute.name, graph
+
+
+def nested(graph: GraphProto) -> Iterator[GraphProto]:
+    yield graph
+    for node in graph.node:
+        for _, body in subgraphs(node):
+            yield from nested(body)
+
+
+def inner_graphs(node: NodeProto) -> list[GraphProto]:
+    return [graph for _, body in subgraphs(node) for graph in nested(body)]
+
+
+def sources(node: NodeProto) -> list[str]:
+    """The tensors that a node reads, those that its subgraphs reach out for included."""
+    graphs = inner_graphs(node)
+    own = {name for graph in graphs for name in _defined(graph)}
+    reached = [name for graph in graphs for inner in graph.node for name in inner.input]
+    reached += [value.name for graph in graphs for value in graph.output]
+    return [name for name in (*node.input, *(name for name in reached if name not in own)) if name]
+
+
+def _defined(graph: GraphProto) -> set[str]:
+    names = {value.name for value in (*graph.input, *graph.initializer)}
+    return (names | {name for node in graph.node for name in node.output}) - {""}
+
+
+def _rename(body: GraphProto, suffix: str) -> None:
+    """Subgraphs side by side may use the same names."""
+    own = _defined(body)
+    for graph in nested(body):
+        for value in (*graph.input, *graph.output, *graph.value_info, *graph.initializer):
+            value.name += suffix * (value.name in own)
+        for node in graph.node:
+            node.name = node.name or next(iter(node.output), "")
+            for names in (node.input, node.output):
+                names[:] = [name + suffix * (name in own) for name in names]
+
+
+def _literal(node: NodeProto) -> TensorProto | None:
+    if (node.domain, node.op_type) != ("", "Constant") or len(node.attribute) != 1 or not node.output:
+        return None
+    attribute = node.attribute[0]
+    if attribute.name in _LITERALS:
+        return numpy_helper.from_array(np.array(attributes(node)[attribute.name], _LITERALS[attribute.name]))
+    return attribute.t if attribute.name == "value" else None
+
+
+def _tensors(graph: GraphProto) -> Iterator[TensorProto]:
+    yield from graph.initializer
+    sparse = list(graph.sparse_initializer)
+    for attribute in (attribute for node in graph.node for attribute in node.attribute):
+        yield from (attribute.t, *attribute.tensors)
+        sparse += [attribute.sparse_tensor, *attribute.sparse_tensors]
+    for tensor in sparse:
+        yield from (tensor.values, tensor.indices)

@@ -1,0 +1,116 @@
+"""The resize, prior-box and eltwise nodes of an ONNX model."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from onnx import NodeProto
+
+from conformance.api import Unsupported
+from conformance.core.tensors import FLOATS
+from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated, without_own_dtype
+from conformance.formats.onnx.reading.eltwise import OPERATIONS, eltwise_entry
+from conformance.formats.onnx.reading.graph import FlatGraph, is_standard
+from conformance.formats.onnx.reading.prior_box import DIALECTS, prior_box_entry
+from conformance.formats.onnx.reading.quantization import Quantization
+from conformance.formats.onnx.reading.resize import resize_entry
+from conformance.formats.onnx.reading.tensors import Tensors
+from conformance.formats.request import FROM_A_RUN, Request
+from conformance.ops.eltwise.case import NOT_QUANTIZED, PREDICATES
+
+_RESIZES = ("Resize", "Upsample")
+_QLINEAR = {"QLinearAdd": "sum", "QLinearMul": "prod"}
+
+
+def read(request: Request, running: Callable[[], None]) -> Reading:
+    return _Reader(request).read(running)
+
+
+class _Reader:
+    def __init__(self, request: Request) -> None:
+        self.graph = FlatGraph(Path(request.path))
+        self.tensors = Tensors(self.graph, request)
+        self.quantization = Quantization(self.tensors)
+        self.reading = Reading(others=self.graph.literal_nodes)
+
+    def read(self, running: Callable[[], None]) -> Reading:
+        operands, parameters = set[str](), set[str]()
+        for node in (placed.node for placed in self.graph.nodes if self._translator(placed.node)):
+            own = node.input[:1] if node.op_type in _RESIZES else node.input
+            operands.update(own, self.quantization.around(node, own))
+            parameters.update(node.input[len(own) :])
+        self.tensors.resolve(operands - {""}, parameters - {""}, running)
+        if self.tensors.measured:
+            self.reading.note(FROM_A_RUN)
+        for placed in (placed for placed in self.graph.nodes if placed.label):
+            node = placed.node
+            kind = f"{node.domain!s}.{node.op_type!s}".removeprefix(".")
+            if translator := self._translator(node):
+                result = self.tensors.shape(node.output[0]) if node.output and is_standard(node) else None
+                self.reading.nodes.append(stated(placed.label, kind, partial(translator, node), result))
+                if placed.scope:
+                    self.reading.note("An If has both branches scanned, and a loop its first iteration.")
+            elif is_standard(node):
+                self.reading.others += 1
+            else:
+                is_function = (node.domain, node.op_type) in self.graph.functions
+                reason = "a function of another opset than the model's" if is_function else CUSTOM
+                self.reading.nodes.append(Node(placed.label, kind, reason=reason))
+        return self.reading
+
+    def _translator(self, node: NodeProto) -> Callable[[NodeProto], Entry] | None:
+        if (node.domain, node.op_type) in DIALECTS:
+            return self._prior_box
+        if node.domain == "com.microsoft" and node.op_type in _QLINEAR:
+            return self._qlinear
+        if not node.domain and node.op_type in _RESIZES:
+            return self._resize
+        return self._eltwise if not node.domain and node.op_type in OPERATIONS else None
+
+    def _prior_box(self, node: NodeProto) -> Entry:
+        return prior_box_entry(node, *(self.tensors.operand(name)["shape"] for name in node.input))
+
+    def _qlinear(self, node: NodeProto) -> Entry:
+        inputs = [self.quantization.coded(*node.input[start : start + 3]) for start in (0, 3)]
+        dtype = inputs[0]["dtype"]
+        return {
+            "op": "eltwise",
+            "operation": _QLINEAR[node.op_type],
+            "dtype": dtype,
+            "inputs": without_own_dtype(inputs, dtype),
+            "output_quant": self.quantization.quant(*node.input[6:]),
+        }
+
+    def _resize(self, node: NodeProto) -> Entry:
+        tensor = self.tensors.operand(node.input[0])
+        constants = {name: self.tensors.value(name) for name in node.input[1:] if name}
+        entry = resize_entry(node, self.graph.opsets[""], tensor["shape"], constants)
+        del entry["shape"]
+        entry |= {"dtype": tensor["dtype"], "inputs": without_own_dtype([tensor], tensor["dtype"])}
+        # A quantized case would read the extrapolation value as a code.
+        return entry if "roi" in entry else self._quantized(entry, node, node.input[:1])
+
+    def _eltwise(self, node: NodeProto) -> Entry:
+        inputs = [self.tensors.operand(name) for name in node.input]
+        entry = eltwise_entry(node, inputs, self.graph.opsets[""])
+        if entry["operation"] == "pow" and inputs[0]["dtype"] not in FLOATS and inputs[1]["dtype"] in FLOATS:
+            exponent = inputs[1].get("values")
+            if exponent is None or np.any(exponent % 1) or np.any(exponent < 0):
+                raise Unsupported("ONNX does not say how a fractional power becomes an integer")
+        return entry if entry["operation"] in NOT_QUANTIZED else self._quantized(entry, node, node.input)
+
+    def _quantized(self, entry: Entry, node: NodeProto, names: Sequence[str]) -> Entry:
+        """The node on its inputs' codes if they have some; else `entry`, the float op that it is."""
+        if not any(map(self.quantization.dequantizer, names)):
+            return entry
+        try:
+            inputs = self.quantization.operands(names)
+            compares = entry.get("operation") in PREDICATES
+            output = {} if compares else self.quantization.output(node, fuses=entry["op"] == "eltwise")
+        except Unsupported as reason:
+            self.reading.note(f"A node on dequantized values stays a float op where {reason}.")
+            return entry
+        dtype = inputs[0]["dtype"]
+        output = {key: value for key, value in output.items() if value != dtype}
+        return entry | {"dtype": dtype, "inputs": without_own_dtype(inputs, dtype)} | output

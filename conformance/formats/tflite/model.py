@@ -1,0 +1,137 @@
+"""The resize and eltwise nodes of a .tflite model. It has no prior-box op."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from conformance.api import Unsupported
+from conformance.backends.litert.eltwise import OPS
+from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated, without_own_dtype
+from conformance.formats.request import Request
+from conformance.formats.tflite.tensors import Key, Tensors, listed, names_of, text
+from conformance.ops.eltwise.case import PREDICATES
+
+_OPERATIONS = {op.name: operation for operation, op in OPS.items()} | {
+    "ADD_N": "sum",
+    "STABLEHLO_ADD": "sum",
+    "STABLEHLO_SUBTRACT": "sub",
+    "STABLEHLO_MULTIPLY": "prod",
+    "STABLEHLO_DIVIDE": "div",
+    "STABLEHLO_MINIMUM": "min",
+    "STABLEHLO_MAXIMUM": "max",
+    "STABLEHLO_POWER": "pow",
+    "STABLEHLO_REMAINDER": "fmod",
+    "STABLEHLO_AND": "bitwise_and",
+    "STABLEHLO_OR": "bitwise_or",
+    "STABLEHLO_SHIFT_LEFT": "shift_left",
+}
+_RESIZES: dict[str, dict[tuple[bool, bool], tuple[str, ...]]] = {
+    # By align_corners and half_pixel_centers: the mode, the coordinates and the rounding.
+    "RESIZE_BILINEAR": {
+        (False, False): ("linear", "asymmetric"),
+        (True, False): ("linear", "align_corners"),
+        (False, True): ("linear", "half_pixel"),
+    },
+    "RESIZE_NEAREST_NEIGHBOR": {
+        (False, False): ("nearest", "asymmetric", "floor"),
+        (True, False): ("nearest", "align_corners", "round_prefer_ceil"),
+        (False, True): ("nearest", "half_pixel", "round_prefer_ceil"),
+        (True, True): ("nearest", "align_corners_half_pixel_for_nn", "round_prefer_ceil"),
+    },
+}
+_ACTIVATIONS: dict[str, Entry] = {
+    "NONE": {},
+    "RELU": {"activation": "relu"},
+    "RELU6": {"activation": "relu6"},
+    "RELU_N1_TO_1": {"activation": "clamp", "clamp": [-1, 1]},
+}
+_UNSTATED = {
+    "CUSTOM": CUSTOM,
+    "STABLEHLO_CUSTOM_CALL": CUSTOM,
+    "ATAN2": "eltwise has no atan2",
+    "STABLEHLO_COMPARE": "StableHLO's comparisons, which may use a total order, are not read",
+    "": "its op is newer than the installed ai-edge-litert",
+}
+_CHANNELS_FIRST = (0, 3, 1, 2)
+
+
+def read(request: Request, running: Callable[[], None]) -> Reading:
+    reading = Reading()
+    tensors = Tensors(request, reading)
+    operands, parameters = set[Key](), set[Key]()
+    for graph, operator in tensors.operators():
+        keys = [(graph, index) for index in listed(operator.inputs) if index >= 0]
+        if tensors.kind(operator) in _RESIZES:
+            operands.update(keys[:1])
+            parameters.update(keys[1:])
+        elif tensors.kind(operator) in _OPERATIONS:
+            operands.update(keys)
+    tensors.resolve(operands, parameters, running)
+    for position, (graph, operator) in enumerate(tensors.operators()):
+        kind = tensors.kind(operator)
+        if kind not in _RESIZES | _OPERATIONS | _UNSTATED:
+            reading.others += 1
+            continue
+        inputs, outputs = (
+            [(graph, index) for index in listed(own)] for own in (operator.inputs, operator.outputs)
+        )
+        name = (outputs and text(tensors.tensor(outputs[0]).name)) or f"operator {position}"
+        name = f"{text(tensors.graphs[graph].name) or graph}/{name}" if graph else name
+        if kind in _UNSTATED:
+            custom = text(tensors.model.operatorCodes[operator.opcodeIndex].customCode)
+            reading.nodes.append(Node(name, custom or kind or "unknown", reason=_UNSTATED[kind]))
+            continue
+        translate = partial(_resize if kind in _RESIZES else _eltwise, tensors, operator, inputs, outputs)
+        result = tensors.shape(outputs[0]) if outputs else None
+        reading.nodes.append(stated(name, kind, translate, result and _channels_first(result)))
+    return reading
+
+
+def _channels_first(shape: Sequence[int]) -> list[int]:
+    return [shape[axis] for axis in _CHANNELS_FIRST] if len(shape) == 4 else list(shape)
+
+
+def _typed(tensors: Tensors, inputs: Sequence[Key], output: Key, same_quant: bool) -> Entry:
+    """The keys for types, layout and quantization. Four axes are NHWC; any other rank stays as it is."""
+    operands = [tensors.operand(key) for key in inputs]
+    entry: Entry = {"dtype": operands[0]["dtype"]}
+    if max(len(tensor["shape"]) for tensor in operands) == 4:
+        entry["layout"] = "NHWC"
+        for tensor in (tensor for tensor in operands if tensor["shape"]):
+            padded = [1] * (4 - len(tensor["shape"])) + tensor["shape"]
+            tensor["shape"] = _channels_first(padded)
+            if "values" in tensor:
+                tensor["values"] = tensor["values"].reshape(padded).transpose(_CHANNELS_FIRST)
+    entry["inputs"] = without_own_dtype(operands, entry["dtype"])
+    if tensors.dtype(output) not in (entry["dtype"], "bool"):
+        entry["output_dtype"] = tensors.dtype(output)
+    quant = tensors.quant(output)
+    if same_quant and any(tensor.get("quant") != quant for tensor in operands):
+        raise Unsupported("its kernel keeps the codes, but its inputs and output are quantized differently")
+    if "quant" in operands[0] and not quant and tensors.dtype(output) != "bool":
+        raise Unsupported("its inputs are quantized, and its output is not")
+    return entry | ({"output_quant": quant} if quant else {})
+
+
+def _resize(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Sequence[Key]) -> Entry:
+    options = operator.builtinOptions
+    flags = (bool(options.alignCorners), bool(options.halfPixelCenters)) if options else (False, False)
+    if not (convention := _RESIZES[tensors.kind(operator)].get(flags)):
+        raise Unsupported("LiteRT refuses align_corners together with half_pixel_centers")
+    entry = {"op": "resize", **dict(zip(("mode", "coordinates", "rounding"), convention, strict=False))}
+    entry |= _typed(tensors, inputs[:1], outputs[0], same_quant=True)
+    if "layout" not in entry:
+        raise Unsupported("its input does not have four axes")
+    return entry | {"size": tensors.value(inputs[1]).tolist()}
+
+
+def _eltwise(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Sequence[Key]) -> Entry:
+    operation = _OPERATIONS[tensors.kind(operator)]
+    code = getattr(operator.builtinOptions, "fusedActivationFunction", 0)
+    activation = names_of(tensors.schema.ActivationFunctionType).get(code, str(code))
+    if activation not in _ACTIVATIONS:
+        raise Unsupported(f"no case has its fused activation, {activation}")
+    entry = _typed(tensors, inputs, outputs[0], same_quant=operation in ("min", "max"))
+    if (tensors.dtype(outputs[0]) == "bool") != (operation in PREDICATES or entry["dtype"] == "bool"):
+        raise Unsupported(f"its output has type {tensors.dtype(outputs[0])}")
+    return {"op": "eltwise", "operation": operation} | entry | _ACTIVATIONS[activation]

@@ -1,1 +1,0 @@
-"""The known divergences of the built-in backends, and the models that predict their wrong outputs."""

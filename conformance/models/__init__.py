@@ -1,1 +1,0 @@
-"""Cases from the nodes of real models."""

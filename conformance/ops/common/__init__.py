@@ -1,0 +1,1 @@
+"""Clues, ways to shrink and ways to plant a fault that serve every op."""

@@ -1,0 +1,188 @@
+"""Why an eltwise output is wrong."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast, get_args
+
+import numpy as np
+
+from conformance.core.judging.trial import Trial
+from conformance.core.op.clues import Clue, Knowledge, Rewrite, behaves, keyed, matches, only
+from conformance.core.op.observation import Observation
+from conformance.core.tensors import INTEGERS, Array, numpy_dtype
+from conformance.ops.common import patterns, places, quantization
+from conformance.ops.common.layouts import SIGNEDNESS, layout_clues
+from conformance.ops.common.probes import SEEDED_FILLS, fresh_inputs, longer
+from conformance.ops.eltwise import operand_clues as eltwise_operands
+from conformance.ops.eltwise.case import EltwiseCase
+from conformance.reference.accepted import saturated
+from conformance.reference.eltwise.spec import Channels, Operation
+
+# Room for every pair of special values, and a remainder after vectors of any width.
+_ROW = 315
+
+
+def _resized(trial: Trial) -> Trial:
+    case = cast(EltwiseCase, trial.case)
+    made = case.output_shape()
+    shapes = []
+    for tensor in case.inputs:
+        shape = [min(length, 3) for length in tensor.shape]
+        if case.channels != "same" and len(shape) >= len(made) - 1:
+            shape[1 - len(made)] = tensor.shape[1 - len(made)]
+        has_row = case.channels == "same" or len(made) > 2
+        if has_row and tuple(tensor.shape[-1:]) == made[-1:]:
+            shape[-1:] = [_ROW]
+        shapes.append(shape)
+    first, *others = fresh_inputs(case, shapes, ("random", "divisor"))
+    if case.operation.endswith(("div", "mod")) and case.dtype in INTEGERS:
+        # One divisor of 0 makes some frameworks refuse the whole call.
+        others = [tensor | {"fill": "divisor", "range": None} for tensor in others]
+    return Trial(case.changed(inputs=[first, *others], seed=0))
+
+
+def _lengthened(trial: Trial) -> Trial:
+    case = trial.case
+    made = case.output_shape()[-1:]
+    shapes = [
+        [*x.shape[:-1], longer(made[0])] if x.shape and tuple(x.shape[-1:]) == made else x.shape
+        for x in case.inputs
+    ]
+    return Trial(case.changed(inputs=fresh_inputs(case, shapes, SEEDED_FILLS)))
+
+
+def _varied(trial: Trial) -> Trial:
+    other = Trial(_resized(trial).case.changed(range=None))
+    if (coeff := trial.spec["coeff"]) and any(weight % 1 for weight in coeff):
+        other = keyed(coeff=[0.7 - 0.37 * place for place in range(len(coeff))])(other)
+    return quantization.all_different(other) if trial.case.quantized else other
+
+
+def _special(trial: Trial) -> Trial:
+    return Trial(trial.case.changed(shape=[1, 1, 1, _ROW], fill="special", range=None))
+
+
+def _on(trial: Trial, arrays: list[Array], places: list[int] | None = None, **changes: Any) -> Trial:
+    """The case on other arrays, which stand for the inputs at these places."""
+    tensors = [trial.spec["inputs"][place] for place in places or range(len(arrays))]
+    inputs = [
+        tensor | {"shape": list(x.shape), "dtype": x.dtype.name}
+        for tensor, x in zip(tensors, arrays, strict=True)
+    ]
+    return Trial(trial.case.changed(inputs=inputs, **changes), arrays)
+
+
+def _swapped(trial: Trial) -> Trial:
+    if trial.spec["coeff"] or len(trial.inputs) > 2:
+        return trial
+    return _on(trial, trial.inputs[::-1], [1, 0], output_quant=trial.spec.get("output_quant"))
+
+
+def _held_in(dtype: str) -> Rewrite:
+    def narrowed(x: Array) -> Array:
+        held = x.astype(numpy_dtype(dtype))
+        rounds = x.dtype.kind in "iu" and dtype not in INTEGERS
+        return saturated(held.astype(np.float64), x.dtype) if rounds else held.astype(x.dtype)
+
+    return lambda trial: Trial(trial.case, [narrowed(x) for x in trial.inputs])
+
+
+def _in_input_type(trial: Trial) -> Trial:
+    return _on(trial, trial.inputs, dtype=trial.inputs[0].dtype.name, output_dtype=trial.case.result_dtype)
+
+
+def _bitwise(seen: Observation) -> bool:
+    operation = cast(EltwiseCase, seen.case).operation
+    if not operation.startswith("logical") or seen.raw.dtype != bool:
+        return False
+    bits = keyed(operation=operation.replace("logical", "bitwise"))(seen.trial).expectation().at().exact
+    return bool(np.array_equal(seen.output != 0, bits != 0))
+
+
+def _without(key: str) -> Rewrite:
+    def rewrite(trial: Trial) -> Trial:
+        tensors = [{k: v for k, v in tensor.items() if k != key} for tensor in trial.spec["inputs"]]
+        same = tensors == trial.spec["inputs"]
+        return trial if same else Trial(trial.case.changed(inputs=tensors), trial.inputs)
+
+    return rewrite
+
+
+def _expanded(trial: Trial) -> Trial:
+    if trial.spec["channels"] != "same" or len({x.shape for x in trial.inputs}) == 1:
+        return trial
+    return _on(trial, [x.copy() for x in np.broadcast_arrays(*trial.inputs)])
+
+
+def _equal_channels(trial: Trial) -> Trial:
+    if trial.spec["channels"] == "same":
+        return trial
+    return _on(trial, [np.resize(x, trial.case.output_shape()) for x in trial.inputs], channels="same")
+
+
+def _first_two(trial: Trial) -> Trial:
+    coeff = trial.spec["coeff"]
+    return trial if len(trial.inputs) == 2 else _on(trial, trial.inputs[:2], coeff=coeff and coeff[:2])
+
+
+_CHOICES: dict[str, tuple[Any, ...]] = {
+    "overflow": ("wrap", "saturate"),
+    "nan": ("propagate", "ignore"),
+    "activation": (None, "relu", "relu6"),
+    "coeff": (None,),
+    "channels": get_args(Channels),
+    "operation": get_args(Operation),
+}
+_ONE_KEY = [matches(**{key: value}) for key, values in _CHOICES.items() for value in values]
+_SLIPS = [
+    behaves("operands swapped", _swapped),
+    behaves("computes in the inputs' type, not in dtype", _in_input_type),
+    Clue("computes a logical operation bit by bit", _bitwise),
+]
+_NARROWED = [
+    *(
+        behaves(f"{patterns.LOWER_PRECISION}: holds integers in {dtype}", _held_in(dtype), "imprecise")
+        for dtype in ("float64", "float32")
+    ),
+    behaves("keeps only the low 32 bits of its inputs", _held_in("int32")),
+]
+
+
+def _conventions(seen: Observation) -> Iterator[Sequence[Clue]]:
+    wide = seen.case.dtype in INTEGERS and np.dtype(seen.case.dtype).itemsize >= 4
+    yield [*_ONE_KEY, *_SLIPS, *SIGNEDNESS, *_NARROWED * wide, *quantization.conventions(seen)]
+    yield layout_clues(seen)
+
+
+KNOWLEDGE = Knowledge(
+    _conventions,
+    (
+        Clue(patterns.NON_FINITE.cause, eltwise_operands.non_finite),
+        patterns.TRUNCATION,
+        patterns.SATURATES_EARLY,
+        patterns.DOES_NOT_SATURATE,
+        places.VECTOR_TAIL,
+        Clue("rounds the quotient another way", eltwise_operands.other_rounding, "other convention"),
+        only("only with a constant input", _without("constant")),
+        patterns.ONLY_NHWC,
+        only("only with broadcasting", _expanded),
+        only("only when inputs differ in channels", _equal_channels),
+        only("only with an activation", keyed(activation=None)),
+        Clue(patterns.LOWER_PRECISION, eltwise_operands.lower_precision, "imprecise"),
+        only("only with more than two inputs", _first_two),
+        only("only with coefficients", keyed(coeff=None)),
+        patterns.INVENTS_NON_FINITE,
+        patterns.CONSTANT,
+        patterns.SHIFTED,
+        patterns.SCALED,
+        patterns.MISPLACED,
+        places.ONE_CHANNEL,
+        places.LATER_IMAGES,
+        Clue("only where an intermediate result overflows", eltwise_operands.overflows),
+        Clue("only with a negative operand", eltwise_operands.negative),
+        quantization.ONLY_QUANTIZED,
+    ),
+    _resized,
+    _lengthened,
+    _varied,
+    [_special],
+)

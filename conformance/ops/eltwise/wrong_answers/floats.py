@@ -1,0 +1,141 @@
+"""Faults in the eltwise arithmetic of floats."""
+
+from functools import reduce
+
+import numpy as np
+
+from conformance.core.op.answer import Answer, require
+from conformance.core.tensors import FLOATS, Array, numpy_dtype
+from conformance.ops.eltwise.case import PREDICATES
+from conformance.ops.eltwise.wrong_answers.operands import gives, operands
+from conformance.reference.formats import comparable, float_info
+
+_ARITHMETIC = {"sum": np.add, "sub": np.subtract, "prod": np.multiply, "div": np.divide}
+_FLOAT32 = np.finfo(np.float32)
+# exp(x) clamps x to this, and so gives its value for a NaN.
+_LARGEST_EXPONENT = 88.3762626647949
+
+
+def _floats(answer: Answer, *operations: str, count: int | None = 2) -> list[Array]:
+    require(answer.spec["dtype"] in FLOATS)
+    return [comparable(array) for array in operands(answer, operations, count)]
+
+
+def nan_dropped(answer: Answer) -> Array:
+    require(answer.spec["operation"] in ("min", "max") and answer.spec["dtype"] in FLOATS)
+    found = answer.to_case(nan="ignore").passing()
+    if answer.spec["channels"] != "same":
+        return found
+    # In a fold, a NaN may win some steps before it is dropped, and take the operands so far with it.
+    values = operands(answer, ("min", "max"), None)
+    for lost in range(2, len(values)):
+        had_nan = np.any([array != array for array in values[:lost]], axis=0)
+        found |= had_nan & answer.to_case([values[lost]] * lost + values[lost:], nan="ignore").passing()
+    return found
+
+
+def nan_comparison_inverted(answer: Answer) -> Array:
+    a, b = _floats(answer, *PREDICATES)
+    return np.asarray((np.isnan(a) | np.isnan(b)) & answer.equals(answer.accepted.exact == 0))
+
+
+def infinity_clamped(answer: Answer) -> Array:
+    values = _floats(answer, *_ARITHMETIC, count=None)
+    step, largest = _ARITHMETIC[answer.spec["operation"]], float_info(numpy_dtype(answer.spec["dtype"])).max
+    return gives(answer, reduce(lambda a, b: np.clip(step(a, b), -largest, largest), values))
+
+
+def _neighbours(answer: Answer) -> tuple[Array, Array, Array]:
+    """The exact results, and the values of the output's type just inside and outside them."""
+    require(answer.judgement.violation != "shape" and answer.spec["dtype"] in FLOATS)
+    exact, info = answer.accepted.exact.astype(np.float64), float_info(answer.output.dtype)
+    spacing = np.ldexp(float(info.eps), np.frexp(np.maximum(np.abs(exact), float(info.tiny)))[1] - 1)
+    inner = np.trunc(exact / spacing) * spacing
+    return exact, inner, inner + np.copysign(spacing, exact)
+
+
+def ties_away(answer: Answer) -> Array:
+    exact, inner, outer = _neighbours(answer)
+    return np.asarray((exact - inner == outer - exact) & answer.equals(outer))
+
+
+def result_truncated(answer: Answer) -> Array:
+    exact, inner, _ = _neighbours(answer)
+    return np.asarray(np.isfinite(exact) & answer.equals(inner))
+
+
+def division_by_reciprocal(answer: Answer) -> Array:
+    values = [array.astype(np.float32) for array in _floats(answer, "div", count=None)]
+    return gives(answer, reduce(lambda a, b: a * (1 / b), values))
+
+
+def _estimated_quotients(a: Array, b: Array) -> Array:
+    """Refining an estimate of 1 / b multiplies it by b, which is 0 * inf at either end of the range."""
+    return np.where((np.abs(b) < _FLOAT32.tiny) | np.isinf(b), np.nan, a / b)
+
+
+def _estimated_without_avx512(a: Array, b: Array) -> Array:
+    """An estimate that would be subnormal is 0."""
+    return _estimated_quotients(np.where(np.abs(b) > 2.0**126, a * 0, a), b)
+
+
+def division_by_estimate(answer: Answer) -> Array:
+    values = _floats(answer, "div", "floor_div", count=None)
+    results = [reduce(_estimated_quotients, values), reduce(_estimated_without_avx512, values)]
+    if answer.spec["operation"] == "floor_div":
+        results = [np.floor(result) for result in results]
+    return np.asarray(gives(answer, results[0]) | gives(answer, results[1]))
+
+
+def _remainder_by(answer: Answer, a: Array, b: Array, quotients: Array) -> Array:
+    whole = np.floor(quotients) if answer.spec["operation"] == "mod" else np.trunc(quotients)
+    fused = (a - whole.astype(np.float64) * b).astype(np.float32)
+    return np.asarray(gives(answer, a - whole * b) | gives(answer, fused))
+
+
+def remainder_through_quotient(answer: Answer) -> Array:
+    a, b = (array.astype(np.float32) for array in _floats(answer, "mod", "fmod"))
+    return _remainder_by(answer, a, b, a / b)
+
+
+def remainder_through_estimate(answer: Answer) -> Array:
+    a, b = (array.astype(np.float32) for array in _floats(answer, "fmod"))
+    # One refinement leaves the estimate within 2 ulp, and the product rounds again.
+    estimates = [a / b + ulps * np.spacing(a / b) for ulps in range(-3, 4)]
+    estimates += [a / b, _estimated_quotients(a, b), _estimated_without_avx512(a, b)]
+    return np.asarray(np.any([_remainder_by(answer, a, b, estimate) for estimate in estimates], axis=0))
+
+
+def remainder_of_overflow_is_nan(answer: Answer) -> Array:
+    a, b = _floats(answer, "mod", "fmod")
+    return np.asarray(np.isinf(a / b) & answer.equals(np.nan))
+
+
+def pow_of_subnormal(answer: Answer) -> Array:
+    a, b = _floats(answer, "pow")
+    info = np.finfo(np.result_type(a, np.float32))
+    power = np.exp2((info.minexp - info.nmant - 1) * b.astype(np.float64))
+    subnormal = (a > 0) & (a < info.tiny)
+    return np.asarray(subnormal & answer.is_near(power, power * 2.0**-20))
+
+
+def pow_through_logarithm(answer: Answer) -> Array:
+    a, _ = _floats(answer, "pow")
+    clamped = np.exp(_LARGEST_EXPONENT)
+    return np.asarray((a <= 0) & answer.is_near(np.asarray(clamped), clamped * 2.0**-16))
+
+
+def channels_out_of_step(answer: Answer) -> Array:
+    """Elements past the end of the shortest input come from other memory, and may hold anything."""
+    inputs, size = answer.trial.inputs, answer.output.size
+    require(answer.output.shape == answer.trial.case.output_shape())
+    runs = [np.resize(array, answer.output.shape) for array in inputs]
+    stray = np.arange(size).reshape(answer.output.shape) >= min(array.size for array in inputs)
+    return np.asarray(stray | answer.to_case(runs, channels=None).passing())
+
+
+def slope_from_stray_bytes(answer: Answer) -> Array:
+    """The one slope is partly other memory, so the output of a negative element may hold anything."""
+    a, _ = _floats(answer, "prelu")
+    require(answer.trial.inputs[1].size == 1)
+    return np.asarray(a < 0)

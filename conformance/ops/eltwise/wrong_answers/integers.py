@@ -1,0 +1,180 @@
+"""Faults in the eltwise arithmetic of plain and quantized integers."""
+
+import math
+from collections.abc import Callable
+from functools import reduce
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from conformance.core.op.answer import Answer, require
+from conformance.core.tensors import INTEGERS, Array
+from conformance.ops.eltwise.wrong_answers.operands import gives, operands
+
+_Step = Callable[[Array, Array], Array]
+
+
+def _powers(nudge: int) -> _Step:
+    """The C library's pow is good to 0.52 ulp, so near a tie it may round either way."""
+
+    def power(a: Array, b: Array) -> Array:
+        exact = np.power(a.astype(np.longdouble), b.astype(np.longdouble))
+        return np.asarray(exact * (1 + np.longdouble(nudge * np.finfo(a.dtype).eps / 64))).astype(a.dtype)
+
+    return power
+
+
+def _remainders(to_whole: Callable[[Array], Array]) -> list[_Step]:
+    """With the product rounded, and fused."""
+    return [
+        lambda a, b: a - to_whole(a / b) * b,
+        lambda a, b: (a - to_whole(a / b).astype(np.float64) * b).astype(a.dtype),
+    ]
+
+
+# The ways in which each operation may be computed.
+_IN_FLOATS: dict[str, list[_Step]] = {
+    "prod": [np.multiply],
+    "div": [lambda a, b: np.trunc(a / b)],
+    "floor_div": [lambda a, b: np.floor(a / b)],
+    "round_div": [lambda a, b: np.rint(a / b)],
+    "pow": [_powers(-1), _powers(1)],
+}
+_IN_FLOAT32 = _IN_FLOATS | {"fmod": _remainders(np.trunc), "mod": _remainders(np.floor)}
+_IN_FLOAT64: dict[str, list[_Step]] = {**_IN_FLOATS, "fmod": [np.fmod]}
+
+
+def _plain(answer: Answer, *operations: str, count: int | None = 2) -> list[Array]:
+    require(answer.spec["dtype"] in INTEGERS and not answer.trial.case.quantized)
+    return operands(answer, operations, count)
+
+
+def _converted(results: Array, dtype: np.dtype[Any], overflow: str) -> Array:
+    """x86 converts to 32 bits or more, and gives the least signed integer for a value that does not fit."""
+    register = np.iinfo(dtype if dtype.itemsize >= 4 else np.int32)
+    fits = (results >= float(register.min)) & (results < float(register.max + 1))
+    least, most = (register.dtype.type(limit) for limit in (register.min, register.max))
+    misfit = np.where((results > 0) & (least == 0), most, least)
+    whole = np.where(fits, np.where(fits, results, 0).astype(register.dtype), misfit)
+    return np.clip(whole, np.iinfo(dtype).min, np.iinfo(dtype).max) if overflow == "saturate" else whole
+
+
+def _through_floats(answer: Answer, float_type: type, ways: dict[str, list[_Step]]) -> Array:
+    values, found = _plain(answer, *ways, count=None), answer.nowhere()
+    for step in ways[answer.spec["operation"]]:
+        results: Array = reduce(step, [array.astype(float_type) for array in values])
+        found |= gives(answer, _converted(results, values[0].dtype, answer.spec["overflow"]))
+    return found
+
+
+def through_float32(answer: Answer) -> Array:
+    return _through_floats(answer, np.float32, _IN_FLOAT32)
+
+
+def through_float64(answer: Answer) -> Array:
+    return _through_floats(answer, np.float64, _IN_FLOAT64)
+
+
+def weighted_in_float64(answer: Answer) -> Array:
+    require(answer.spec["dtype"] in INTEGERS and not answer.trial.case.quantized)
+    values, found = operands(answer, ["sum"], weighted=True), answer.nowhere()
+    pairs = zip(values, answer.spec["coeff"], strict=True)
+    a, b = (array.astype(np.float64).astype(np.longdouble) * weight for array, weight in pairs)
+    # Either product may be fused with the sum, and so not rounded.
+    for first, second in product((a, a.astype(np.float64)), (b, b.astype(np.float64))):
+        results = np.rint(first + second).astype(np.float64)
+        found |= gives(answer, _converted(results, values[0].dtype, answer.spec["overflow"]))
+    return found
+
+
+def negates_first(answer: Answer) -> Array:
+    a, b = _plain(answer, "sub")
+    require(a.dtype == np.int8)
+    return gives(answer, np.clip(a + np.minimum(-b.astype(np.int16), 127), -128, 127))
+
+
+def negative_operand_or_zero(answer: Answer) -> Array:
+    a, b = _plain(answer, "squared_diff")
+    return gives(answer, np.where(a < 0, a, np.minimum(b, 0)))
+
+
+def packed_as_int16(answer: Answer) -> Array:
+    a, b = (array.astype(np.float64) for array in _plain(answer, "prod", "pow"))
+    require(answer.spec["dtype"] == "uint8")
+    results = a * b if answer.spec["operation"] == "prod" else a**b
+    return np.asarray((results >= 2**15) & gives(answer, np.zeros(a.shape)))
+
+
+def _codes(answer: Answer, *operations: str) -> tuple[list[Array], list[float], float]:
+    """The operands less their zero points, their scales, and the output's scale."""
+    require("output_quant" in answer.spec)
+    quants = [tensor["quant"] for tensor in answer.spec["inputs"]]
+    pairs = zip(operands(answer, operations), quants, strict=True)
+    codes = [array.astype(np.int64) - quant["zero_point"] for array, quant in pairs]
+    scales = [float(np.float32(quant["scale"])) for quant in (*quants, answer.spec["output_quant"])]
+    return codes, scales[:2], scales[2]
+
+
+def _gives_steps(answer: Answer, steps: Array) -> Array:
+    """Where the output is that many steps from its zero point, saturated and activated."""
+    quant, limits = answer.spec["output_quant"], np.iinfo(answer.output.dtype)
+    codes = np.clip(steps + quant["zero_point"], limits.min, limits.max).astype(answer.output.dtype)
+    if "activation" not in answer.spec:
+        return answer.equals(codes)
+    tensor = {"shape": list(codes.shape), "quant": quant, "dtype": codes.dtype.name}
+    return answer.to_case(inputs=[tensor, tensor]).to_case([codes, codes], operation="max").passing()
+
+
+def _split(factor: float) -> tuple[int, int]:
+    """A factor as a multiplier of 31 fractional bits, and a power of two."""
+    fraction, exponent = math.frexp(factor)
+    return round(fraction * 2**31), exponent
+
+
+def _rounded_once(values: Array, factor: float) -> Array:
+    multiplier, exponent = _split(factor)
+    require(-31 <= exponent <= 30)
+    return np.asarray((values * multiplier + (1 << 30 - exponent)) >> 31 - exponent)
+
+
+def _rounded_twice(values: Array, factor: float) -> Array:
+    """The high half of the product is rounded with halves up, and the shift with halves away from zero."""
+    multiplier, exponent = _split(factor)
+    require(-31 <= exponent <= 30)
+    high = ((values << max(exponent, 0)) * multiplier + 2**30) >> 31
+    shift = max(-exponent, 0)
+    return np.asarray(np.sign(high) * ((np.abs(high) + (1 << shift) // 2) >> shift))
+
+
+def operands_requantized(answer: Answer) -> Array:
+    (a, b), (scale_a, scale_b), scale = _codes(answer, "sum")
+    return _gives_steps(answer, _rounded_once(a, scale_a / scale) + _rounded_once(b, scale_b / scale))
+
+
+def rescaling_rounds_twice(answer: Answer) -> Array:
+    operation = answer.spec["operation"]
+    if operation in ("sum", "sub", "squared_diff"):
+        # The vector loop of an int16 sum rounds its operands once.
+        return np.asarray(_on_common_scale(answer, _rounded_twice) | _on_common_scale(answer, _rounded_once))
+    (a, b), (scale_a, scale_b), scale = _codes(answer, "prod", "prelu")
+    single = np.float32
+    steps = _rounded_twice(a * b, float(single(scale_a) * single(scale_b) / single(scale)))
+    if operation == "prelu":
+        steps = np.where(a < 0, steps, _rounded_twice(a, float(single(scale_a) / single(scale))))
+    return _gives_steps(answer, steps)
+
+
+def _on_common_scale(answer: Answer, rescaled: Callable[[Array, float], Array]) -> Array:
+    """Both operands are first brought to twice the larger scale, with as many more bits as fit in 32."""
+    operation = answer.spec["operation"]
+    (a, b), (scale_a, scale_b), scale = _codes(answer, operation)
+    bits = 15 if answer.spec["dtype"] == "int16" else 20
+    if operation == "squared_diff":
+        bits = 7
+    common = 2 * max(scale_a, scale_b)
+    a, b = rescaled(a << bits, scale_a / common), rescaled(b << bits, scale_b / common)
+    step = common / 2**bits
+    if operation == "squared_diff":
+        return _gives_steps(answer, _rounded_twice((a - b) ** 2, step**2 / scale))
+    return _gives_steps(answer, _rounded_twice(a + b if operation == "sum" else a - b, step / scale))

@@ -1,0 +1,5 @@
+"""Faulty prior-box backends: `PlainPriorBox` with one thing changed."""
+
+from conformance.ops.prior_box.faults import boxes, placement
+
+FAULTS = [*boxes.plant.faults, *placement.plant.faults]

@@ -1,0 +1,202 @@
+"""Why a resize is wrong."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+
+from conformance.core.judging.trial import Trial
+from conformance.core.op.clues import Clue, Knowledge, Rewrite, behaves, keyed, matches, only, rekeyed
+from conformance.core.op.observation import Observation
+from conformance.core.tensors import FLOATS
+from conformance.ops.common import patterns, places, quantization
+from conformance.ops.common.layouts import SIGNEDNESS, layout_clues
+from conformance.ops.common.probes import SEEDED_FILLS, fresh_inputs, longer
+from conformance.ops.resize import sampling_clues as resize_sampling
+from conformance.ops.resize.case import ResizeCase
+from conformance.ops.resize.conventions import CHOICES, COMMON
+
+# Short and long lengths of the last resized axis, the one before it, and any others. All are prime, and the
+# long ones end late in a vector of 16, which tells an edge from a tail.
+_LENGTHS = ((29, 47, 107), (13, 31, 59), (3, 5, 7))
+_LONE_INTEGER_LENGTHS = (887, 1423, 3251)
+
+
+def _resized(trial: Trial) -> Trial:
+    case = cast(ResizeCase, trial.case)
+    given, made = case.inputs[0].shape, case.output_shape()
+    shape = [length if length <= 4 else 3 for length in given]
+    size = []
+    for position, axis in enumerate(case.axes):
+        short, middle, long = _LENGTHS[min(sum(other > axis for other in case.axes), 2)]
+        if len(case.axes) == 1 and case.result_dtype not in FLOATS:
+            # Truncation shows only in the mean error of a thousand outputs.
+            short, middle, long = _LONE_INTEGER_LENGTHS
+        if case.scale:
+            shape[axis] = max(math.ceil(middle / case.scale[position]), 3) | 1
+        else:
+            shape[axis] = long if given[axis] > made[axis] else short
+            size.append(middle)
+    return Trial(case.changed(inputs=fresh_inputs(case, [shape], ()), size=size or None, seed=0))
+
+
+def _lengthened(trial: Trial) -> Trial:
+    """The last two resized axes; the ratios stay about the same."""
+    case = cast(ResizeCase, trial.case)
+    shape, made = list(case.inputs[0].shape), list(case.output_shape())
+    for axis in sorted(case.axes)[-2:]:
+        if made[axis] > 1 < shape[axis]:
+            shape[axis], made[axis] = round(shape[axis] * longer(made[axis]) / made[axis]), longer(made[axis])
+    size = case.size and [made[axis] for axis in case.axes]
+    return Trial(case.changed(inputs=fresh_inputs(case, [shape], SEEDED_FILLS), size=size))
+
+
+def _at_lengths(length: int, output_length: int) -> Rewrite:
+    def rewrite(trial: Trial) -> Trial:
+        case = cast(ResizeCase, trial.case)
+        shape = [length if axis in case.axes else min(n, 4) for axis, n in enumerate(case.inputs[0].shape)]
+        inputs, size = fresh_inputs(case, [shape], ()), [output_length] * len(case.axes)
+        return Trial(case.changed(inputs=inputs, size=size, scale=None, seed=0))
+
+    return rewrite
+
+
+def _finite(trial: Trial) -> Trial:
+    [source] = trial.inputs
+    finite = np.isfinite(source)
+    return trial if finite.all() else Trial(trial.case, [np.where(finite, source, np.ones_like(source))])
+
+
+def _without_unchanged_axes(case: ResizeCase) -> dict[str, Any]:
+    made = case.output_shape()
+    kept = [place for place, axis in enumerate(case.axes) if made[axis] != case.inputs[0].shape[axis]]
+    if len(kept) == len(case.axes) or case.roi:
+        return {}
+    if not kept:
+        return {
+            "mode": "nearest",
+            "coordinates": "half_pixel",
+            "scale": None,
+            "size": [made[a] for a in case.axes],
+        }
+    lists = {key: getattr(case, key) for key in ("axes", "size", "scale")}
+    return {key: [values[place] for place in kept] for key, values in lists.items() if values}
+
+
+def _interleaved_roi(case: ResizeCase) -> dict[str, Any]:
+    return {"roi": case.roi and case.roi[::2] + case.roi[1::2]}
+
+
+def _reversed_sizes(case: ResizeCase) -> dict[str, Any]:
+    return {"size": case.size and case.size[::-1], "scale": case.scale and case.scale[::-1]}
+
+
+_FURTHER: dict[str, list[Any]] = {
+    "border_value": [0],
+    "extrapolation_value": [0],
+    "intermediate": [None, "clamped"],
+    "alpha": [None, "premultiplied"],
+    "scale_from": [None, "lengths"],
+    "aspect": ["stretch", "not_larger", "not_smaller"],
+    "length_rounding": ["floor", "half_up", "half_even"],
+    "step_bits": [None, 10],
+}
+_SAMPLING, _OTHER_KEYS = (
+    [matches(**{key: value}) for key, values in choices.items() for value in values]
+    for choices in (CHOICES, _FURTHER)
+)
+_RESAMPLES = Clue("resamples", resize_sampling.keeps_slopes)
+_SLIPS = [
+    behaves("copies an axis whose length stays", rekeyed(_without_unchanged_axes)),
+    behaves("pairs sizes with the wrong axes", rekeyed(_reversed_sizes)),
+    behaves("reads the roi as start, end, start, end", rekeyed(_interleaved_roi)),
+]
+_TWO_KEYS = [
+    matches(length_rounding=rounding, scale_from="lengths") for rounding in _FURTHER["length_rounding"]
+]
+
+
+@cache
+def _several_keys(*values: Any) -> list[list[Clue]]:
+    """The common conventions that differ from these values of `CHOICES` in two keys, in three, and so on."""
+    own = dict(zip(CHOICES, values, strict=True))
+    changes = [{key: value for key, value in keys.items() if value != own[key]} for keys in COMMON]
+    return [[matches(**keys) for keys in changes if len(keys) == count] for count in range(2, 6)]
+
+
+def _conventions(seen: Observation) -> Iterator[Sequence[Clue]]:
+    # One call spares a hundred references where the backend computes no resize at all.
+    resamples = bool(_RESAMPLES.verdict(seen))
+    yield [*_SAMPLING * resamples, *_OTHER_KEYS, *_SLIPS, *quantization.conventions(seen)]
+    yield [*layout_clues(seen), *SIGNEDNESS, *_TWO_KEYS]
+    if resamples and seen.judgement.out * 4 >= seen.judgement.judged > 0:
+        yield from _several_keys(*(getattr(seen.case, key) for key in CHOICES))
+
+
+def _channel_pattern(clue: Clue) -> Clue:
+    """Premultiplying treats channels differently, and so magnifies any error in some of them."""
+    return replace(clue, test=lambda seen: not cast(ResizeCase, seen.case).alpha and clue.test(seen))
+
+
+def _roi_edge(seen: Observation) -> bool:
+    case = cast(ResizeCase, seen.case)
+    filled = (seen.got == case.extrapolation_value) | (seen.wanted == case.extrapolation_value)
+    return bool(case.roi and filled.all())
+
+
+def _no_overshoot(seen: Observation) -> bool | None:
+    source = seen.trial.inputs[0].astype(np.float64)
+    clamped = (seen.got == seen.wanted.clip(source.min(), source.max())).all()
+    return bool(clamped and (seen.got != seen.wanted).all() and not seen.case.quantized)
+
+
+def _whole_numbers(seen: Observation) -> bool | None:
+    rounded = not seen.integral and (seen.got % 1 == 0).all() and seen.judgement.max_error <= 1.5
+    return patterns.evident(rounded, np.unique(seen.got[:4096]).size)
+
+
+def _lower_precision(seen: Observation) -> bool | None:
+    if not patterns.is_small(seen) or resize_sampling.other_weights(seen):
+        return False
+    # Averaged noise is almost flat, so that any error in it looks small.
+    return not seen.integral or bool(seen.judgement.max_error <= np.ptp(seen.exact) / 8) or None
+
+
+KNOWLEDGE = Knowledge(
+    _conventions,
+    (
+        patterns.INVENTS_NON_FINITE,
+        patterns.NON_FINITE,
+        only("only with NaN or infinity in the input", _finite),
+        patterns.CONSTANT,
+        patterns.TRUNCATION,
+        patterns.SATURATES_EARLY,
+        patterns.SHIFTED,
+        patterns.SCALED,
+        places.VECTOR_TAIL,
+        patterns.DOES_NOT_SATURATE,
+        _channel_pattern(places.ONE_CHANNEL),
+        places.LATER_IMAGES,
+        _channel_pattern(places.LATER_CHANNELS),
+        Clue("puts the edge of the roi elsewhere", _roi_edge),
+        Clue("clamps overshoot to the input's range", _no_overshoot),
+        Clue("rounds to whole numbers before a float output", _whole_numbers, "imprecise"),
+        Clue("picks a neighbouring element", resize_sampling.picks_neighbour),
+        Clue("border only", resize_sampling.at_border),
+        patterns.MISPLACED,
+        Clue(patterns.LOWER_PRECISION, _lower_precision, "imprecise"),
+        Clue("samples at other coordinates", resize_sampling.at_other_coordinates),
+        only("only with antialias: true", keyed(antialias=False)),
+        Clue("other filter weights", resize_sampling.other_weights),
+        patterns.ONLY_NHWC,
+        quantization.ONLY_QUANTIZED,
+    ),
+    _resized,
+    _lengthened,
+    lambda trial: quantization.all_different(_resized(trial)),
+    # Nearest meets an exact tie in one of these under every coordinate rule; the last has a length of 1.
+    [_at_lengths(n, m) for n, m in ((8, 4), (4, 8), (5, 9), (4, 4), (5, 1))],
+)

@@ -1,0 +1,54 @@
+"""Random resize cases."""
+
+from typing import get_args
+
+from conformance.core.op.dice import Dice, Entry
+from conformance.reference.resize.spec import Border, Coordinates, Mode, Rounding
+
+
+def _shape(dice: Dice) -> list[int]:
+    spatial = dice.mostly([2], [1, 2, 3], 0.75)
+    lengths = [dice.length((2000, 70, 12)[spatial - 1]) for _ in range(spatial)]
+    return [dice.mostly([1], [2, 3]), dice.mostly([1, 2, 3, 4], [dice.length(33)], 0.8), *lengths]
+
+
+def _lengths(dice: Dice, given: list[int]) -> Entry:
+    keys = dice.sometimes(0.25, length_rounding=("floor", "half_up", "half_even"), scale_from=["lengths"])
+    if dice.chance(0.25):
+        usual = [0.25, 0.5, 1, 1.5, 2, 4]
+        return keys | {"scale": [dice.mostly([dice.decimal(0.1, 3)], usual, 0.6) for _ in given]}
+    longest = (2000, 70, 12)[min(len(given), 3) - 1]
+    keys["size"] = [
+        dice.mostly([dice.length(longest)], [n, 2 * n, 2 * n - 1, n // 2 or 1, n + 1]) for n in given
+    ]
+    return keys | dice.sometimes(0.06, aspect=("not_larger", "not_smaller"), step_bits=(8, 10, 16))
+
+
+def entry(dice: Dice) -> Entry:
+    keys, quantized = dice.types()
+    shape = _shape(dice)
+    axes = list(range(2, len(shape)))
+    if dice.chance(0.1):
+        axes = dice.sample(range(len(shape)), dice.randint(1, 2))
+    keys |= {"inputs": [dice.tensor(shape, keys["dtype"], quantized)], "axes": axes}
+    keys |= _lengths(dice, [shape[axis] for axis in axes])
+    keys |= {
+        "mode": dice.mostly(("nearest", "linear", "cubic"), get_args(Mode)),
+        "coordinates": dice.mostly(
+            ("half_pixel", "half_pixel", "asymmetric", "align_corners"), get_args(Coordinates)
+        ),
+        "rounding": dice.choice(get_args(Rounding)),
+        "antialias": dice.chance(0.25),
+        "border_value": dice.choice((0, 1, 100)),
+        "extrapolation_value": dice.choice((0, 1, 10)),
+        "cubic_a": dice.mostly((-0.75, -0.5), [dice.decimal(-2, 0)], 0.9),
+        "lobes": dice.mostly((3, 4, 5), (1, 2, 8), 0.9),
+    }
+    keys["border"] = dice.mostly(["exclude" if keys["antialias"] else "replicate"], get_args(Border))
+    if keys["coordinates"] == "tf_crop_and_resize":
+        keys["roi"] = [dice.decimal(-0.3, 1.3) for _ in axes * 2]
+    if dice.chance(0.05):
+        keys["before"] = [{"shape": [*shape[:2], *(dice.length(12) for _ in shape[2:])]}]
+    return (
+        keys | dice.sometimes(0.3, intermediate=["clamped"]) | dice.sometimes(0.05, alpha=["premultiplied"])
+    )

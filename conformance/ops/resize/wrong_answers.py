@@ -1,0 +1,288 @@
+"""Faults in where a resize samples, and with what weights."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from typing import cast
+
+import numpy as np
+
+from conformance.core.judging.trial import Trial
+from conformance.core.op.answer import Answer, require
+from conformance.core.tensors import Array
+from conformance.reference.formats import comparable
+from conformance.reference.resize.coordinates import Axis, line, resized_axes
+from conformance.reference.resize.filters import named_filter
+from conformance.reference.resize.lengths import targets
+from conformance.reference.resize.spec import ResizeSpec
+
+# What float32 weights and sums may stray by, as a share of the magnitudes that are summed.
+_ROUNDING = 2.0**-19
+_TABLE_STEPS = 1024
+
+Taps = tuple[Array, Array]
+"""The input positions that each output reads, and their weights: two arrays of [outputs, taps]."""
+
+
+def _axes(answer: Answer, output_shape: tuple[int, ...] | None = None) -> dict[int, Axis]:
+    spec, shape = answer.spec, answer.trial.inputs[0].shape
+    require(output_shape or answer.judgement.violation != "shape")
+    lengths = [shape[number] for number in spec["axes"]]
+    wanted = targets(lengths, spec["size"], spec["scale"], spec["aspect"], spec.get("length_rounding"))
+    return resized_axes(cast(ResizeSpec, spec), shape, output_shape or answer.output.shape, wanted)
+
+
+def _resizing_only(answer: Answer, axes: dict[int, Axis]) -> Answer:
+    """As an answer to the case that resizes these axes, and copies the others."""
+    unset = dict.fromkeys(("size", "scale", "aspect", "roi", "length_rounding", "scale_from"))
+    if not axes:
+        copying = {"mode": "nearest", "coordinates": "asymmetric", "rounding": "floor", "step_bits": None}
+        return answer.to_case(**unset | copying | {"scale": [1] * len(answer.spec["axes"])})
+    changes: dict[str, object] = {"axes": list(axes), "size": [axis.output_length for axis in axes.values()]}
+    if any(axis.length * axis.scale != axis.output_length for axis in axes.values()):
+        changes = {"axes": list(axes), "scale": [float(axis.scale) for axis in axes.values()]}
+        default_rounding = "floor" if answer.spec["scale"] else "half_up"
+        changes["length_rounding"] = answer.spec.get("length_rounding", default_rounding)
+    if answer.spec["roi"]:
+        changes["roi"] = [axis.roi[end] for end in (0, 1) for axis in axes.values() if axis.roi]
+    return answer.to_case(**unset | changes)
+
+
+def unchanged_axes_copied(answer: Answer) -> Array:
+    axes = _axes(answer)
+    changed = {number: axis for number, axis in axes.items() if axis.length != axis.output_length}
+    require(len(changed) < len(axes))
+    return _resizing_only(answer, changed).passing()
+
+
+def doubled_axes_repeated(answer: Answer) -> Array:
+    axes = _axes(answer)
+    require(any(axis.output_length == 2 * axis.length for axis in axes.values()))
+    for number, axis in axes.items():
+        if axis.output_length in (axis.length, 2 * axis.length):
+            axes[number] = axis._replace(scale=Fraction(axis.output_length, axis.length))
+    return _resizing_only(answer, axes).passing()
+
+
+def only_height_and_width(answer: Answer) -> Array:
+    axes = _axes(answer, answer.trial.case.output_shape())
+    as_image = _resizing_only(answer, {number: axes[number] for number in axes if number in (2, 3)})
+    return np.asarray(as_image.passing() | stops_short_of_the_edge(as_image))
+
+
+def volume_taken_for_image(answer: Answer) -> Array:
+    """Only the first row of each channel is written. The rest is uninitialised, and may hold anything."""
+    source, width = answer.trial.inputs[0], answer.trial.case.output_shape()[-1]
+    require(source.ndim == 5 and answer.output.shape == (*source.shape[:2], 1, width, source.shape[4]))
+    batch, channels, depth, height, _ = source.shape
+    written = answer.output.reshape(batch, channels, 1, -1)[..., :width]
+    # Some kernels step from row to row by the volume's own strides, and others by the image's.
+    strided = source.reshape(batch, channels, depth, -1)[..., :height]
+    packed = source.reshape(batch, channels, -1)[..., : depth * height].reshape(strided.shape)
+    found, resampled = ~answer.nowhere(), np.zeros(written.shape, bool)
+    for images in (strided, packed):
+        as_images = replace(
+            answer.to_case([images], axes=[2, 3], size=[1, width], scale=None), output=written
+        )
+        resampled |= as_images.passing() | stops_short_of_the_edge(as_images)
+    found.reshape(batch, channels, 1, -1)[..., :width] = resampled
+    return found
+
+
+def stops_short_of_the_edge(answer: Answer) -> Array:
+    """A sample at or past the last row or column is taken 1e-6 before it, as nearly as float32 can say."""
+    source, axes, found = answer.trial.inputs[0], _axes(answer), answer.nowhere()
+    if answer.spec["mode"] != "linear" or source.ndim not in (3, 4):
+        return found
+    for chosen in ([2], [3], [2, 3]) if source.ndim == 4 else ([2],):
+        blended, at_edges = source.astype(np.float64), ~answer.nowhere()
+        for number in chosen:
+            rows, last = np.moveaxis(blended, number, 0), np.float32(source.shape[number] - 1)
+            if last:
+                rows[-1] += float(last - (last - np.float32(1e-6))) * (rows[-2] - rows[-1])
+            samples = _coordinates(axes[number]) if number in axes else np.arange(len(rows))
+            at_edges &= _along(samples > last - 1e-5, number, source.ndim)
+        found |= at_edges & _answers_for(answer, blended)
+    return found
+
+
+def _answers_for(answer: Answer, source: Array) -> Array:
+    """Where the output is right for this input, which is in float64 and may lie between two codes."""
+    if answer.output.dtype.kind not in "iu":
+        held = source.astype(np.result_type(comparable(answer.output), np.float32))
+        return answer.to_case([held], output_dtype=answer.trial.case.result_dtype).passing()
+    exact = Trial(answer.trial.case, [source]).expectation().at(answer.output.shape).exact
+    # Four float32 roundings, of the largest value on the output's scale.
+    return answer.is_near(exact, 2.0**-22 * np.abs(exact).max())
+
+
+def _coordinates(axis: Axis) -> Array:
+    step, start = line(axis)
+    return np.arange(axis.output_length) * float(step) + float(start)
+
+
+def _along(values: Array, number: int, rank: int) -> Array:
+    return values.reshape(-1, *[1] * (rank - number - 1))
+
+
+def _filtered(values: Array, taps: dict[int, Taps], clamped: bool = False) -> Array:
+    """The last axis first. `clamped` holds each pass to the range of uint8."""
+    for number, (positions, weights) in reversed(taps.items()):
+        terms = [
+            np.take(values, positions[:, tap], number, mode="clip")
+            * _along(weights[:, tap], number, values.ndim)
+            for tap in range(positions.shape[1])
+        ]
+        values = np.clip(sum(terms), 0, 255) if clamped else np.asarray(sum(terms))
+    return values
+
+
+def _is_filtered_by(answer: Answer, taps_of: Callable[[Axis], Taps], steps: float = 0) -> Array:
+    """`steps` is what an integer kernel's own rounding may add."""
+    require(not answer.trial.case.quantized)
+    source = answer.trial.inputs[0].astype(np.float64)
+    taps = {number: taps_of(axis) for number, axis in _axes(answer).items()}
+    unweighted = {number: (positions, np.ones(positions.shape)) for number, (positions, _) in taps.items()}
+    count = np.prod([positions.shape[1] for positions, _ in taps.values()])
+    reach = _ROUNDING * _filtered(np.abs(source), unweighted) / np.sqrt(count)
+    return answer.is_near(_filtered(source, taps, "intermediate" in answer.spec), reach + steps)
+
+
+def _weights(answer: Answer, distances: Array) -> Array:
+    kernel = named_filter(answer.spec["mode"], answer.spec["cubic_a"], answer.spec["lobes"])
+    return np.where(np.abs(distances) < kernel.radius, kernel.shape(np.abs(distances)), 0)
+
+
+def _normalized(positions: Array, weights: Array, length: int) -> Taps:
+    weights = np.where((positions >= 0) & (positions < length), weights, 0)
+    return positions, weights / weights.sum(axis=1, keepdims=True)
+
+
+def _float32_coordinates(axis: Axis) -> Array:
+    outputs, step = np.arange(axis.output_length, dtype=np.float32), np.float32(float(line(axis)[0]))
+    half = np.float32(0.5 if "half_pixel" in axis.rule else 0)
+    return (outputs + half) * step - half
+
+
+def seven_bit_weights(answer: Answer) -> Array:
+    source, axes = answer.trial.inputs[0], _axes(answer)
+    require(answer.spec["mode"] == "linear" and source.dtype == answer.output.dtype == np.uint8)
+    require(len(axes) <= 2)
+    values = source.astype(np.int64) << 7
+    for number, axis in reversed(axes.items()):
+        centres = _float32_coordinates(axis)
+        weights = ((centres - np.floor(centres)) * 2**7).astype(np.int64)
+        before, after = (
+            np.take(values, ends.astype(np.int64), number, mode="clip")
+            for ends in (np.floor(centres), np.ceil(centres))
+        )
+        values = before + np.trunc((after - before) / 2**7).astype(np.int64) * _along(
+            weights, number, source.ndim
+        )
+    return answer.equals((values + 2**6) >> 7)
+
+
+def nearest_step_too_long(answer: Answer) -> Array:
+    require(answer.spec["mode"] == "nearest" and answer.output.dtype == answer.trial.inputs[0].dtype)
+    values = answer.trial.inputs[0]
+    for number, axis in _axes(answer).items():
+        step = (axis.length << 16) // axis.output_length + 1
+        values = np.take(values, np.arange(axis.output_length) * step >> 16, number, mode="clip")
+    return answer.equals(values)
+
+
+def reads_past_the_end(answer: Answer) -> Array:
+    """An output that is sampled a whole element or more past the end of an axis may hold anything."""
+    stray = answer.nowhere()
+    for number, axis in _axes(answer).items():
+        stray |= _along(_coordinates(axis) >= axis.length, number, stray.ndim)
+    return stray
+
+
+def weights_from_a_table(answer: Answer) -> Array:
+    require(answer.spec["mode"] == "cubic")
+
+    def taps(axis: Axis) -> Taps:
+        centres = _float32_coordinates(axis)
+        whole = np.floor(centres)
+        fractions = np.rint((centres - whole) * _TABLE_STEPS).astype(np.float64) / _TABLE_STEPS
+        positions = whole.astype(np.int64)[:, None] + np.arange(-1, 3)
+        weights = _weights(answer, fractions[:, None] - np.arange(-1, 3))
+        if answer.spec["border"] == "exclude":
+            return _normalized(positions, weights, axis.length)
+        return positions, weights
+
+    return _is_filtered_by(answer, taps)
+
+
+def _windows(answer: Answer, axis: Axis) -> Taps:
+    """Centred on (x + 0.5) * step whatever the coordinate rule, and starting inside the input."""
+    step = float(line(axis)[0])
+    stretch = max(step, 1) if answer.spec["antialias"] else 1
+    radius = named_filter(answer.spec["mode"], answer.spec["cubic_a"], answer.spec["lobes"]).radius * stretch
+    centres = (np.arange(axis.output_length) + 0.5) * step
+    starts = np.maximum(centres - radius + 0.5, 0).astype(np.int64)
+    positions = starts[:, None] + np.arange(2 * int(np.ceil(radius)) + 1)
+    return _normalized(
+        positions, _weights(answer, (positions + 0.5 - centres[:, None]) / stretch), axis.length
+    )
+
+
+def corners_at_pixel_centres(answer: Answer) -> Array:
+    require(answer.spec["mode"] in ("linear", "cubic"))
+    # A uint8 image is rounded between the passes, and a cubic's weights have magnitudes that add up to 1.25.
+    steps = 0.65 if answer.output.dtype == np.uint8 else 0
+    return _is_filtered_by(answer, lambda axis: _windows(answer, axis), steps)
+
+
+def first_row_repeated(answer: Answer) -> Array:
+    require(
+        answer.output.ndim > 2 and answer.output.shape[-1] == 1 and answer.judgement.violation == "values"
+    )
+    return np.asarray(answer.equals(answer.output[..., :1, :]) & answer.passing()[..., :1, :])
+
+
+def area_by_two_taps(answer: Answer) -> Array:
+    require(answer.spec["mode"] == "area")
+
+    def taps(axis: Axis) -> Taps:
+        outputs, scale = np.arange(axis.output_length), float(axis.scale)
+        first = np.floor(outputs * (1 / scale))
+        share = (outputs + 1 - (first + 1) * scale).astype(np.float32).astype(np.float64)
+        share = np.where(share <= 0, 0, share - np.floor(share))
+        return first.astype(np.int64)[:, None] + np.arange(2), np.stack([1 - share, share], axis=1)
+
+    # 8-bit images have weights of 11 bits, and drop low bits twice.
+    return _is_filtered_by(answer, taps, steps=0.5 if answer.output.dtype == np.uint8 else 0)
+
+
+def area_window_too_wide(answer: Answer) -> Array:
+    """An output whose window starts before the border, which is one element wide, may hold anything."""
+    require(answer.spec["mode"] == "area" and answer.output.dtype == np.uint8)
+    taps, counts, stray = {}, np.ones(answer.output.shape), answer.nowhere()
+    for number, axis in _axes(answer).items():
+        step = float(np.float32(axis.length) / np.float32(axis.output_length))
+        # Each product is fused with its sum, so it is rounded to float32 once.
+        lefts, centres, rights = (
+            ((np.arange(axis.output_length) + offset) * step - 0.5).astype(np.float32)
+            for offset in (0, 0.5, 1)
+        )
+        before, after = np.floor(lefts - centres), np.ceil(rights - centres)
+        before = np.where(centres + before < -1, -1, before)
+        after = np.where(centres + after > axis.length, np.trunc(axis.length - centres), after)
+        widths, starts = (after - before + 1).astype(np.int64), (np.floor(centres) + before).astype(np.int64)
+        offsets = np.arange(widths.max())
+        taps[number] = starts[:, None] + offsets, offsets < widths[:, None]
+        counts *= _along(widths, number, counts.ndim)
+        stray |= _along(starts < -1, number, counts.ndim)
+    first_channel = answer.trial.inputs[0][:, :1].astype(np.float64)
+    return np.asarray(stray | answer.equals(_filtered(first_channel, taps) // counts))
+
+
+def resampled_in_float32(answer: Answer) -> Array:
+    require(answer.output.dtype == np.int32 and answer.judgement.violation == "values")
+    largest = np.nextafter(np.float32(2**31), np.float32(0))
+    if answer.spec["mode"] == "nearest":
+        rounded = np.minimum(answer.trial.inputs[0].astype(np.float32), largest)
+        return answer.to_case([rounded.astype(np.int32)]).passing()
+    return np.asarray((answer.accepted.exact >= largest) & answer.equals(largest))

@@ -1,1 +1,0 @@
-"""The support profiles of the built-in backends."""

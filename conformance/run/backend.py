@@ -1,0 +1,281 @@
+"""A running backend: its adapter in this process, and its worker, restarted whenever it is lost."""
+
+import importlib.util
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import psutil
+from pydantic import ValidationError
+
+from conformance.api import Unsupported
+from conformance.backends.adapter import NotInstalled
+from conformance.core.call import Call, Outcome
+from conformance.core.errors import UserError
+from conformance.core.judging.trial import Trial
+from conformance.core.schema.problems import explain
+from conformance.core.tensors import Array, layout_shape
+from conformance.reference.accepted import FULL_PRECISION
+from conformance.run.targets import Target
+from conformance.run.workers.process import READ_LENGTH, Worker, WorkerLost
+from conformance.run.workers.wire import PROTOCOL, Message
+
+_BASE_SECONDS = 30.0
+_SECONDS_PER_ELEMENT = 2e-6
+_START_SECONDS = 120.0
+_LONGEST_MESSAGE = 2000
+_SHOWN_OF_GREETING = ("name", "version", "device", "message", "detail")
+# Workers take turns, so threads that spin while idle would only slow whichever is next.
+_ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "PYTHONWARNINGS": "ignore"}
+# A framework allocates each output anew. Under these, glibc reuses the pages, so none is timed faulting in.
+_TIMED_ENVIRONMENT = {
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(2**32),
+    "PYTHONWARNINGS": "ignore",
+}
+
+
+class Unavailable(UserError):
+    """A backend that cannot start: `absent` if it is not installed, else it is broken."""
+
+    def __init__(self, name: str, reason: str, absent: bool) -> None:
+        super().__init__(f"backend {name} cannot start: {reason}")
+        self.name, self.reason, self.absent = name, reason, absent
+
+
+class Backend:
+    """`launch` starts its worker and `ready` waits for it, so several can start side by side."""
+
+    def __init__(self, target: Target, timeout: float | None = None, memory_limit: int | None = None) -> None:
+        self.target, self.adapter = target, target.adapter()
+        self.name = target.name or target.builtin or target.backend
+        self.timeout = target.timeout or timeout
+        self.given_memory_limit = memory_limit
+        self.memory_limit = memory_limit or psutil.virtual_memory().total // 2
+        self.secrets = target.secrets()
+        self.about: dict[str, Any] = {}
+        self.precision = FULL_PRECISION
+        self.supports = target.supports
+        self._greeted = False
+        self._worker: Worker | None = None
+        try:
+            self._command = self.adapter.command()
+            if not self.adapter.python and not all(map(importlib.util.find_spec, self.adapter.modules)):
+                raise NotInstalled("not installed")
+        except NotInstalled as reason:
+            raise self._absent(str(reason)) from reason
+
+    @property
+    def names_itself(self) -> bool:
+        return not self.target.name and (":" in self.target.backend or self.target.builtin == "program")
+
+    def launch(self) -> None:
+        self._worker = self._worker or self._launch()
+
+    def ready(self) -> None:
+        """Raises `Unavailable`."""
+        if self._greeted:
+            return
+        self.launch()
+        self.about = self.adapter.about = self._greeting()
+        if self.names_itself:
+            self.name = str(self.about.get("name") or self.name)
+        stated = {key: self.about[key] for key in ("precision", "supports") if self.about.get(key)}
+        try:
+            own = Target.model_validate({"backend": self.target.backend, **stated})
+        except ValidationError as error:
+            problems = "; ".join(problem for _, problem in explain(error, Target))
+            raise Unavailable(
+                self.name, f"what it declares is invalid: {self._fit_to_show(problems)}", False
+            ) from error
+        self.supports = self.supports or own.supports
+        if declared := self.target.precision or own.precision:
+            self.precision = declared.for_reference()
+
+    @property
+    def version(self) -> str:
+        return str(self.about.get("version") or "")
+
+    def calls(self, trial: Trial) -> list[Call]:
+        """Every route that the backend has for the case. Raises `Unsupported` if there is none."""
+        calls = list(self.adapter.calls(trial.spec, trial.backend_inputs))
+        if not calls:
+            raise Unsupported("no call computes this")
+        return calls
+
+    def execute(self, trial: Trial, call: Call, timing: Message | None = None) -> Outcome:
+        """Runs the case's `before` steps, then the case, on one operator instance."""
+        if not self.adapter.live:
+            return self._stored(trial)
+        try:
+            steps = [*self.earlier_calls(trial, call.route), (trial, call)]
+        except Unsupported as reason:
+            return Outcome("unsupported", message=f"in a before step: {reason}")
+        previous: Call | None = None
+        for step, step_call in steps:
+            outcome = self._request(step, step_call, previous, timing if step is trial else None)
+            if outcome.status != "ok":
+                break
+            previous = step_call
+        if any(step_call.isolated for _, step_call in steps):
+            self.close()
+        return outcome
+
+    def _stored(self, trial: Trial) -> Outcome:
+        case = trial.case
+        shapes = [layout_shape(shape, case.layout) for shape in trial.expectation(self.precision).shapes]
+        try:
+            return Outcome("ok", self.adapter.stored_output(case.id, case.result_dtype, shapes))
+        except Unsupported as reason:
+            return Outcome("unsupported", message=self._fit_to_show(reason).strip() or "no reason given")
+        except (ValueError, OSError) as error:
+            return Outcome("error", message=self._fit_to_show(error))
+
+    def earlier_calls(self, trial: Trial, route: str) -> list[tuple[Trial, Call]]:
+        """The `before` steps with their calls. Each is written as part of a sequence: it has `before` too."""
+        steps = []
+        for step in trial.earlier:
+            calls = self.adapter.calls(step.spec | {"before": trial.spec["before"]}, step.backend_inputs)
+            if not (call := next((call for call in calls if call.route == route), None)):
+                raise Unsupported(f"route {route} does not compute it")
+            steps.append((step, call))
+        return steps
+
+    def _request(self, trial: Trial, call: Call, previous: Call | None, timing: Message | None) -> Outcome:
+        request: Message = {"id": trial.case.id, "case": trial.spec, "same_instance": previous is not None}
+        tensors = list(trial.backend_inputs)
+        if self.adapter.speaks_python:
+            built = previous is not None and (previous.build, previous.data) == (call.build, call.data)
+            stages = {
+                "build": "" if built else call.build,
+                "feed": call.feed,
+                "run": call.run,
+                "fetch": call.fetch,
+            }
+            request["call"] = {**stages, "data": list(call.data)}
+            tensors += [np.frombuffer(blob, np.uint8) for blob in call.data.values()]
+        if timing:
+            request["timing"] = timing
+        try:
+            worker = self._live_worker()
+            worker.allow(self.timeout or _usual_seconds(trial))
+            worker.send(request, tensors)
+            return self._outcome(worker, *worker.receive())
+        except WorkerLost as lost:
+            self._worker = None
+            return Outcome(lost.verdict, message=str(lost), detail=lost.log)
+
+    def _fit_to_show(self, said: object) -> str:
+        """Whatever a backend says comes in through here, or through the worker's own scrubbing."""
+        return self.secrets.scrub(str(said or "")[:READ_LENGTH])[:_LONGEST_MESSAGE]
+
+    def _outcome(self, worker: Worker, reply: Message, tensors: list[Array]) -> Outcome:
+        message, detail, call = (self._fit_to_show(reply.get(key)) for key in ("message", "detail", "call"))
+        status = reply.get("status")
+        if status == "error" and any(phrase in message for phrase in self.adapter.refusals):
+            status = "unsupported"
+        if status == "unsupported" or status == "error":
+            message = message.strip() or "no reason given"
+            return Outcome(status, message=message, detail=detail, call=call, refused=status == "unsupported")
+        if status != "ok" or len(tensors) != 1:
+            raise worker.abandon(
+                "error", "broke the protocol: a reply is ok with one tensor, unsupported or error"
+            )
+        ours = reply if self.adapter.speaks_python else {}
+        return Outcome(
+            "ok", tensors[0], call=call, altered=ours.get("altered", ()), seconds=ours.get("seconds", [])
+        )
+
+    def _live_worker(self) -> Worker:
+        if self._worker is None or not self._greeted:
+            try:
+                self.launch()
+                self._greeting()
+            except Unavailable as error:
+                raise WorkerLost("crash", f"the worker did not start again: {error.reason}") from error
+        assert self._worker is not None
+        return self._worker
+
+    def _launch(self) -> Worker:
+        adapter, self._greeted = self.adapter, False
+        try:
+            shared = _TIMED_ENVIRONMENT if adapter.timed else _ENVIRONMENT
+            worker = Worker(
+                self._command, {**shared, **adapter.environment()}, self.memory_limit, self.secrets.scrub
+            )
+            worker.allow(_START_SECONDS)
+            if adapter.speaks_python:
+                worker.send(
+                    {
+                        "prelude": adapter.prelude(),
+                        "probe": adapter.probe(),
+                        "declined_by": adapter.declined_by,
+                        "find_code": self.target.loads_users_code and not self.about,
+                    }
+                )
+        except OSError as error:
+            raise Unavailable(
+                self.name, self._fit_to_show(f"{error.filename}: {error.strerror}"), False
+            ) from error
+        except WorkerLost as lost:
+            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
+        return worker
+
+    def _greeting(self) -> Message:
+        assert self._worker is not None
+        try:
+            self._worker.allow(
+                max(_START_SECONDS if self.target.builtin else _BASE_SECONDS, self.timeout or 0)
+            )
+            hello, _ = self._worker.receive()
+        except WorkerLost as lost:
+            self._worker = None
+            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
+        hello |= {key: self._fit_to_show(hello[key]) for key in _SHOWN_OF_GREETING if hello.get(key)}
+        if hello.get("protocol") == PROTOCOL:
+            self._greeted = True
+            return {key: value for key, value in hello.items() if key not in ("protocol", "tensors")}
+        self.close()
+        reason = str(hello.get("message") or f'its first line must hold "protocol": {PROTOCOL}')
+        if hello.get("status") == "unsupported":
+            # The framework is there and its target is not, so installing the framework would not help.
+            raise Unavailable(self.name, reason, True)
+        if hello.get("missing") in self.adapter.modules:
+            raise self._absent(reason)
+        raise Unavailable(self.name, f"{reason}\n{hello.get('detail', '')}".strip(), False)
+
+    def _absent(self, reason: str) -> Unavailable:
+        how = f"; to get it: {self.adapter.install}" if self.adapter.install else ""
+        return Unavailable(self.name, reason + how, True)
+
+    def freeze(self, frozen: bool) -> None:
+        """Stops the worker's threads, or lets them go on."""
+        if self._worker:
+            self._worker.freeze(frozen)
+
+    def hang_up(self) -> None:
+        """Lets the worker start exiting, so that several do so side by side before `close`."""
+        if self._worker:
+            self._worker.hang_up()
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = None
+
+
+def _usual_seconds(trial: Trial) -> float:
+    elements = sum(tensor.size for tensor in trial.inputs) + math.prod(trial.case.output_shape())
+    return _BASE_SECONDS + round(_SECONDS_PER_ELEMENT * elements)
+
+
+@contextmanager
+def open_backend(target: str | Target, timeout: float | None = None) -> Iterator[Backend]:
+    backend = Backend(Target.parse(target) if isinstance(target, str) else target, timeout)
+    try:
+        backend.ready()
+        yield backend
+    finally:
+        backend.close()

@@ -1,0 +1,248 @@
+"""Runs a case on one backend by each of its routes, and gives the results."""
+
+import traceback
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from conformance.api import Unsupported
+from conformance.core.call import Call, Outcome
+from conformance.core.errors import forgiving
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.fingerprints import fingerprint
+from conformance.core.judging.judge import Judgement
+from conformance.core.judging.trial import Trial
+from conformance.core.known.entries import Divergence, Known
+from conformance.core.results.records import Gravity, Result, Verdict, plain, went_wrong
+from conformance.core.schema.case import Case, Tolerance
+from conformance.explain.explainer import Evidence
+from conformance.reference.accepted import FULL_PRECISION
+from conformance.run.backend import Backend
+from conformance.run.support import Support
+from conformance.run.sweeps import Members
+
+_NO_CALL = Call(route="")
+# Each loss costs a restart, and a sweep may have thousands of members. Known losses do not count: they leave
+# the run green, and the members behind them could be wrong.
+_LOSSES_PER_SWEEP = 3
+
+
+@dataclass
+class Attempt:
+    """One route of one case or sweep member, judged."""
+
+    trial: Trial
+    call: Call
+    outcome: Outcome
+    judgement: Judgement | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.outcome.status != "ok":
+            return self.outcome.status
+        assert self.judgement is not None
+        return self.judgement.verdict
+
+    @property
+    def failure(self) -> Failure | None:
+        if self.verdict in ("pass", "inconclusive", "unsupported"):
+            return None
+        return Failure(self.trial, self.call.route, self.outcome, self.judgement)
+
+    @property
+    def declined(self) -> bool:
+        return self.outcome.status == "unsupported"
+
+    @property
+    def message(self) -> str:
+        if self.judgement is None:
+            return self.outcome.message
+        if self.verdict == "unsupported":
+            return "nothing to judge: the op defines no output here"
+        return self.judgement.message
+
+
+def attempts(
+    backend: Backend, trial: Trial, tolerance: Tolerance | None = None, dropped: Collection[str] = ()
+) -> Iterator[Attempt]:
+    """Every route of one case that is not a sweep, but the `dropped`; one `unsupported` attempt if none."""
+    try:
+        calls = backend.calls(trial)
+    except Unsupported as reason:
+        yield Attempt(trial, _NO_CALL, Outcome("unsupported", message=str(reason)))
+        return
+    for call in calls:
+        if call.route in dropped:
+            continue
+        outcome = backend.execute(trial, call)
+        judgement = (
+            None if outcome.output is None else trial.judge(outcome.output, backend.precision, tolerance)
+        )
+        yield Attempt(trial, call, outcome, judgement)
+
+
+@dataclass
+class _Route:
+    """One route over all members of a case. `shown` is the first attempt of the gravest kind."""
+
+    shown: Attempt
+    gravity: Gravity = Gravity.UNSUPPORTED
+    divergence: Divergence | None = None
+    members: Members = field(default_factory=Members)
+    new_losses: int = 0
+    judged: int = 0
+    ties: int = 0
+    altered: bool = False
+    out: int = 0
+    max_error: float = 0
+    fingerprints: list[str] = field(default_factory=list)
+    explainer_errors: list[str] = field(default_factory=list)
+
+    @property
+    def dropped(self) -> bool:
+        return self.new_losses >= _LOSSES_PER_SWEEP
+
+
+class Examiner:
+    def __init__(self, backend: Backend, tolerance: Tolerance | None = None) -> None:
+        """The backend must be ready."""
+        self.backend, self.tolerance = backend, tolerance
+        self.known = Known(backend)
+        self.support = Support(backend)
+        self.evidence = Evidence(backend)
+
+    def examine(self, case: Case, trials: Iterable[Trial] | None = None) -> list[Result]:
+        """`trials` are the case's steps, where the caller shares them among backends."""
+        if not self.backend.adapter.live and next(case.steps()) is not case:
+            result = bare_result(case, self.backend.name, "", "unsupported")
+            result["message"] = "a sweep needs a live backend"
+            return [result]
+        routes: dict[str, _Route] = {}
+        try:
+            steps = list(map(Trial, case.steps()) if trials is None else trials)
+            unseen = self._run(steps, routes, self.known.promised(case.id))
+        except Exception as error:
+            # What the backend got wrong before then stands. The rest of a sweep proves nothing.
+            found = [self._result(case, route) for route in routes.values() if route.shown.call.route]
+            return [*filter(went_wrong, found), suite_failure(case, self.backend, error)]
+        results = [self._result(case, route, len(steps)) for route in routes.values()]
+        # Only a route that was judged in full shows that a fault is gone.
+        tried = [
+            result["route"]
+            for result in results
+            if result["verdict"] not in ("unsupported", "inconclusive")
+            and not routes[result["route"]].dropped
+        ]
+        if stale := [entry.id for entry in unseen if any(map(entry.covers_route, tried))]:
+            results[0]["stale"] = stale
+        return results
+
+    def _run(
+        self, trials: list[Trial], routes: dict[str, _Route], unseen: list[Divergence]
+    ) -> list[Divergence]:
+        """Fills `routes`. Returns those of the `unseen` entries that did not show."""
+        unanswered: list[dict[str, str]] = []
+        for trial in trials:
+            dropped = [name for name, route in routes.items() if route.dropped]
+            reasons, answered = {}, False
+            for attempt in attempts(self.backend, trial, self.tolerance, dropped):
+                route = routes.setdefault(attempt.call.route, _Route(attempt))
+                self._count(route, attempt)
+                reasons[attempt.call.route] = attempt.message
+                answered |= not attempt.declined
+                if unseen and (failure := attempt.failure):
+                    with forgiving(route.explainer_errors, "the known divergences"):
+                        unseen = [entry for entry in unseen if not entry.explains(failure, {})]
+            if reasons and not answered:
+                unanswered.append(reasons)
+        # A member that no route answered is missing from each, even from one that has no call for it.
+        for reasons in unanswered:
+            for name in routes.keys() - reasons.keys():
+                routes[name].members.add("unsupported", declined=True, reason=next(iter(reasons.values())))
+        return unseen
+
+    def _count(self, route: _Route, attempt: Attempt) -> None:
+        route.members.add(attempt.verdict, attempt.declined, attempt.message)
+        route.altered |= bool(attempt.outcome.altered)
+        if attempt.judgement:
+            route.judged += attempt.judgement.judged
+            route.ties += attempt.judgement.ties
+            route.out = max(route.out, attempt.judgement.out)
+            route.max_error = max(route.max_error, attempt.judgement.max_error)
+        divergence = None
+        if failure := attempt.failure:
+            with forgiving(route.explainer_errors, "the known divergences"):
+                if route.gravity < Gravity.NEW_VIOLATION:
+                    divergence = self.known.explaining(failure)
+            with forgiving(route.explainer_errors, "the fingerprint"):
+                if not divergence:
+                    route.fingerprints.append(
+                        str(fingerprint(attempt.trial, attempt.outcome, attempt.judgement))
+                    )
+        if attempt.verdict in ("crash", "timeout") and not divergence:
+            route.new_losses += 1
+        claimed = self.support.is_broken_by(attempt.trial, attempt.call.route, attempt.outcome)
+        gravity = Gravity.of(attempt.verdict, divergence is not None, claimed)
+        if gravity > route.gravity:
+            route.shown, route.gravity, route.divergence = attempt, gravity, divergence
+
+    def _result(self, case: Case, route: _Route, steps: int = 0) -> Result:
+        attempt, sweep = route.shown, route.shown.trial.case is not case
+        verdict = route.members.verdict if route.gravity < Gravity.KNOWN_VIOLATION else attempt.verdict
+        result = bare_result(case, self.backend.name, attempt.call.route, verdict)
+        if attempt.call is not _NO_CALL:
+            result["call"] = attempt.outcome.call or attempt.call.text
+        if attempt.call.composed:
+            result["composed"] = True
+        if attempt.judgement:
+            result["judged"], result["ties"] = route.judged, route.ties
+            if tolerance := case.tolerance or self.tolerance:
+                result["tolerance"] = tolerance.model_dump()
+            elif self.backend.precision != FULL_PRECISION:
+                result["declared_precision"] = True
+        if route.altered:
+            result["altered_inputs"] = True
+        if sweep:
+            result["sweep"] = dict(route.members.verdicts)
+            if route.dropped and (left := steps - route.members.verdicts.total()) > 0:
+                result["sweep"]["not run"] = left
+        if failure := attempt.failure:
+            if route.explainer_errors:
+                result["explainer_errors"] = list(dict.fromkeys(route.explainer_errors))
+            self.evidence.add(result, failure, route.divergence)
+            if route.fingerprints:
+                result["fingerprints"] = route.fingerprints
+            if route.out:
+                result["out"], result["max_error"] = route.out, plain(route.max_error)
+        elif verdict != "pass":
+            result["message"] = (
+                route.members.message if sweep and verdict == "inconclusive" else attempt.message
+            )
+        if route.gravity is Gravity.BROKEN_CLAIM:
+            result["claimed"], result["cause"] = True, "declined, though its support profile claims it"
+            result["diagnosis"] = f"{result['cause']}: {result['message']}"
+        return result
+
+
+def suite_failure(case: Case, backend: Backend, error: Exception) -> Result:
+    """One case that the suite cannot handle, as for want of memory, says nothing of the backend."""
+    result = bare_result(case, backend.name, "", "inconclusive")
+    result["suite_failed"] = True
+    result["message"] = backend.secrets.scrub(f"the suite itself failed with {type(error).__name__}: {error}")
+    result["detail"] = "".join(traceback.format_tb(error.__traceback__, limit=-4))
+    return result
+
+
+def bare_result(case: Case, backend: str, route: str, verdict: Verdict) -> Result:
+    mode, convention = case.features()
+    return Result(
+        case=case.id,
+        name=case.name,
+        op=case.op,
+        backend=backend,
+        route=route,
+        verdict=verdict,
+        mode=mode,
+        convention=convention,
+        dtype=f"quantized {case.dtype}" if case.quantized else case.dtype,
+        layout=case.layout,
+    )

@@ -1,0 +1,1 @@
+"""Runs the planted faults, to measure what a set of cases can catch."""

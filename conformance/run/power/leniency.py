@@ -1,0 +1,38 @@
+"""What a declared precision costs: the planted faults that the default tier no longer catches."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+import conformance.reference
+from conformance.core.errors import UserError
+from conformance.core.results.folder import write_whole
+from conformance.core.schema.loader import CORPUS
+from conformance.reference.accepted import Precision
+from conformance.run.power.catches import survivors
+
+_PACKAGE = Path(__file__).parents[1]
+_DECIDING = (
+    CORPUS,
+    Path(conformance.reference.__file__).parent,
+    *(_PACKAGE / name for name in ("faults", "engine", "schema")),
+)
+
+
+def lets_through(precision: Precision) -> list[str]:
+    """Takes seconds, so the answer is kept for as long as the files that decide it stay the same."""
+    digest = hashlib.sha256(repr(precision).encode())
+    for file in sorted(
+        file for folder in _DECIDING for file in folder.rglob("*") if file.suffix in (".py", ".yaml")
+    ):
+        digest.update(file.read_bytes())
+    kept = platformdirs.user_cache_path("conformance") / f"lets-through-{digest.hexdigest()[:16]}.json"
+    if kept.is_file():
+        return list(json.loads(kept.read_text()))
+    names = [f"{fault.op}/{fault.name}" for fault in survivors(precision)]
+    with suppress(UserError):
+        write_whole(kept, json.dumps(names))
+    return names

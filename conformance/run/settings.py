@@ -1,0 +1,168 @@
+"""What a run is asked to do: the config file, with the command line on top."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError, field_validator
+
+from conformance.core.errors import UserError
+from conformance.core.schema.case import Case, Tier, Tolerance
+from conformance.core.schema.fields import Many, Model, Positive, Text
+from conformance.core.schema.loader import CORPUS
+from conformance.core.schema.problems import explain, read_model
+from conformance.core.schema.spelling import suggestion
+from conformance.core.secrecy import secrets_within
+from conformance.core.selectors import matches_text
+from conformance.ops import OPS
+from conformance.run.targets import Target
+
+CONFIG_NAME = "conformance.yaml"
+BUILT_IN_CASES = "builtin"
+_QUOTED = re.compile(r"(?<=, not ).*|(?<=\(found ).*(?=\))")
+
+
+def _target(value: Any) -> Any:
+    try:
+        return Target.parse(value) if isinstance(value, str) else value
+    except UserError as error:
+        raise ValueError(str(error)) from error
+
+
+def _picks(pattern: str, case_id: str) -> bool:
+    """A pattern picks a whole id, or the ids that continue it after a `/`."""
+    return matches_text(pattern, case_id) or matches_text(f"{pattern}/*", case_id)
+
+
+class Config(Model):
+    """The config file. Its paths are relative to it."""
+
+    format: Literal[1] = 1
+    backends: Many[Annotated[Target, BeforeValidator(_target)]] = Field(default_factory=list)
+    """Every installed one, unless set."""
+    cases: Many[Path] = Field(default_factory=list)
+    """Case files and folders. `builtin` is the built-in corpus, which also runs if there are none."""
+    tier: Tier = "default"
+    out: Path = Path("reports/latest")
+    timeout: Positive | None = None
+    """Seconds allowed per call; unless set, 30 and 2 more per million elements."""
+    memory: Positive | None = None
+    """GiB allowed per worker; half of the machine's, unless set."""
+    tolerance: Tolerance | None = None
+
+
+class Settings(Config):
+    ops: list[str] = Field(default_factory=list)
+    patterns: list[Text] = Field(default_factory=list)
+    shard: tuple[int, int] | None = None
+    resume: bool = False
+    typed_selection: bool = True
+    """False where `ops` and `patterns` come from an export, whose cases are settled."""
+    declining_is_an_answer: bool = False
+    """A backend may decline every case, as where the question is which backends have a call for them."""
+
+    @field_validator("ops")
+    @classmethod
+    def _known_ops(cls, ops: list[str]) -> list[str]:
+        ops = [op.lower().replace("-", "_") for op in ops]
+        for op in ops:
+            if op not in OPS:
+                raise ValueError(f"unknown op {op}; {suggestion(op, OPS)}")
+        return ops
+
+    @field_validator("shard", mode="before")
+    @classmethod
+    def _split_shard(cls, shard: Any) -> Any:
+        if not isinstance(shard, str):
+            return shard
+        index, _, count = shard.partition("/")
+        if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+            raise ValueError("write it as i/n, with i from 1 to n")
+        return int(index), int(count)
+
+    @field_validator("tolerance", mode="before")
+    @classmethod
+    def _split_tolerance(cls, text: Any) -> Any:
+        if not isinstance(text, str):
+            return text
+        pairs = [part.partition("=") for part in text.split(",")]
+        if not all(equals for _, equals, _ in pairs):
+            raise ValueError("write it as atol=1e-5,rtol=1e-3,ulp=2, with any of the three")
+        return {key.strip(): value for key, _, value in pairs}
+
+    @property
+    def case_paths(self) -> list[Path]:
+        return [CORPUS if str(path) == BUILT_IN_CASES else path for path in self.cases]
+
+    def wants(self, case_id: str, op: str) -> bool:
+        if self.ops and op in OPS and op not in self.ops:
+            return False
+        return not self.patterns or any(_picks(pattern, case_id) for pattern in self.patterns)
+
+    def check_selection(self, cases: Sequence[Case]) -> None:
+        """Raises `UserError` for each --case or --op that picks no case, even beside one that does."""
+        if not self.typed_selection:
+            return
+        problems = [
+            f"--case {pattern} matches no case of the {self.tier} tier; see --tier, --op and the paths"
+            for pattern in self.patterns
+            if not any(_picks(pattern, case.id) for case in cases)
+        ]
+        if not problems:
+            present = {case.op for case in cases}
+            problems = [
+                f"--op {op} matches none of the selected cases" for op in self.ops if op not in present
+            ]
+        if problems:
+            raise UserError(*problems)
+
+    def in_shard(self, case_id: str) -> bool:
+        if self.shard is None:
+            return True
+        index, count = self.shard
+        return int.from_bytes(hashlib.sha256(case_id.encode()).digest()[-8:]) % count == index - 1
+
+
+def _without_secrets(quoted: re.Match[str]) -> str:
+    # What is shortened may have lost the name that would tell of a secret.
+    return "what is written there" if secrets_within(quoted[0]) or "..." in quoted[0] else quoted[0]
+
+
+def read_config(path: Path) -> Config:
+    try:
+        config, _ = read_model(path, Config, verbatim=["options"])
+    except UserError as error:
+        # A problem quotes the value that it is about.
+        raise UserError(*(re.sub(_QUOTED, _without_secrets, problem) for problem in error.problems)) from None
+    folder = path.parent
+    config.cases = [case if str(case) == BUILT_IN_CASES else folder / case for case in config.cases]
+    if "out" in config.model_fields_set:
+        config.out = folder / config.out
+    config.backends = [target.relocated(lambda relative: folder / relative) for target in config.backends]
+    for target in config.backends:
+        if target.builtin == "program":
+            program, *arguments = target.adapter().command()
+            target.options["command"] = [
+                str(folder.absolute() / program) if "/" in program else program,
+                *arguments,
+            ]
+    return config
+
+
+def resolve_settings(config_path: Path | None = None, backends: Sequence[str] = (), **given: Any) -> Settings:
+    """Reads the named config file, else any in the working directory, and applies what is given."""
+    if config_path is None and Path(CONFIG_NAME).is_file():
+        config_path = Path(CONFIG_NAME)
+    config = read_config(config_path) if config_path else Config()
+    if backends:
+        # A backend that the config file sets up is picked by its name there.
+        configured = {target.name or target.backend: target for target in config.backends}
+        given["backends"] = [configured.get(text) or Target.parse(text) for text in dict.fromkeys(backends)]
+    try:
+        return Settings.model_validate(
+            dict(config) | {key: value for key, value in given.items() if value not in (None, [], ())}
+        )
+    except ValidationError as error:
+        raise UserError(*(problem for _, problem in explain(error, Settings))) from error

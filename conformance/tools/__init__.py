@@ -1,0 +1,1 @@
+"""The commands other than `run`, a module or package each."""

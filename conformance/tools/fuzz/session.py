@@ -1,0 +1,90 @@
+"""`conformance fuzz`."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from conformance.core.errors import UserError
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.trial import Trial
+from conformance.core.known.entries import Known
+from conformance.core.results.wording import printable
+from conformance.explain.diagnoser import UNEXPLAINED
+from conformance.explain.reproduce.saving import save
+from conformance.explain.reproduce.shrinking import Shrinker
+from conformance.run.backend import Backend
+from conformance.run.examiner import attempts
+from conformance.run.fleet import Fleet
+from conformance.run.settings import Settings
+from conformance.tools.fuzz.generating import random_cases
+from conformance.tools.fuzz.likeness import Likeness
+
+_SHRINKING_SECONDS = 5
+_COUNTED = ("pass", "inconclusive", "unsupported", "known", "similar", "new")
+
+
+class Hunt:
+    """One backend's share of a session."""
+
+    def __init__(self, backend: Backend, out: Path, similar: bool) -> None:
+        self.backend, self.out, known = backend, out, Known(backend)
+        self.shrinker = Shrinker(backend, known)
+        self.likeness = None if similar else Likeness(backend, known)
+        self.alike: Counter[str] = Counter()
+        self.counts: Counter[str] = Counter()
+        self.findings: set[tuple[str, ...]] = set()
+
+    def try_case(self, trial: Trial) -> Iterator[str]:
+        """Saves each failure of a kind not seen before, and describes it."""
+        for attempt in attempts(self.backend, trial):
+            if not (failure := attempt.failure):
+                self.counts[attempt.verdict] += 1
+            elif self.shrinker.divergence(failure):
+                self.counts["known"] += 1
+            elif self.likeness and (entry := self.likeness.entry_like(failure)):
+                self.counts["similar"] += 1
+                self.alike[entry] += 1
+            else:
+                self.counts["new"] += 1
+                yield from self._finding(failure)
+
+    def _finding(self, failure: Failure) -> Iterator[str]:
+        case, kind = failure.trial.case, self.shrinker.kind(failure)
+        # Failures with no explanation need not be one fault.
+        key = case.op, kind, case.features()[0] * kind.startswith(UNEXPLAINED)
+        if key not in self.findings:
+            self.findings.add(key)
+            smallest = self.shrinker.shrink(failure, _SHRINKING_SECONDS)
+            yield save(self.backend, smallest, self.shrinker.cause(smallest), self.out, None)
+
+    def summary(self) -> str:
+        counts = ", ".join(f"{self.counts[word]:,} {word}" for word in _COUNTED)
+        lines = [f"{self.backend.name}: {counts}; findings saved: {len(self.findings)}"]
+        lines += [f"  {count:,} similar to {entry}" for entry, count in self.alike.most_common()]
+        return printable("\n".join(lines))
+
+
+def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: Path, similar: bool) -> int:
+    """Returns the exit status."""
+    with closing(Fleet(settings)) as fleet:
+        fleet.launch()
+        fleet.start(fleet.names(), [])
+        hunts = [Hunt(backend, out, similar) for backend in fleet.backends]
+        deadline, tried = time.monotonic() + seconds, 0
+        for case in islice(random_cases(seed, settings.ops), count):
+            if time.monotonic() > deadline:
+                break
+            trial, tried = Trial(case), tried + 1
+            for hunt in hunts:
+                for text in hunt.try_case(trial):
+                    print(text, end="\n\n", flush=True)
+    print(*(hunt.summary() for hunt in hunts), f"{tried:,} cases of seed {seed}.", sep="\n")
+    if any(hunt.findings for hunt in hunts):
+        return 1
+    idle = [hunt.backend.name for hunt in hunts if hunt.counts.keys() <= {"inconclusive", "unsupported"}]
+    if len(idle) == len(hunts) or (idle and settings.backends):
+        raise UserError(f"nothing was judged on {', '.join(idle)}: every case was declined or inconclusive")
+    return 0

@@ -1,0 +1,50 @@
+"""One input and its output, and the case that a convention makes of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import FLOATS, Array, numpy_dtype
+from conformance.ops import make_case
+from conformance.ops.resize.conventions import Keys
+
+
+@dataclass(frozen=True)
+class Pair:
+    label: str
+    source: Array
+    output: Array
+    axes: Sequence[int]
+    scale: Sequence[float] | None = None
+    """What the resize was given, if not the output's size."""
+
+    def trial(self, keys: Keys) -> Trial | None:
+        """None for a convention that the schema refuses, or that holds a key with no effect here."""
+        lengths = {"scale": self.scale} if self.scale else {"size": [self.output.shape[a] for a in self.axes]}
+        types = {"dtype": self.source.dtype.name, "output_dtype": self.output.dtype.name}
+        entry = {"name": "pair", "op": "resize", "shape": self.source.shape, "axes": self.axes}
+        try:
+            case = make_case(entry | lengths | types | keys)
+        except ValueError:
+            return None
+        idle = any(getattr(case, key) != value for key, value in keys.items())
+        return None if idle else Trial(case, [self.source])
+
+    def as_integers(self) -> "Pair | None":
+        """The pair in an integer type, if the output is of floats that are all whole numbers."""
+        if self.output.dtype.name not in FLOATS:
+            return None
+        for dtype in ("uint8", "int8", "uint16", "int16"):
+            if holds(dtype, self.output):
+                source = self.source.astype(dtype) if holds(dtype, self.source) else self.source
+                return replace(self, source=source, output=self.output.astype(dtype))
+        return None
+
+
+def holds(dtype: str, values: Array) -> bool:
+    """Whether the type has every one of the values."""
+    with np.errstate(all="ignore"):
+        wide = values.astype(np.float64)
+        return np.array_equal(wide.astype(numpy_dtype(dtype)).astype(np.float64), wide, equal_nan=True)

@@ -1,0 +1,79 @@
+"""JSON Schemas of the files that users write, derived from the models that validate them."""
+
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from conformance.core.known.entries import KnownFile
+from conformance.core.schema.case import INPUT_DEFAULTS
+from conformance.core.schema.loader import FORMAT
+from conformance.ops import OPS
+from conformance.run.settings import Config
+
+
+class _AsTyped(GenerateJsonSchema):
+    """Describes what may be typed: one item for a list of one, and null to unset a key."""
+
+    def list_schema(self, schema: Any) -> JsonSchemaValue:
+        listed = super().list_schema(schema)
+        return listed if listed.get("minItems", 0) > 1 else {"anyOf": [listed, listed.get("items", {})]}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def json_schema(kind: str) -> dict[str, Any]:
+    if kind == "cases":
+        schema = _case_file()
+    else:
+        schema = (Config if kind == "config" else KnownFile).model_json_schema(schema_generator=_AsTyped)
+    if kind == "config":
+        schema["$defs"]["Target"] = {"anyOf": [{"type": "string"}, schema["$defs"]["Target"]]}
+    return {"$schema": _AsTyped.schema_dialect, **schema}
+
+
+def _case_file() -> dict[str, Any]:
+    definitions: dict[str, Any] = {}
+    for op, model in OPS.items():
+        schema = model.model_json_schema(schema_generator=_AsTyped)
+        definitions |= schema.pop("$defs")
+        tensor = definitions["Input"]
+        # A required key may come from the matrix, or for an input from its case.
+        del schema["required"], tensor["required"]
+        keys = schema["properties"]
+        tensor["properties"]["values"] = keys["expect"] = {"type": ["array", "number", "boolean", "null"]}
+        keys |= {key: tensor["properties"][key] for key in INPUT_DEFAULTS if model.FEWEST_INPUTS}
+        for key in list(keys):
+            keys[key] = {
+                "anyOf": [keys[key], {"type": "null"}],
+                "description": keys[key].get("description", key),
+            }
+        bundles = {
+            "type": "object",
+            "additionalProperties": {"anyOf": [{"$ref": f"#/$defs/{op}"}, {"type": "null"}]},
+        }
+        axes = {
+            key: {
+                "anyOf": [
+                    {"type": "array", "items": (one := {"$ref": f"#/$defs/{op}/properties/{key}"})},
+                    one,
+                    bundles,
+                ]
+            }
+            for key in keys
+        }
+        keys["matrix"] = {"type": "object", "properties": axes, "additionalProperties": bundles}
+        keys["exclude"] = {"type": ["array", "object"]}
+        definitions[op] = schema
+    by_op = [
+        {"if": {"properties": {"op": {"const": op}}, "required": ["op"]}, "then": {"$ref": f"#/$defs/{op}"}}
+        for op in OPS
+    ]
+    case = {"type": "object", "properties": {"op": {"enum": list(OPS)}}, "allOf": by_op}
+    return {
+        "title": "Case file",
+        "type": "object",
+        "properties": {"format": {"const": FORMAT}, "define": {}, "cases": {"type": "array", "items": case}},
+        "required": ["cases"],
+        "$defs": definitions,
+    }

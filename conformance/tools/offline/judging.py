@@ -1,0 +1,39 @@
+"""Judges brought-back outputs: an ordinary run, of the export's own cases on the `offline` backend."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from conformance.core.errors import UserError
+from conformance.core.schema.loader import Loader, corpus_hash
+from conformance.plugin.front import run
+from conformance.run.settings import resolve_settings
+from conformance.run.targets import Target, escaped
+from conformance.tools.offline.manifest import SOURCES, VECTORS, Manifest
+
+
+def judge_outputs(
+    export: Path,
+    outputs: Path | None,
+    name: str,
+    options: Sequence[str],
+    tolerance: str | None,
+    out: Path | None,
+) -> int:
+    manifest = Manifest.read(export)
+    files = [export / SOURCES / file for file in manifest.files]
+    settings = resolve_settings(
+        cases=files,
+        ops=manifest.ops,
+        patterns=manifest.patterns,
+        typed_selection=False,
+        tier=manifest.tier,
+        tolerance=tolerance,
+        out=out,
+    )
+    if corpus_hash(Loader(settings.tier, settings.wants).load_all(files)) != manifest.corpus:
+        raise UserError(f"the cases in {export / SOURCES} are not those that were exported; export again")
+    target = Target.parse(
+        ",".join(map(escaped, ["offline", f"outputs={outputs or export / VECTORS}", *options]))
+    )
+    settings.backends = [target.model_copy(update={"name": name})]
+    return run(settings)

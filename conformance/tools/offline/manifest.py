@@ -1,0 +1,40 @@
+"""An export's table of contents. It is written last, so a folder that has one is whole."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from conformance.core.errors import UserError
+from conformance.core.schema.case import Tier
+from conformance.core.schema.fields import Model
+
+MANIFEST_NAME = "manifest.json"
+SOURCES, VECTORS, ONNX_TESTS = "cases", "vectors", "onnx"
+
+
+class Manifest(Model):
+    format: Literal[1]
+    corpus: str
+    tier: Tier
+    ops: list[str]
+    patterns: list[str]
+    files: list[str]
+    """The case files, within the export's `cases` folder."""
+    vectors: dict[str, str]
+    """The folder name of each case id."""
+
+    @classmethod
+    def read(cls, export: Path) -> "Manifest":
+        path = export / MANIFEST_NAME
+        try:
+            return cls.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
+        except OSError as error:
+            raise UserError(
+                f"{path}: {error.strerror}; give the folder that `conformance export` wrote"
+            ) from error
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UserError(
+                f"{path}: not an export's manifest: {first['msg']} at {list(first['loc'])}"
+            ) from error

@@ -1,0 +1,1 @@
+"""`conformance reproduce`: picks a failure, shrinks it and saves its script."""

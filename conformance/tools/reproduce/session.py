@@ -1,0 +1,87 @@
+"""`conformance reproduce`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from conformance.core.errors import UserError
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.trial import Trial
+from conformance.core.known.entries import Known
+from conformance.core.results.reading import Run
+from conformance.core.results.wording import printable
+from conformance.core.schema.loader import Loader, case_files
+from conformance.explain.reproduce.saving import save
+from conformance.explain.reproduce.shrinking import Shrinker
+from conformance.run.backend import Backend, open_backend
+from conformance.run.examiner import attempts
+from conformance.run.settings import Settings
+from conformance.tools.reproduce.picking import Pick, built_in_targets, findings
+
+
+def from_results(path: Path, settings: Settings, named: bool, known: bool, out: Path, seconds: float) -> int:
+    """`named`: the user gave the backends. Returns the exit status."""
+    run = Run(path)
+    picks = findings(run, settings, known)
+    if not picks:
+        print(
+            f"Nothing {'went wrong' if known or settings.patterns else 'new went wrong'} there in {run.path}."
+        )
+        return 1
+    saved = 0
+    for target in settings.backends if named else list(built_in_targets(run, list(picks))):
+        with open_backend(target, settings.timeout) as backend:
+            if backend.name not in run.header["backends"]:
+                listed = ", ".join(run.header["backends"])
+                raise UserError(printable(f"{run.path} has no backend {backend.name}, only {listed}"))
+            saved += _reproduce(backend, picks.get(backend.name, []), out, seconds)
+    return 0 if saved else 1
+
+
+def from_cases(settings: Settings, out: Path, seconds: float) -> int:
+    cases = Loader("full", settings.wants).load_all(case_files(settings.case_paths))
+    if not cases:
+        raise UserError(f"no case is called {' or '.join(settings.patterns)}")
+    settings.check_selection(cases)
+    saved = 0
+    for target in settings.backends:
+        with open_backend(target, settings.timeout) as backend:
+            saved += _reproduce(
+                backend, [Pick(case, None, settings.tolerance) for case in cases], out, seconds
+            )
+    return 0 if saved else 1
+
+
+def _failures(backend: Backend, pick: Pick) -> Iterator[Failure]:
+    """The first of each route."""
+    routes = set()
+    for step in pick.case.steps():
+        for attempt in attempts(backend, Trial(step), pick.tolerance):
+            if (
+                (failure := attempt.failure)
+                and pick.route in (None, failure.route)
+                and failure.route not in routes
+            ):
+                routes.add(failure.route)
+                yield failure
+
+
+def _reproduce(backend: Backend, picks: Sequence[Pick], out: Path, seconds: float) -> int:
+    known, kinds = Known(backend), set()
+    for pick in picks:
+        shrinker = Shrinker(backend, known, pick.tolerance)
+        failures = list(_failures(backend, pick))
+        if not failures and pick.route is not None:
+            print(printable(f"{pick.case.id} does not go wrong on {backend.name} here.\n"))
+        for failure in failures:
+            if (kind := shrinker.kind(failure)) not in kinds:
+                kinds.add(kind)
+                cause = shrinker.cause(failure)
+                print(
+                    save(backend, shrinker.shrink(failure, seconds), cause, out, pick.tolerance),
+                    "",
+                    sep="\n",
+                    flush=True,
+                )
+    if not kinds:
+        print(printable(f"Nothing to reproduce on {backend.name}."))
+    return len(kinds)

@@ -1,0 +1,1 @@
+"""`conformance scan`: the nodes of a model, as cases."""

@@ -1,0 +1,165 @@
+"""Which backends reproduce each of a model's nodes, from a run's results."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from conformance.core.results.reading import Run
+from conformance.core.results.records import Result, went_wrong
+from conformance.core.results.wording import counted, printable
+from conformance.core.tensors import layout_shape
+from conformance.formats.nodes import Entry, Node, Reading
+from conformance.tools.scan.case_file import Merged, short
+
+State = Literal["reproduces", "ties", "differs", "fails", "inconclusive", "unsupported", "not run"]
+
+_HEADINGS: dict[State, str] = {
+    "reproduces": "reproduced by",
+    "ties": "up to ties",
+    "differs": "DIFFERS on",
+    "fails": "FAILS on",
+    "inconclusive": "inconclusive on",
+    "unsupported": "no call in",
+    "not run": "not run on",
+}
+_QUALIFIERS = {
+    "composed": "composed",
+    "declared_precision": "declared precision",
+    "tolerance": "your tolerance",
+}
+_ROWS_SHOWN = 8
+_WIDTH = 110
+
+
+class Outcome(NamedTuple):
+    state: State
+    detail: str = ""
+
+
+def outcome(results: Sequence[Result]) -> Outcome:
+    """A backend reproduces a case only if each of its routes that takes the case passes."""
+    passed = [result for result in results if result["verdict"] == "pass"]
+    if wrong := [result for result in results if went_wrong(result)]:
+        causes = [
+            f"{result['route']}: " * bool(passed)
+            + (
+                f"known: {result.get('divergence')}"
+                if result.get("known")
+                else result.get("cause", result["verdict"])
+            )
+            for result in wrong
+        ]
+        causes += [f"passes by {', '.join(result['route'] for result in passed)}"] * bool(passed)
+        differs = any(result["verdict"] == "fail" for result in wrong)
+        return Outcome("differs" if differs else "fails", "; ".join(dict.fromkeys(causes)))
+    if unproven := [result["message"] for result in results if result["verdict"] == "inconclusive"]:
+        return Outcome("inconclusive", unproven[0])
+    if not passed:
+        return Outcome("unsupported", results[0].get("message", "")) if results else Outcome("not run")
+    qualifiers = [word for key, word in _QUALIFIERS.items() if any(result.get(key) for result in passed)]
+    tied = any(result.get("ties") for result in passed)
+    return Outcome("ties" if tied else "reproduces", ", ".join(qualifiers))
+
+
+def outcomes(run: Run, cases: Sequence[Merged]) -> dict[str, dict[str, Outcome]]:
+    """By case and backend."""
+    results: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
+    for result in run.results():
+        results[result["case"], result["backend"]].append(result)
+    backends = run.header["backends"]
+    return {case.name: {name: outcome(results[case.name, name]) for name in backends} for case in cases}
+
+
+def overview(reading: Reading, cases: Sequence[Merged]) -> Iterator[str]:
+    stated = sum(len(case.nodes) for case in cases)
+    yield (
+        f"{counted(stated, 'node')} stated as {counted(len(cases), 'case')}; "
+        f"{len(reading.nodes) - stated:,} not stated; {reading.others:,} of other ops."
+    )
+    yield from map(_wrapped, reading.notes)
+
+
+def _wrapped(text: str, indent: str = "") -> str:
+    text = printable(" ".join(text.split()))
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=indent, subsequent_indent=indent + "    ", break_on_hyphens=False
+    )
+
+
+def by_outcome(
+    cases: Sequence[Merged], found: Mapping[str, Mapping[str, Outcome]], everything: bool
+) -> Iterator[str]:
+    """Nodes that fare alike on every backend stand together, those that some backend gets wrong last."""
+    groups: defaultdict[tuple[str, ...], list[Merged]] = defaultdict(list)
+    for case in cases:
+        groups[tuple(_verdict_lines(found.get(case.name, {})))].append(case)
+    wrong = {lines: _is_wrong(found.get(members[0].name, {})) for lines, members in groups.items()}
+    for lines, members in sorted(groups.items(), key=lambda group: wrong[group[0]]):
+        yield ""
+        yield counted(sum(len(case.nodes) for case in members), "node")
+        yield from lines
+        rows = [(f"{short(case.nodes[0].kind)} {_described(case.entry)}", case.nodes) for case in members]
+        yield from _rows(rows, everything, None if wrong[lines] else _ROWS_SHOWN)
+
+
+def unstated(nodes: Sequence[Node], everything: bool) -> Iterator[str]:
+    groups: defaultdict[str, defaultdict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
+    for node in nodes:
+        if not node.entry:
+            groups[node.reason][short(node.kind)].append(node)
+    for reason, kinds in groups.items():
+        yield ""
+        yield _wrapped(f"{counted(sum(map(len, kinds.values())), 'node')} NOT STATED: {reason}")
+        yield from _rows(list(kinds.items()), everything, None)
+
+
+def _is_wrong(found: Mapping[str, Outcome]) -> bool:
+    return any(each.state in ("differs", "fails") for each in found.values())
+
+
+def _verdict_lines(found: Mapping[str, Outcome]) -> Iterator[str]:
+    for state, heading in _HEADINGS.items():
+        names = [
+            f"{name} ({each.detail})" if each.detail and state != "unsupported" else name
+            for name, each in found.items()
+            if each.state == state
+        ]
+        if names:
+            yield _wrapped(f"{heading}: {', '.join(names)}", "  ")
+
+
+def _rows(rows: Sequence[tuple[str, Sequence[Node]]], everything: bool, most: int | None) -> Iterator[str]:
+    """Unless `everything`, nodes that differ only in their constants share a row."""
+    alike: defaultdict[str, list[Node]] = defaultdict(list)
+    for text, nodes in rows:
+        alike[text] += nodes
+    if everything:
+        yield from (f"    {text}: {short(node.name)}" for text, nodes in alike.items() for node in nodes)
+        return
+    shown = list(alike.items())[:most]
+    for text, nodes in shown:
+        yield f"    {text}: {short(nodes[0].name)}" + f" and {len(nodes) - 1} more" * (len(nodes) > 1)
+    if hidden := sum(map(len, list(alike.values())[len(shown) :])):
+        yield f"    and {counted(hidden, 'more node')}; --all lists every one"
+
+
+def _lengths(shape: Sequence[float]) -> str:
+    return "x".join(f"{length:g}" if length % 1 else str(int(length)) for length in shape) or "scalar"
+
+
+def _described(entry: Entry) -> str:
+    if "feature" in entry:
+        return f"{_lengths(entry['feature'])} on {_lengths(entry['image'])}"
+    shapes = [
+        "constant " * ("constant" in tensor)
+        + _lengths(layout_shape(tensor["shape"], entry.get("layout", "")))
+        for tensor in entry["inputs"]
+    ]
+    words = ["quantized " * ("quant" in entry["inputs"][0]) + entry["dtype"], ", ".join(shapes)]
+    words += [
+        f"{word} {_lengths(entry[key])}" for word, key in (("to", "size"), ("by", "scale")) if key in entry
+    ]
+    if "mode" in entry:
+        words += [entry["mode"], entry.get("coordinates", "half_pixel")]
+    return " ".join(words + [entry[key] for key in ("rounding", "activation") if key in entry])

@@ -1,0 +1,101 @@
+"""Reads a model in a worker process, so that a crash in a parser or a runtime is only a message."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from importlib import import_module
+from pathlib import Path
+
+from conformance.core.errors import UserError
+from conformance.core.tensors import Array
+from conformance.formats.nodes import Node, Reading
+from conformance.formats.request import Request
+from conformance.run.workers import wire
+from conformance.run.workers.process import Worker, WorkerLost
+from conformance.run.workers.serve import private_streams
+
+READERS = {".onnx": "onnx_model", ".tflite": "tflite_model", ".prototxt": "caffe_model"}
+SECONDS = 300.0
+
+
+def read_here(request: Request, running: Callable[[], None] = lambda: None) -> Reading:
+    """Calls `running` before it runs the model."""
+    path = Path(request.path)
+    if not path.is_file():
+        raise UserError(f"{path}: no such file")
+    if path.suffix.lower() not in READERS:
+        raise UserError(f"{path}: a model's name ends in one of {', '.join(READERS)}")
+    reader = import_module(f"conformance.formats.{READERS[path.suffix.lower()]}")
+    try:
+        reading: Reading = reader.read(request, running)
+    except UserError:
+        raise
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from error
+    except Exception as error:
+        # The parsers check little, so damage can surface anywhere and as anything.
+        raise UserError(
+            f"{path}: damaged, or not a model ({type(error).__name__}: {str(error)[:300]})"
+        ) from error
+    return reading
+
+
+def read_model(request: Request, memory_limit: int, run_seconds: float | None = None) -> Reading:
+    # -P: a model's folder may be the working directory, and hold Python files.
+    worker = Worker([sys.executable, "-P", "-m", __name__], {"PYTHONWARNINGS": "ignore"}, memory_limit)
+    reading, ran = Reading(), False
+    try:
+        worker.allow(SECONDS)
+        worker.send(asdict(request))
+        while True:
+            message, constants = worker.receive()
+            if "problems" in message:
+                raise UserError(*message["problems"])
+            if "others" in message:
+                return replace(reading, others=message["others"], notes=message["notes"])
+            if "running" in message:
+                ran = True
+                worker.allow(run_seconds or SECONDS)
+            else:
+                worker.allow(SECONDS)
+                reading.nodes.append(_with_values(Node(**message["node"]), constants))
+    except WorkerLost as lost:
+        if not ran:
+            raise UserError(f"{request.path}: damaged, or too large: its reader stopped ({lost})") from lost
+        return read_model(replace(request, cannot_run=f"running the model failed ({lost})"), memory_limit)
+    finally:
+        worker.close(grace=0)
+
+
+def _with_values(node: Node, constants: list[Array]) -> Node:
+    for tensor in (node.entry or {}).get("inputs", ()):
+        if "values" in tensor:
+            tensor["values"] = constants[tensor["values"]]
+    return node
+
+
+def _serve() -> None:
+    requests, replies = private_streams()
+
+    def send(message: wire.Message, *constants: Array) -> None:
+        replies.writelines(wire.encode(message, constants))
+        replies.flush()
+
+    asked = wire.read_message(requests)
+    del asked["tensors"]
+    try:
+        reading = read_here(Request(**asked), lambda: send({"running": True}))
+    except UserError as error:
+        return send({"problems": error.problems})
+    for node in reading.nodes:
+        constants: list[Array] = []
+        for tensor in (node.entry or {}).get("inputs", ()):
+            if "values" in tensor:
+                constants.append(tensor["values"])
+                tensor["values"] = len(constants) - 1
+        send({"node": vars(node)}, *constants)
+    return send({"others": reading.others, "notes": reading.notes})
+
+
+if __name__ == "__main__":
+    _serve()

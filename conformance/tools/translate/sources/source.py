@@ -1,0 +1,89 @@
+"""The call to translate, ready to run, and the checks that every reader of a pasted call shares."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.tensors import Array
+from conformance.tools.translate.pasted import Name
+
+USUAL_LENGTH = 224
+USUAL_SCALE = 2
+LONGEST_SIDE = 4096
+LARGEST_SCALE = 32
+
+
+@dataclass(frozen=True)
+class Source:
+    backend: str
+    op: str
+    operation: str
+    """The eltwise operation or resize mode that it stands for."""
+    text: str
+    """The call as it was understood."""
+    call: Callable[[Sequence[Array]], Call]
+    """Written for these inputs. It takes and returns channels-first arrays."""
+    dtypes: Sequence[str]
+    """The types that such a call usually gets."""
+    notes: Sequence[str] = ()
+    hints: dict[str, Any] = field(default_factory=dict)
+    """Numbers that a candidate needs, and no search could guess: `scale`, `coeff`, `number`, ..."""
+    stands_in: bool = False
+    """The backend runs it for another library, so the backend's own equal is worth finding too."""
+
+    def others(self, frameworks: Sequence[str]) -> list[str]:
+        return [name for name in frameworks if name != self.backend or self.stands_in]
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < math.inf
+
+
+def lengths(value: Any, notes: list[str], pair: bool = True) -> Any:
+    """Output lengths, with a usual one for each that is a variable."""
+    if isinstance(value, Name) and pair:
+        return _assumed(value, (USUAL_LENGTH, USUAL_LENGTH), notes)
+    return _numbers(value, notes, USUAL_LENGTH, LONGEST_SIDE, "length")
+
+
+def scales(value: Any, notes: list[str]) -> Any:
+    return _numbers(value, notes, USUAL_SCALE, LARGEST_SCALE, "scale")
+
+
+def _numbers(value: Any, notes: list[str], usual: int, most: int, noun: str) -> Any:
+    if isinstance(value, tuple | list):
+        return type(value)(_numbers(item, notes, usual, most, noun) for item in value)
+    if isinstance(value, Name):
+        return _assumed(value, usual, notes)
+    if value is not None and not (is_number(value) and 0 <= value <= most):
+        raise UserError(f"a {noun} must be a number from 0 to {most:,}, not {value!r}")
+    return value
+
+
+def _assumed(name: Name, value: Any, notes: list[str]) -> Any:
+    if name.from_setting:
+        raise UserError(
+            f"--set gave {name} where numbers are needed; write them out, as in (480, 640) or 0.5"
+        )
+    if (note := f"{name} is taken as {value}; --set gives it another value.") not in notes:
+        notes.append(note)
+    return value
+
+
+def number_note(hints: dict[str, Any]) -> list[str]:
+    return [f"Below, b is a tensor that holds {hints['number']}."] if "number" in hints else []
+
+
+def unknown(name: Any, parameter: str) -> UserError:
+    if not isinstance(name, Name):
+        return UserError(f"{parameter} cannot be {name!r}")
+    if name.from_setting:
+        return UserError(
+            f"--set gave {name} for {parameter}, which is no known constant; put a string in quotes"
+        )
+    return UserError(
+        f"{parameter} is {name}, whose value is not known; write it out, or use --set '{name}=...'"
+    )

@@ -1,0 +1,99 @@
+"""torchvision's Resize and resize, as the Pillow or torch call that release 0.29 makes for them.
+
+torchvision itself is not run: its wheels work with one build of torch only.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.tensors import FLOATS, Array
+from conformance.tools.translate.pasted import Name, Pasted
+from conformance.tools.translate.sources.direct import RESIZE_CONVERSIONS, pillow_call
+from conformance.tools.translate.sources.operations import named_mode
+from conformance.tools.translate.sources.source import Source, lengths, unknown
+
+_OWNER = r"(torchvision\.|tv\.)?(transforms|T|v2|transforms\.v2)"
+_CLASS = re.compile(rf"({_OWNER}\.)?Resize")
+_FUNCTION = re.compile(rf"({_OWNER}\.functional|functional|F|TF|FT)\.resize")
+_PARAMETERS = ("size", "interpolation", "max_size", "antialias")
+# In the order of Pillow's integer constants, which torchvision takes too.
+_MODES = ("nearest", "lanczos", "bilinear", "bicubic", "box", "hamming", "nearest-exact")
+
+
+def read(pasted: Pasted, on_tensor: bool) -> Source | None:
+    is_function = bool(_FUNCTION.fullmatch(pasted.function))
+    if not is_function and not _CLASS.fullmatch(pasted.function):
+        return None
+    arguments = pasted.bound(("img",) * is_function + _PARAMETERS)
+    if extra := arguments.keys() - {"img", "inpt", *_PARAMETERS}:
+        raise UserError(f"{pasted.function} has no parameter {min(extra)}")
+    notes: list[str] = []
+    size, most = (lengths(arguments.get(key), notes, pair=False) for key in ("size", "max_size"))
+    size = list(size) if isinstance(size, tuple | list) else [] if size is None else [size]
+    whole = all(isinstance(length, int) and length > 0 for length in [*size, *filter(None, [most])])
+    if (
+        not whole
+        or len(size) > 2
+        or not (size or most)
+        or (most and size and (len(size) > 1 or most <= size[0]))
+    ):
+        raise UserError(f"{pasted.function} takes one or two lengths; max_size must exceed a single one")
+    mode, antialias = _mode(arguments.get("interpolation", "bilinear")), arguments.get("antialias", True)
+    if isinstance(antialias, Name):
+        raise unknown(antialias, "antialias")
+    v2 = "v2" in pasted.function.split(".")
+
+    def call(inputs: Sequence[Array]) -> Call:
+        height, width = _output_size(inputs[0].shape[-2], inputs[0].shape[-1], size, most)
+        if on_tensor:
+            return _torch_call((height, width), mode, bool(antialias), inputs[0].dtype.name, v2)
+        return pillow_call(f"image.resize({width, height}, Image.Resampling.{mode.split('-')[0].upper()})")
+
+    shown = [repr(size[0] if len(size) == 1 else tuple(size) or None), f"interpolation={mode!r}"]
+    shown += [f"max_size={most}"] * bool(most) + [f"antialias={bool(antialias)}"] * on_tensor
+    text = f"torchvision.transforms.{'v2.' * v2}Resize({', '.join(shown)})"
+    made = (
+        "torch call that it makes for a tensor" if on_tensor else "Pillow call that it makes for a PIL image"
+    )
+    notes.append(
+        f"torchvision is not run; in its place runs the {made}." + " See --tensor." * (not on_tensor)
+    )
+    backend, dtype = ("torch", "float32") if on_tensor else ("pillow", "uint8")
+    return Source(backend, "resize", named_mode(mode), text, call, (dtype,), notes, stands_in=True)
+
+
+def _mode(value: Any) -> str:
+    if isinstance(value, int) and 0 <= value < 6:
+        return _MODES[value]
+    mode = (value.last if isinstance(value, Name) else str(value)).lower().replace("_", "-")
+    if mode not in _MODES:
+        raise unknown(value, "interpolation")
+    return mode
+
+
+def _output_size(height: int, width: int, size: list[int], most: int | None) -> tuple[int, int]:
+    """A single length is the shorter side's. The other side is rounded down."""
+    if len(size) == 2:
+        return size[0], size[1]
+    short, long = sorted((height, width))
+    if size:
+        short, long = size[0], size[0] * long // short
+    if most and (long > most or not size):
+        short, long = most * short // long, most
+    return (long, short) if width <= height else (short, long)
+
+
+def _torch_call(size: tuple[int, int], mode: str, antialias: bool, dtype: str, v2: bool) -> Call:
+    filters = mode in ("bilinear", "bicubic") or (v2 and mode == "lanczos")
+    native = f"F.interpolate({{}}, size={size}, mode={mode!r}, antialias={antialias and filters})"
+    # v2 hands uint8 over as it is on CPUs with AVX2 or NEON.
+    if dtype in FLOATS[:2] or (v2 and dtype == "uint8"):
+        run = native.format("x")
+    else:
+        run = native.format("x.float()") + ".clamp(0, 255)" * (dtype == "uint8")
+        run += ".round()" * (dtype not in FLOATS) + ".to(x.dtype)"
+    feed, fetch = RESIZE_CONVERSIONS["torch"]
+    return Call("source", feed=f"x = {feed.format('x0')}", run=f"y = {run}", fetch=fetch)

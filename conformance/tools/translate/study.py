@@ -1,0 +1,106 @@
+"""What the search needs to know of an op: inputs to try, cases to offer, and how to compare two outputs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Protocol
+
+import numpy as np
+
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import Array
+from conformance.reference.accepted import saturated
+from conformance.tools.translate.sources.source import Source
+
+Keys = dict[str, Any]
+
+# Two kinds of resize probe.
+SHRINKING, ENLARGING = "when shrinking", "when enlarging"
+
+
+class Grade(IntEnum):
+    IDENTICAL = 0
+    ROUNDING = 1
+    TIES = 2
+    """Differs at ties only, and in few outputs."""
+    SPECIAL = 3
+    """Differs on NaN, infinity, zero or the ends of the type's range only."""
+    MIXED = 4
+    """Differs on probes of no kind only: where one axis shrinks and the other grows."""
+    DIFFERENT = 5
+
+
+@dataclass(frozen=True)
+class Probe:
+    label: str
+    inputs: list[Array]
+    """Channels-first."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    grade: Grade
+    distance: float
+    """Ranks the calls that do not match."""
+    differing: int
+    elements: int
+    largest: float
+    mean: float | None = None
+    """None where `largest` is a share of the value, not an amount."""
+    bias: float = 0
+    """The mean of the candidate's output less the source's, in integer steps."""
+    tied: int = 0
+    example: str = ""
+    small: bool = True
+    """Small enough for a call of the same operation to be offered as the closest."""
+    only_at_ties: bool = False
+
+
+class Study(Protocol):
+    """An op's module."""
+
+    def probes(self, source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> list[Probe]:
+        """The first is the one that calls are shown for."""
+
+    def further_probes(
+        self, source: Source, dtype: str, wanted: Sequence[tuple[Probe, Array]]
+    ) -> list[Probe]:
+        """What the usual probes leave untried, given the source's outputs for them."""
+
+    def screens(self, wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
+        """The places of the probes that every candidate is run on. Only the best run on the others."""
+
+    def kind(self, probe: Probe, wanted: Array) -> str:
+        """Completes "same ...", for two calls that agree on every probe of this kind."""
+
+    def candidates(self, source: Source, dtype: str) -> Iterable[Keys]:
+        """The plainest first."""
+
+    def entry(self, keys: Keys, probe: Probe, wanted: Array) -> Keys:
+        """The op's keys of a candidate's case, given the source's output. Raises `ValueError` if none."""
+
+    def operation(self, keys: Keys) -> str:
+        """The candidate's operation or mode."""
+
+    def carrier(self) -> Keys:
+        """The op's keys of some case that takes the probes' inputs."""
+
+    def comparable(self, wanted: np.dtype[Any], got: np.dtype[Any]) -> bool: ...
+
+    def compare(self, wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference: ...
+
+    def describe(self, dtype: str, tried: Sequence[Probe]) -> str: ...
+
+
+def rounded(values: Array, dtype: np.dtype[Any]) -> Array:
+    """Floats as an integer type, so that they can be compared with a call that returns one."""
+    return values if values.dtype.kind in "iu" else saturated(np.rint(values.astype(np.float64)), dtype)
+
+
+def distances(wanted: Array, got: Array) -> Array:
+    """0 where both are NaN, infinite where one is."""
+    if wanted.dtype.kind in "iu" and got.dtype.kind in "iu" and max(wanted.itemsize, got.itemsize) == 8:
+        return np.asarray(np.abs(wanted.astype(object) - got.astype(object)), np.float64)
+    ours, theirs = wanted.astype(np.float64), got.astype(np.float64)
+    same = (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
+    return np.where(same, 0, np.nan_to_num(np.abs(ours - theirs), nan=np.inf, posinf=np.inf))
