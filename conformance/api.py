@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
-    from conformance.core.tensors import Array
+    import numpy as np
+
+    Array = np.ndarray[Any, np.dtype[Any]]
 
 Spec = dict[str, Any]
 """A case as plain JSON data: see docs/backends/plug-ins.md."""

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import psutil
 
+from conformance.core.judging.trial import Trial
 from conformance.core.schema.loader import CORPUS
 
 COMMAND = str(Path(sys.executable).with_name("conformance"))
@@ -115,7 +116,6 @@ def reference(_: Path) -> None:
 
     from conformance.formats.onnx.writing import models
     from conformance.ops import make_case
-    from conformance.reference.accepted import FULL_PRECISION
 
     def best(work: Callable[[], object]) -> float:
         runs = []
@@ -131,7 +131,7 @@ def reference(_: Path) -> None:
         model = models(case.to_dict(), inputs)[0]
         evaluator, feeds = ReferenceEvaluator(model.serialized), model.feeds(inputs)
         theirs = best(lambda: evaluator.run(None, feeds))
-        ours = best(lambda: case.expectation(inputs, FULL_PRECISION).at())
+        ours = best(lambda: Trial(case, inputs).expectation().at())
         print(f"reference, {label}: {ours * 1e3:.1f} ms against {theirs * 1e3:.1f} ms, {theirs / ours:.2f}x")
 
     for mode in ("nearest", "linear", "cubic"):

@@ -14,7 +14,7 @@ from conformance.api import Spec, Unsupported
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 
-_BOOT = Path(__file__).parents[1] / "workers" / "boot.py"
+_BOOT = Path(__file__).parents[1] / "run" / "workers" / "boot.py"
 
 
 class Adapter:

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import AfterValidator
 
+from conformance.core.op import OPS
 from conformance.core.schema.case import Case
 from conformance.core.schema.fields import Contradiction
 from conformance.core.schema.spelling import suggestion
-from conformance.ops import OPS
 
 _DERIVED = (
     "id", "quantized", "requantized", "rank", "input_count", "input_dtypes", "broadcast", "constant",
@@ -88,12 +88,16 @@ def _words(annotation: Any) -> list[str]:
     return [word for argument in get_args(annotation) for word in _words(argument)]
 
 
-@cache
 def _vocabulary() -> dict[str, list[str]]:
+    return _vocabulary_of(*(op.case for op in OPS.values()))
+
+
+@cache
+def _vocabulary_of(*cases: type[Case]) -> dict[str, list[str]]:
     """Each key that a selector may name, with its values where they are a fixed set."""
     vocabulary: dict[str, list[str]] = {key: [] for key in _DERIVED}
-    for model in OPS.values():
-        for key, field in model.model_fields.items():
+    for case in cases:
+        for key, field in case.model_fields.items():
             vocabulary.setdefault(key, []).extend(_words(field.annotation))
     return vocabulary | {"resized": ["up", "down", "both", "same"]}
 

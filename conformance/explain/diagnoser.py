@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from itertools import chain, islice
 
 import numpy as np
@@ -12,10 +11,11 @@ import numpy as np
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence
+from conformance.core.op import OPS
 from conformance.core.op.clues import Category, Clue, Knowledge, Rewrite, keyed
 from conformance.core.op.observation import Observation, Prober, Runs, elements
-from conformance.ops.common import probes
-from conformance.ops.common.layouts import type_clues
+from conformance.ops.common import patterns, places, probes
+from conformance.ops.common.layouts import layout_clues, type_clues
 from conformance.ops.common.patterns import is_small, mean_error_cause
 
 UNEXPLAINED = "unexplained"
@@ -28,6 +28,18 @@ _WORK = 8_000_000
 _LONGEST_LENGTHENED = 1_000_000
 _LISTED = 3
 _REMEMBERED_PROBES = 512
+_OF_ANY_OP = Knowledge(
+    conventions=lambda seen: [layout_clues(seen)],
+    patterns=(
+        patterns.INVENTS_NON_FINITE,
+        patterns.TRUNCATION,
+        patterns.CONSTANT,
+        patterns.SHIFTED,
+        patterns.SCALED,
+        patterns.MISPLACED,
+        places.ONE_CHANNEL,
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +84,8 @@ class Diagnoser:
 class _Inquiry:
     def __init__(self, diagnoser: Diagnoser, seen: Observation) -> None:
         self.diagnoser, self.seen = diagnoser, seen
-        self.knowledge: Knowledge = import_module(f"conformance.explain.ops.{seen.case.op}").KNOWLEDGE
+        clues = OPS[seen.case.op].clues
+        self.knowledge = clues() if clues else _OF_ANY_OP
         self.size = elements(seen.case)
 
     def _rewritten(self, rewrite: Rewrite) -> Trial | None:

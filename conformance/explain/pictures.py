@@ -1,23 +1,19 @@
-"""Small figures of a failure, stored with its result. An op that has figures has a module of its name here.
+"""Small figures of a failure, stored with its result. The page draws them without knowing the op."""
 
-A figure is plain data of one of the kinds in `figures`, which the page draws without knowing the op.
-"""
-
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from conformance.core.judging.failure import Failure
+from conformance.core.op import OPS
 from conformance.core.op.figures import Comparison
 from conformance.reference.accepted import Precision
 
 
 def pictures(failure: Failure, precision: Precision) -> dict[str, Any]:
     """No figures unless the call returned numbers and its op draws them."""
-    module, judgement = f"{__name__}.{failure.trial.case.op}", failure.judgement
-    if judgement is None or not find_spec(module) or not failure.output.size:
+    judgement = failure.judgement
+    if judgement is None or not failure.output.size:
         return {"figures": []}
     output, expectation = failure.output, failure.trial.expectation(precision)
     if not np.can_cast(output.dtype, np.float64):
@@ -27,4 +23,4 @@ def pictures(failure: Failure, precision: Precision) -> dict[str, Any]:
         exact = accepted.nominal()
         worst = tuple(judgement.worst[0]["index"]) if judgement.worst else (0,) * exact.ndim
         comparison = Comparison(failure.trial, exact, output, judgement.outside, worst)
-        return {"figures": list(import_module(module).draw(comparison))}
+        return {"figures": list(OPS[failure.trial.case.op].pictures(comparison))}

@@ -77,7 +77,7 @@ def _settle(entry: Entry, result: Sequence[int] | None) -> None:
     try:
         case = make_case(entry | {"name": "node", "inputs": bare})
     except ValidationError as error:
-        problems = "; ".join(problem for _, problem in explain(error, OPS[entry["op"]]))
+        problems = "; ".join(problem for _, problem in explain(error, OPS[entry["op"]].case))
         raise Unsupported(f"no case can hold it: {problems}") from error
     # With a scale, rounding can give another length, and the reference accepts each.
     if result is not None and "scale" not in entry and list(result) != list(case.output_shape()):
@@ -89,7 +89,7 @@ def _settle(entry: Entry, result: Sequence[int] | None) -> None:
 
 
 def _is_default(entry: Entry, key: str) -> bool:
-    return key != "inputs" and bool(entry[key] == OPS[entry["op"]].default(key))
+    return key != "inputs" and bool(entry[key] == OPS[entry["op"]].case.default(key))
 
 
 def _choose_fills(entry: Entry) -> None:

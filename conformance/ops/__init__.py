@@ -1,34 +1,27 @@
-"""The ops, a module each: the keys of its cases, and the way to its reference."""
+"""The built-in ops, a package each. Importing this registers them."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from importlib import import_module
-from itertools import islice
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
-import conformance.cases
-from conformance.core.errors import UserError
+from conformance.core.op import OPS, register
 from conformance.core.op.fault import Fault
-from conformance.core.schema.case import INPUT_DEFAULTS, Case
-from conformance.core.schema.fields import Contradiction
-from conformance.core.schema.literals import check_expect
-from conformance.core.schema.matrix import Combination, Matrix
-from conformance.core.schema.problems import explain
-from conformance.core.schema.spelling import suggestion
-from conformance.core.schema.yaml_files import Document, Location, read_yaml
-from conformance.ops.eltwise.case import EltwiseCase
-from conformance.ops.prior_box.case import PriorBoxCase
-from conformance.ops.resize.case import ResizeCase
+from conformance.core.schema.case import Case
+from conformance.core.schema.loader import Loader, case_files
+from conformance.ops.eltwise import ELTWISE
+from conformance.ops.prior_box import PRIOR_BOX
+from conformance.ops.resize import RESIZE
 
-OPS: dict[str, type[Case]] = {"resize": ResizeCase, "prior_box": PriorBoxCase, "eltwise": EltwiseCase}
+__all__ = ["OPS", "all_faults", "load_cases", "make_case"]
+
+register(RESIZE)
+register(PRIOR_BOX)
+register(ELTWISE)
 
 
 def make_case(entry: Mapping[str, Any]) -> Case:
     """One case from the keys of a case-file entry, without `matrix`. Raises `ValueError` if invalid."""
-    case = OPS[entry["op"]].model_validate(entry)
+    case = OPS[entry["op"]].case.model_validate(entry)
     case.drop_idle_keys()
     return case
 
@@ -39,4 +32,5 @@ def load_cases(paths: Iterable[Path] = (), tier: str = "default") -> list[Case]:
 
 
 def all_faults() -> list[Fault]:
-    return [fault for op in OPS for fault in import_module(f"{__name__}.{op}").FAULTS]
+    """Backends with one realistic fault each. They measure the corpus, its ranges and the diagnosis."""
+    return [fault for op in OPS.values() for fault in op.faults()]

@@ -14,6 +14,7 @@ from conformance.core.results.records import FORMAT, Header
 from conformance.core.results.writing import now, to_line
 from conformance.core.schema.case import Case
 from conformance.core.schema.loader import SUFFIXES, corpus_hash
+from conformance.explain.explainer import Explainer
 from conformance.plugin.items import CaseFile, CaseItem
 from conformance.plugin.plan import PLAN, as_usage_error
 from conformance.run import environment
@@ -31,7 +32,7 @@ class Collector:
     @cached_property
     def fleet(self) -> Fleet:
         with as_usage_error():
-            fleet = Fleet(self.plan.settings)
+            fleet = Fleet(self.plan.settings, Explainer)
         self.config.add_cleanup(fleet.close)
         # With a selection, some backends may turn out to have no items.
         if not any(self.config.getoption(option, None) for option in ("keyword", "lf", "collectonly")):

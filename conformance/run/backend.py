@@ -15,6 +15,7 @@ from conformance.backends.adapter import NotInstalled
 from conformance.core.call import Call, Outcome
 from conformance.core.errors import UserError
 from conformance.core.judging.trial import Trial
+from conformance.core.known.entries import Known, read_known
 from conformance.core.schema.problems import explain
 from conformance.core.tensors import Array, layout_shape
 from conformance.reference.accepted import FULL_PRECISION
@@ -97,6 +98,11 @@ class Backend:
     @property
     def version(self) -> str:
         return str(self.about.get("version") or "")
+
+    def known(self) -> Known:
+        """The known divergences that apply to its version and options. It must be ready."""
+        entries = read_known([*self.target.built_in_files("known.yaml"), *self.target.known])
+        return Known(entry for entry in entries if entry.applies_to(self.version, self.target.options))
 
     def calls(self, trial: Trial) -> list[Call]:
         """Every route that the backend has for the case. Raises `Unsupported` if there is none."""

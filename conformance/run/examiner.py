@@ -11,12 +11,12 @@ from conformance.core.judging.failure import Failure
 from conformance.core.judging.fingerprints import fingerprint
 from conformance.core.judging.judge import Judgement
 from conformance.core.judging.trial import Trial
-from conformance.core.known.entries import Divergence, Known
+from conformance.core.known.entries import Divergence
 from conformance.core.results.records import Gravity, Result, Verdict, plain, went_wrong
 from conformance.core.schema.case import Case, Tolerance
-from conformance.explain.explainer import Evidence
 from conformance.reference.accepted import FULL_PRECISION
 from conformance.run.backend import Backend
+from conformance.run.failures import Explains, record_failure
 from conformance.run.support import Support
 from conformance.run.sweeps import Members
 
@@ -103,12 +103,14 @@ class _Route:
 
 
 class Examiner:
-    def __init__(self, backend: Backend, tolerance: Tolerance | None = None) -> None:
+    def __init__(
+        self, backend: Backend, explainer: Explains | None = None, tolerance: Tolerance | None = None
+    ) -> None:
         """The backend must be ready."""
         self.backend, self.tolerance = backend, tolerance
-        self.known = Known(backend)
+        self.known = backend.known()
         self.support = Support(backend)
-        self.evidence = Evidence(backend)
+        self.explainer = explainer
 
     def examine(self, case: Case, trials: Iterable[Trial] | None = None) -> list[Result]:
         """`trials` are the case's steps, where the caller shares them among backends."""
@@ -206,9 +208,11 @@ class Examiner:
             if route.dropped and (left := steps - route.members.verdicts.total()) > 0:
                 result["sweep"]["not run"] = left
         if failure := attempt.failure:
-            if route.explainer_errors:
-                result["explainer_errors"] = list(dict.fromkeys(route.explainer_errors))
-            self.evidence.add(result, failure, route.divergence)
+            errors = route.explainer_errors + record_failure(
+                result, failure, route.divergence, self.explainer
+            )
+            if errors:
+                result["explainer_errors"] = self.backend.secrets.scrub_data(list(dict.fromkeys(errors)))
             if route.fingerprints:
                 result["fingerprints"] = route.fingerprints
             if route.out:

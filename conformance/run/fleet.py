@@ -1,6 +1,6 @@
 """The backends of one run: which there are, starting them side by side, and running cases on them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 from threadpoolctl import threadpool_limits
@@ -11,15 +11,16 @@ from conformance.core.results.records import Result
 from conformance.core.schema.case import Case
 from conformance.run.backend import Backend, Unavailable
 from conformance.run.examiner import Examiner, suite_failure
+from conformance.run.failures import Explains
 from conformance.run.life_signs import LifeSigns
 from conformance.run.settings import Settings
 from conformance.run.targets import automatic_targets
 
 
 class Fleet:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, explainer: Callable[[Backend], Explains] | None = None) -> None:
         """Finds the backends and starts none. Raises `UserError` for a named one that is absent."""
-        self.settings = settings
+        self.settings, self._explainer = settings, explainer
         self.backends: list[Backend] = []
         self.left_out: dict[str, str] = {}
         self._examiners: dict[str, tuple[Examiner, LifeSigns]] = {}
@@ -70,7 +71,9 @@ class Fleet:
         self._blas = threadpool_limits(1, user_api="blas")
         for backend in self.backends:
             self._examiners[backend.name] = (
-                Examiner(backend, self.settings.tolerance),
+                Examiner(
+                    backend, self._explainer(backend) if self._explainer else None, self.settings.tolerance
+                ),
                 LifeSigns(backend, cases),
             )
 

@@ -1,7 +1,6 @@
 """Support profiles: which cases a backend must not decline."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from pydantic import Field
@@ -13,8 +12,6 @@ from conformance.core.schema.fields import Many, Text
 from conformance.core.schema.problems import read_model
 from conformance.core.selectors import Selector, facts, matches_text, selects
 from conformance.run.backend import Backend
-
-BUILT_IN = Path(__file__).parents[1] / "profiles"
 
 
 class Gap(Scope):
@@ -47,9 +44,12 @@ class Support:
         self.selectors = backend.supports
         self.gaps: list[Gap] | None = None
         """None where no built-in profile applies."""
-        path, given = BUILT_IN / f"{backend.target.builtin}.yaml", (backend.version, backend.target.options)
-        if path.is_file() and not self.selectors:
-            profile, _ = read_model(path, Profile, verbatim=["options"])
+        paths, given = (
+            backend.target.built_in_files("support.yaml"),
+            (backend.version, backend.target.options),
+        )
+        if paths and not self.selectors:
+            profile, _ = read_model(paths[0], Profile, verbatim=["options"])
             if profile.applies_to(*given):
                 self.gaps = [gap for gap in profile.gaps if gap.applies_to(*given)]
 

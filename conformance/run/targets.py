@@ -24,6 +24,7 @@ from conformance.core.schema.spelling import suggestion
 from conformance.core.secrecy import Secrets, inherited_secrets, masked, secrets_of
 from conformance.core.selectors import Selector
 
+BACKENDS = Path(conformance.backends.__file__).parent
 ENTRY_POINT_GROUP = "conformance.backends"
 
 
@@ -112,6 +113,11 @@ class Target(Model):
     def builtin(self) -> str | None:
         name = self.backend.lower().replace("_", "-")
         return name if name in builtin_names() else None
+
+    def built_in_files(self, name: str) -> list[Path]:
+        """The file of that name beside a built-in adapter, if there is one."""
+        path = BACKENDS / (self.builtin or "").replace("-", "_") / name
+        return [path] if self.builtin and path.is_file() else []
 
     def adapter(self) -> Adapter:
         python = self.python

@@ -8,6 +8,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+import conformance.ops  # noqa: F401  Registers the ops, whose keys the selectors of an entry name.
 from conformance.core.errors import UserError
 from conformance.core.judging.messages import lasting_form
 from conformance.core.known.entries import read_known

@@ -4,7 +4,6 @@ import textwrap
 from contextlib import ExitStack
 
 from conformance.core.errors import UserError
-from conformance.core.known.entries import Known
 from conformance.core.results.wording import printable
 from conformance.run import environment
 from conformance.run.backend import Backend, Unavailable
@@ -52,7 +51,7 @@ def _state(target: Target, backend: Backend | UserError) -> tuple[str, str, str]
         if isinstance(backend, UserError):
             raise backend
         backend.ready()
-        known = len(Known(backend).entries)
+        known = len(backend.known().entries)
     except Unavailable as error:
         return error.name, "missing" if error.absent else "broken", error.reason
     except UserError as error:

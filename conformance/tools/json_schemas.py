@@ -34,7 +34,8 @@ def json_schema(kind: str) -> dict[str, Any]:
 
 def _case_file() -> dict[str, Any]:
     definitions: dict[str, Any] = {}
-    for op, model in OPS.items():
+    for op in OPS:
+        model = OPS[op].case
         schema = model.model_json_schema(schema_generator=_AsTyped)
         definitions |= schema.pop("$defs")
         tensor = definitions["Input"]

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.core.judging.trial import Trial
+from conformance.explain.explainer import Explainer
 from conformance.ops import load_cases, make_case
 from conformance.run.backend import Unavailable, open_backend
 from conformance.run.examiner import Examiner, attempts
@@ -45,7 +46,7 @@ def case_of(entry):
 def by_route(backend, case):
     """`case` is an entry, or the id of a default-tier case."""
     case = corpus()[case] if isinstance(case, str) else case_of(case)
-    return {result["route"]: result for result in Examiner(backend).examine(case)}
+    return {result["route"]: result for result in Examiner(backend, Explainer(backend)).examine(case)}
 
 
 def verdicts(backend, case):

@@ -8,6 +8,7 @@ import pytest
 
 from conformance import Unsupported
 from conformance.core.judging.trial import Trial
+from conformance.explain.explainer import Explainer
 from conformance.ops import load_cases, make_case
 from conformance.run.backend import open_backend
 from conformance.run.examiner import Examiner
@@ -29,7 +30,7 @@ def case(op, **keys):
 @contextmanager
 def examiner_of(target):
     with open_backend(target) as backend:
-        yield Examiner(backend)
+        yield Examiner(backend, Explainer(backend))
 
 
 def on_opencv_4(target):

@@ -26,7 +26,7 @@ def test_a_seed_stands_for_its_cases_whichever_ops_are_asked_for():
 @pytest.mark.parametrize("op", ["resize", "eltwise"])
 def test_the_cases_reach_every_key_and_every_word_of_the_schema(op):
     cases = list(islice(random_cases(0, [op]), 4000))
-    for key in OPS[op].model_fields.keys() - NOT_DRAWN - {"op", "name"}:
+    for key in OPS[op].case.model_fields.keys() - NOT_DRAWN - {"op", "name"}:
         drawn = {str(getattr(case, key)) for case in cases}
         assert len(drawn) > 1, key
         assert key == "output_dtype" or drawn >= set(_vocabulary()[key]), key
@@ -35,7 +35,11 @@ def test_the_cases_reach_every_key_and_every_word_of_the_schema(op):
 
 def test_the_prior_boxes_reach_every_key():
     drawn = {key for entry in entries(0, 300, ["prior_box"]) for key in entry}
-    assert drawn == OPS["prior_box"].model_fields.keys() - NOT_DRAWN - {"inputs", "layout", "output_quant"}
+    assert drawn == OPS["prior_box"].case.model_fields.keys() - NOT_DRAWN - {
+        "inputs",
+        "layout",
+        "output_quant",
+    }
 
 
 def test_our_kernels_and_the_reference_agree_on_random_cases(tmp_path):

@@ -10,22 +10,26 @@ from pathlib import Path
 import pytest
 
 from conformance.core.judging.trial import Trial
-from conformance.core.known.entries import BUILT_IN, Known, read_known
+from conformance.core.known.entries import read_known
 from conformance.core.op.observation import elements
 from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.reproduce.script import script
 from conformance.run.examiner import attempts
-from conformance.run.targets import builtin_adapter
+from conformance.run.targets import BACKENDS, builtin_adapter
 from tests.backends.examining import on_opencv_4
 from tests.backends.optional import installed
 
-NAMES = [path.stem for path in sorted(BUILT_IN.glob("*.yaml")) if builtin_adapter(path.stem).speaks_python]
+NAMES = [
+    path.parent.name.replace("_", "-")
+    for path in sorted(BACKENDS.glob("*/known.yaml"))
+    if builtin_adapter(path.parent.name.replace("_", "-")).speaks_python
+]
 ON_OPENCV_4 = ["opencv", "opencv-dnn", "opencv-dnn,target=opencl,driver=libpocl.so.2"]
 
 
 @cache
 def listed_cases():
-    ids = {case for entry in read_known(BUILT_IN.glob("*.yaml")) for case in entry.listed}
+    ids = {case for entry in read_known(BACKENDS.glob("*/known.yaml")) for case in entry.listed}
     return {case.id: case for case in Loader("full", lambda case, _: case in ids).load_all(case_files())}
 
 
@@ -46,7 +50,7 @@ def showing(backend, entry):
 def test_each_script_shows_its_fault(target, older, tmp_path):
     failures = {}
     with installed(on_opencv_4(target) if older else target) as backend:
-        for number, entry in enumerate(Known(backend).entries):
+        for number, entry in enumerate(backend.known().entries):
             if failure := showing(backend, entry):
                 failures[str(number)] = entry, failure
                 (tmp_path / f"{number}.py").write_text(script(backend, failure, entry.cause))

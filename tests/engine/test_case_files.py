@@ -14,10 +14,11 @@ from PIL import Image
 from ruamel.yaml import YAML
 
 from conformance.core.errors import UserError
-from conformance.core.known.entries import BUILT_IN, read_known
+from conformance.core.known.entries import read_known
 from conformance.core.schema.loader import case_files, corpus_hash
 from conformance.ops import OPS, load_cases, make_case
 from conformance.run.settings import read_config
+from conformance.run.targets import BACKENDS
 from conformance.tools.json_schemas import json_schema
 from tests.command_line import ROOT, conformance, write
 
@@ -254,7 +255,7 @@ def test_the_published_schemas_are_current_and_take_our_own_files(kind):
     assert json.loads((ROOT / "docs" / "schemas" / f"{kind}.json").read_text()) == schema
     files = {
         "cases": case_files(),
-        "known": BUILT_IN.glob("*.yaml"),
+        "known": BACKENDS.glob("*/known.yaml"),
         "config": ROOT.glob("conformance/starter/conf*"),
     }
     validator = jsonschema.Draft202012Validator(schema)
@@ -264,7 +265,7 @@ def test_the_published_schemas_are_current_and_take_our_own_files(kind):
 
 
 KEYS = sorted(
-    {key for model in OPS.values() for key in model.model_fields} | {"matrix", "exclude", "shape", "fill"}
+    {key for op in OPS.values() for key in op.case.model_fields} | {"matrix", "exclude", "shape", "fill"}
 )
 WORDS = [*KEYS, *OPS, "linear", "sum", "uint8", "values", "file", "quant", "range", "", "a/b", "\x00"]
 ODD = st.recursive(

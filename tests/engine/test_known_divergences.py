@@ -7,9 +7,10 @@ from conformance.core.call import Outcome
 from conformance.core.errors import UserError
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
-from conformance.core.known.entries import BUILT_IN, Divergence, read_known
+from conformance.core.known.entries import Divergence, read_known
 from conformance.core.selectors import facts, selects
 from conformance.ops import load_cases, make_case
+from conformance.run.targets import BACKENDS
 from tests.command_line import ADDER, ROOT, conformance, sums, write
 
 CASE = make_case(
@@ -91,8 +92,8 @@ def test_an_entry_that_would_hide_too_much_or_nothing_is_refused(tmp_path, keys,
 
 
 def test_built_in_entries_name_real_cases_and_our_own_code_has_none():
-    files = sorted(BUILT_IN.glob("*.yaml"))
-    assert not {"reference", "opencl"} & {file.stem for file in files}
+    files = sorted(BACKENDS.glob("*/known.yaml"))
+    assert not {"reference", "opencl"} & {file.parent.name.replace("_", "-") for file in files}
     ids = {case.id for case in load_cases(tier="full")}
     entries = read_known(files)
     assert entries

@@ -11,19 +11,22 @@ from conformance.core.call import Outcome
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.known.bounds import Bounds
-from conformance.core.known.entries import BUILT_IN, Known, read_known
+from conformance.core.known.entries import read_known
+from conformance.core.known.predictions import fault_models
 from conformance.core.op.observation import elements
 from conformance.core.selectors import facts, selects
 from conformance.core.tensors import to_channels_first, to_layout
 from conformance.ops import load_cases
-from conformance.ops.eltwise.wrong_answers import MODELS
 from conformance.reference.formats import float_info
 from conformance.run.examiner import attempts
+from conformance.run.targets import BACKENDS
 from tests.backends.examining import on_opencv_4
 from tests.backends.optional import installed
 from tests.command_line import conformance
 
-FILES = {path.stem: read_known([path]) for path in sorted(BUILT_IN.glob("*.yaml"))}
+FILES = {
+    path.parent.name.replace("_", "-"): read_known([path]) for path in sorted(BACKENDS.glob("*/known.yaml"))
+}
 ENTRIES = [entry for entries in FILES.values() for entry in entries]
 ON_OPENCV_4 = ["opencv", "opencv-dnn", "opencv-dnn,target=opencl,driver=libpocl.so.2"]
 CASES_PER_ENTRY = 4
@@ -160,7 +163,7 @@ def is_about_outputs(entry):
 def test_a_corrupted_output_is_a_new_failure(target, older):
     escaped, untried, misnamed = [], [], []
     with installed(on_opencv_4(target) if older else target) as backend, np.errstate(all="ignore"):
-        known = Known(backend)
+        known = backend.known()
         for entry in filter(is_about_outputs, known.entries):
             answered = [
                 attempt
@@ -216,7 +219,7 @@ def test_every_entry_predicts_or_is_pinned_and_every_model_is_used():
         name for name, symptom in symptoms if symptom.model_fields_set & loose_keys or not symptom.tight
     ]
     assert all(isinstance(record, list) for entry in ENTRIES for record in entry.recorded.values())
-    assert {model for _, symptom in symptoms for model in symptom.model} == MODELS.keys()
+    assert {model for _, symptom in symptoms for model in symptom.model} == fault_models().keys()
 
 
 # The command itself, with each output of the backend replaced.

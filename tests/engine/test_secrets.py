@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from conformance.core.results.sameness import changes_since
 from conformance.core.secrecy import Secrets, masked, secrets_of
+from conformance.explain.explainer import Explainer
 from conformance.ops import make_case
 from conformance.run.backend import open_backend
 from conformance.run.digests import digests
@@ -141,7 +142,7 @@ def test_a_secret_is_scrubbed_before_a_programs_words_are_cut(tmp_path, deed):
         f"program,command={sys.executable} {tmp_path}/board.py --token zqzqzqzqzqzq"
     ) as backend:
         case = make_case({"name": "a", "op": "eltwise", "operation": "sum", "shape": [1]})
-        text = json.dumps(Examiner(backend).examine(case))
+        text = json.dumps(Examiner(backend, Explainer(backend)).examine(case))
     assert ("zq" in text, "***" in text) == (False, True)
 
 

@@ -8,8 +8,8 @@ import pytest
 from conformance.core.call import Outcome
 from conformance.core.judging.trial import Trial
 from conformance.ops import make_case
-from conformance.run.support import BUILT_IN, Support
-from conformance.run.targets import Target, builtin_adapter, builtin_names
+from conformance.run.support import Support
+from conformance.run.targets import BACKENDS, Target, builtin_adapter, builtin_names
 from tests.command_line import conformance, write
 
 CASES = """
@@ -61,7 +61,7 @@ def refusal_fails(target, version, keys, route="any"):
 
 @pytest.mark.parametrize("name", [name for name in builtin_names() if builtin_adapter(name).automatic])
 def test_every_built_in_backend_claims_a_plain_resize(name):
-    assert (BUILT_IN / f"{name}.yaml").is_file()
+    assert (BACKENDS / name.replace("-", "_") / "support.yaml").is_file()
     assert refusal_fails(name, "99", LINEAR)
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from conformance.core.call import Call
 from conformance.core.results.records import fails_run
 from conformance.explain import explainer as evidence
+from conformance.explain.explainer import Explainer
 from conformance.ops import load_cases, make_case
 from conformance.plugin.items import status_of
 from conformance.run.backend import open_backend
@@ -38,7 +39,7 @@ def sweeper(deed):
 def swept(folder, deed, options=""):
     write(folder, chip_py=sweeper(deed), cases_yaml=SWEEP)
     with open_backend(f"{folder}/chip.py:Chip{options}") as backend:
-        return Examiner(backend).examine(load_cases([folder / "cases.yaml"])[0])
+        return Examiner(backend, Explainer(backend)).examine(load_cases([folder / "cases.yaml"])[0])
 
 
 def test_wrong_members_are_found_behind_known_crashes(tmp_path):
@@ -72,7 +73,7 @@ def test_a_route_with_calls_for_a_few_members_does_not_pass_the_sweep(tmp_path):
         backend.calls = lambda trial: [
             Call("short" if trial.inputs[0].size == 1 else "long", run="y = plugin.run(case, inputs)")
         ]
-        results = Examiner(backend).examine(load_cases([tmp_path / "cases.yaml"])[0])
+        results = Examiner(backend, Explainer(backend)).examine(load_cases([tmp_path / "cases.yaml"])[0])
     assert [one["verdict"] for one in results] == ["inconclusive", "unsupported"]
 
 
@@ -132,7 +133,7 @@ def test_a_failure_of_the_explainer_costs_only_the_explanation(tmp_path, monkeyp
     write(tmp_path, chip_py=ADDER.replace("+", "-"))
     with open_backend(f"{tmp_path}/chip.py:Adder") as backend:
         case = make_case({"name": "a", "op": "eltwise", "operation": "sum", "shape": [4]})
-        [failed] = Examiner(backend).examine(case)
+        [failed] = Examiner(backend, Explainer(backend)).examine(case)
     assert (failed["verdict"], failed["out"], fails_run(failed)) == ("fail", 4, True)
     assert ["MemoryError: no room" in error for error in failed["explainer_errors"]] == [True]
     assert {"pictures", "reproducer"} - failed.keys() == {lost} - {None}

@@ -44,7 +44,7 @@ class OpenCL(Adapter):
     def probe(self) -> str:
         return _PROBE
 
-    def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def _planned(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         planned = {key: value for key, value in spec.items() if key not in ("name", "before")}
         yield Call(
             "kernels",
@@ -54,6 +54,8 @@ class OpenCL(Adapter):
             fetch=_FETCH,
             shown="kernels.plan(device, case).run()",
         )
+
+    resize = eltwise = prior_box = _planned
 
 
 ADAPTER = OpenCL

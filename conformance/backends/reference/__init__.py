@@ -6,9 +6,9 @@ from conformance.api import Spec
 from conformance.backends.adapter import Adapter
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.ops import OPS
 
 _PRELUDE = """
-from importlib import import_module
 from conformance.reference.accepted import FULL_PRECISION
 from conformance.core.tensors import to_channels_first, to_layout
 """
@@ -16,7 +16,6 @@ _FEED = """
 spec = case.to_dict()
 shapes = [tensor["shape"] for tensor in spec["inputs"]]
 arrays = [to_channels_first(x, spec["layout"]).reshape(shape) for x, shape in zip(inputs, shapes)]
-reference = import_module("conformance.reference." + spec["op"])
 """
 
 
@@ -34,10 +33,12 @@ class Reference(Adapter):
         )
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        reference = OPS[spec["op"]].reference
         yield Call(
             "numpy",
+            build=f"from {reference.__module__} import {reference.__name__} as expectation",
             feed=_FEED,
-            run="y = reference.expectation(spec, arrays, FULL_PRECISION).at().nominal()",
+            run="y = expectation(spec, arrays, FULL_PRECISION).at().nominal()",
             fetch="[y] = to_layout([np.asarray(y)], spec['layout'])",
         )
 

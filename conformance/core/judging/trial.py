@@ -5,6 +5,7 @@ from functools import cached_property
 
 from conformance.api import Spec
 from conformance.core.judging.judge import Judgement, judge
+from conformance.core.op import OPS
 from conformance.core.schema.case import Case, Tolerance
 from conformance.core.tensors import Array, to_channels_first, to_layout
 from conformance.reference.accepted import FULL_PRECISION, Expectation, Precision
@@ -37,7 +38,7 @@ class Trial:
 
     def expectation(self, precision: Precision = FULL_PRECISION) -> Expectation:
         if precision not in self._expectations:
-            self._expectations[precision] = self.case.expectation(self.inputs, precision)
+            self._expectations[precision] = OPS[self.case.op].reference(self.spec, self.inputs, precision)
         return self._expectations[precision]
 
     def judge(

@@ -18,9 +18,7 @@ from conformance.core.known.symptoms import Symptom
 from conformance.core.schema.fields import Contradiction, Integer, Many, Model, Text
 from conformance.core.schema.problems import read_model
 from conformance.core.selectors import Selector, facts, selects
-from conformance.run.backend import Backend
 
-BUILT_IN = Path(__file__).parents[1] / "known"
 # A recorded error moves this little with the order of float operations, and further with a new fault.
 _DRIFT = 0.01
 
@@ -148,13 +146,10 @@ def read_known(paths: Iterable[Path]) -> list[Divergence]:
 
 
 class Known:
-    """The entries that apply to one started backend."""
+    """The entries that apply to one backend."""
 
-    def __init__(self, backend: Backend) -> None:
-        target = backend.target
-        built_in = BUILT_IN / f"{target.builtin}.yaml"
-        entries = read_known([built_in] * built_in.is_file() + target.known)
-        self.entries = [entry for entry in entries if entry.applies_to(backend.version, target.options)]
+    def __init__(self, entries: Iterable[Divergence]) -> None:
+        self.entries = list(entries)
         self._by_case: dict[str, list[Divergence]] = {}
         for entry in self.entries:
             for case_id in entry.listed:

@@ -9,18 +9,23 @@ from pydantic import AfterValidator, Field
 
 from conformance.core.judging.judge import Judgement
 from conformance.core.judging.trial import Trial
-from conformance.core.op.answer import Answer, NotApplicable
+from conformance.core.op import OPS
+from conformance.core.op.answer import Answer, FaultModel, NotApplicable
 from conformance.core.schema.fields import AnyCase, Many, Model, Text
 from conformance.core.schema.precision import DeclaredPrecision
 from conformance.core.schema.spelling import suggestion
 from conformance.core.tensors import Array, to_channels_first
-from conformance.ops.eltwise.wrong_answers import MODELS
 from conformance.reference.accepted import FULL_PRECISION
 
 
+def fault_models() -> dict[str, tuple[str, FaultModel]]:
+    """By name, each with the op that it is for."""
+    return {model.__name__: (op.name, model) for op in OPS.values() for model in op.fault_models()}
+
+
 def _checked_model(name: str) -> str:
-    if name not in MODELS:
-        raise ValueError(f"unknown model {name}; {suggestion(name, MODELS)}")
+    if name not in fault_models():
+        raise ValueError(f"unknown model {name}; {suggestion(name, fault_models())}")
     return name
 
 
@@ -64,7 +69,7 @@ class Prediction(Model):
     def _predicted(self, answer: Answer) -> Array:
         predicted = answer.passing()
         for name in self.model:
-            op, model = MODELS[name]
+            op, model = fault_models()[name]
             if op == answer.trial.case.op:
                 with suppress(NotApplicable):
                     predicted = predicted | model(answer)

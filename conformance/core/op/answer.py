@@ -1,6 +1,6 @@
 """An output beside the case that it answers, and the ways in which a model compares it with a prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -118,6 +118,10 @@ class Answer:
                 replace(narrow, output=np.where(clamped, output * np.inf, output).astype(output.dtype))
             )
         return answers
+
+
+FaultModel = Callable[[Answer], Array]
+"""Says which elements of an output hold just what its fault would put there."""
 
 
 def _converted(array: Array, name: str) -> Array:

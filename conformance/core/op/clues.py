@@ -33,19 +33,23 @@ class Clue:
         return seen.verdicts[self.cause]
 
 
+def unchanged(trial: Trial) -> Trial:
+    return trial
+
+
 @dataclass(frozen=True)
 class Knowledge:
-    """What a module of `conformance.explain.ops` tells about its op."""
+    """What the diagnosis knows of one op."""
 
     conventions: Callable[[Observation], Iterable[Sequence[Clue]]]
     """Each predicts the whole output, right or wrong, of any case. In groups, the simplest first."""
     patterns: Sequence[Clue]
     """Each describes an output of the right shape whose values are wrong. The most telling come first."""
-    resized: Rewrite
+    resized: Rewrite = unchanged
     """The same keys on a moderate shape at which conventions differ, with random inputs."""
-    lengthened: Rewrite
+    lengthened: Rewrite = unchanged
     """A longer last axis with the same remainder after whole vectors, for a fault that depends on size."""
-    varied: Rewrite
+    varied: Rewrite = unchanged
     """Other numbers for the keys that hold some, on the moderate shape."""
     telling: Sequence[Rewrite] = ()
     """Special cases, which part conventions that agree on most."""

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -25,7 +25,6 @@ from conformance.core.schema.fields import (
 )
 from conformance.core.schema.inputs import QUANTIZABLE, Input, Quant, Values
 from conformance.core.tensors import Array
-from conformance.reference.accepted import Expectation, Precision
 
 INPUT_DEFAULTS = ("shape", "fill", "range", "quant")
 """Input keys that may stand on the case, for every input that does not set them."""
@@ -68,7 +67,6 @@ class Case(Model):
     """Literal output values, which the reference must agree with."""
     tolerance: Tolerance | None = None
 
-    @abstractmethod
     def check(self) -> None:
         """Fills in what depends on other keys, and raises `Contradiction` where they disagree."""
 
@@ -76,17 +74,13 @@ class Case(Model):
     def output_shape(self) -> tuple[int, ...]:
         """Channels-first, computed without allocating."""
 
-    @abstractmethod
-    def expectation(self, inputs: Sequence[Array], precision: Precision) -> Expectation:
-        """The reference's answer for channels-first inputs."""
-
-    @abstractmethod
     def features(self) -> tuple[str, str]:
         """The mode and the convention that reports list this case under."""
+        return self.op, "any"
 
-    @abstractmethod
     def idle_keys(self) -> dict[str, str]:
         """The keys that cannot change this case's output, each with why ("with mode nearest")."""
+        return {}
 
     def steps(self) -> Iterator[Self]:
         """The cases that a backend runs for this one: itself, or each member of its sweep."""

@@ -7,11 +7,11 @@ import numpy as np
 
 from conformance.core.errors import UserError
 from conformance.core.judging.judge import judge
+from conformance.core.judging.trial import Trial
 from conformance.core.schema.case import Case
 from conformance.core.schema.fields import Contradiction
 from conformance.core.schema.inputs import check_fit, literal_array
 from conformance.core.tensors import FLOATS
-from conformance.reference.accepted import FULL_PRECISION
 
 _FEWEST_DECIMALS = 2
 
@@ -23,7 +23,7 @@ def check_expect(case: Case) -> None:
         check_fit((), case.expect, case.result_dtype)
     except Contradiction as error:
         raise UserError(str(error)) from error
-    expectation = case.expectation(case.arrays(), FULL_PRECISION)
+    expectation = Trial(case).expectation()
     shape = next((shape for shape in expectation.shapes if math.prod(shape) == len(case.expect)), None)
     if shape is None:
         needed = expectation.shapes[0]

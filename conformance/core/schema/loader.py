@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 import conformance.cases
 from conformance.core.errors import UserError
+from conformance.core.op import OPS
 from conformance.core.schema.case import INPUT_DEFAULTS, Case
 from conformance.core.schema.fields import Contradiction
 from conformance.core.schema.literals import check_expect
@@ -17,7 +18,6 @@ from conformance.core.schema.matrix import Combination, Matrix
 from conformance.core.schema.problems import explain
 from conformance.core.schema.spelling import suggestion
 from conformance.core.schema.yaml_files import Document, Location, read_yaml
-from conformance.ops import OPS
 
 CORPUS = Path(conformance.cases.__file__).resolve().parent
 SUFFIXES = (".yaml", ".yml")
@@ -213,9 +213,9 @@ class _Entry:
             self._report(combination, ["id"], "unknown key id; did you mean name?")
             return None
         try:
-            return OPS[op].model_validate(keys | {"id": combination.id})
+            return OPS[op].case.model_validate(keys | {"id": combination.id})
         except ValidationError as error:
-            for location, message in explain(error, OPS[op], _ENTRY_KEYS):
+            for location, message in explain(error, OPS[op].case, _ENTRY_KEYS):
                 self._report(combination, location, _for_other_op(location, op) or message)
             return None
 
@@ -258,7 +258,7 @@ class _Entry:
 
 
 def _for_other_op(location: Location, op: str) -> str | None:
-    if len(location) != 1 or location[0] in OPS[op].model_fields:
+    if len(location) != 1 or location[0] in OPS[op].case.model_fields:
         return None
-    owners = [other for other, model in OPS.items() if location[0] in model.model_fields]
+    owners = [other.name for other in OPS.values() if location[0] in other.case.model_fields]
     return f"{location[0]} has no effect on {op}; it is a key of {owners[0]}" if owners else None

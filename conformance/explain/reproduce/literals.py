@@ -8,8 +8,8 @@ import zlib
 import numpy as np
 
 from conformance.core.tensors import Array
+from conformance.ops.common.moves import LISTED_ELEMENTS, shortest
 
-LISTED_ELEMENTS = 256
 _WIDTH = 100
 
 
@@ -18,17 +18,6 @@ def number(value: object) -> str:
     if isinstance(value, float | np.floating) and not math.isfinite(value):
         return {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf"}[str(float(value))]
     return str(value)
-
-
-def shortest(array: Array) -> list[float]:
-    """The flat values, each with no more digits than its type needs."""
-    if array.dtype.kind in "iub":
-        return list(array.ravel().tolist())
-    wide = array.astype(np.float32) if array.dtype.name == "bfloat16" else array
-    with np.errstate(all="ignore"):
-        brief = np.array([float(str(value)) for value in wide.flat])
-        # Text goes to float64 first, and rounding twice can miss.
-        return list(np.where(brief.astype(wide.dtype) == wide.ravel(), brief, wide.ravel()).tolist())
 
 
 def array_source(array: Array) -> str:

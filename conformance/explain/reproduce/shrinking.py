@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import chain
 
 import numpy as np
@@ -11,13 +10,13 @@ import numpy as np
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence, Known
-from conformance.core.op.move import Move
+from conformance.core.op import OPS
 from conformance.core.op.observation import Prober, Runs
 from conformance.core.results.wording import without_numbers
 from conformance.core.schema.case import Case, Tolerance
 from conformance.explain.diagnoser import SOME_SIZES, UNCONFIRMED, Diagnoser
-from conformance.explain.explainer import UNDIAGNOSED
 from conformance.ops.common.moves import fewer_keys, plainer_values
+from conformance.run.failures import UNDIAGNOSED
 
 
 class Shrinker:
@@ -87,7 +86,7 @@ def _complexity(case: Case) -> tuple[int, int, int, int]:
 
 def _simpler(failure: Failure, tried: set[str]) -> Iterator[Case]:
     case = failure.trial.case
-    own: Iterator[Move] = import_module(f"conformance.explain.reproduce.ops.{case.op}").moves(failure)
+    own = OPS[case.op].shrinking(failure)
     complexity = _complexity(case)
     with np.errstate(all="ignore"):
         for move in chain(own, fewer_keys(failure), plainer_values(failure)):

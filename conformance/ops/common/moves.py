@@ -1,4 +1,4 @@
-"""Ways to make any case simpler. A move is the keys to change; each op has more in `ops`."""
+"""Ways to make any case simpler. Each op has more of its own."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,9 +9,20 @@ from conformance.core.judging.failure import Failure
 from conformance.core.op.move import Move
 from conformance.core.schema.inputs import Input
 from conformance.core.tensors import Array
-from conformance.explain.reproduce.literals import LISTED_ELEMENTS, shortest
 
+LISTED_ELEMENTS = 256
 _KEPT = ("name", "op", "inputs", "seed")
+
+
+def shortest(array: Array) -> list[float]:
+    """The flat values, each with no more digits than its type needs."""
+    if array.dtype.kind in "iub":
+        return list(array.ravel().tolist())
+    wide = array.astype(np.float32) if array.dtype.name == "bfloat16" else array
+    with np.errstate(all="ignore"):
+        brief = np.array([float(str(value)) for value in wide.flat])
+        # Text goes to float64 first, and rounding twice can miss.
+        return list(np.where(brief.astype(wide.dtype) == wide.ravel(), brief, wide.ravel()).tolist())
 
 
 def holding(tensor: Input, array: Array) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The keys of an eltwise case. docs/ops/eltwise.md says what they mean."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal, cast, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 from pydantic import Field
@@ -9,16 +8,13 @@ from pydantic import Field
 from conformance.core.schema.case import Case
 from conformance.core.schema.fields import AnyCase, Contradiction, Many, Number
 from conformance.core.schema.inputs import QUANTIZABLE
-from conformance.core.tensors import FLOATS, INTEGERS, Array
-from conformance.reference import eltwise
-from conformance.reference.accepted import Expectation, Precision
+from conformance.core.tensors import FLOATS, INTEGERS
 from conformance.reference.eltwise import shapes
 from conformance.reference.eltwise.spec import (
     Activation,
     Bitwise,
     Channels,
     Comparison,
-    EltwiseSpec,
     Folded,
     Logical,
     NanRule,
@@ -143,9 +139,6 @@ class EltwiseCase(Case):
             return shapes.output_shape([tensor.shape for tensor in self.inputs], self.channels)
         except ValueError as error:
             raise Contradiction("inputs", str(error)) from error
-
-    def expectation(self, inputs: Sequence[Array], precision: Precision) -> Expectation:
-        return eltwise.expectation(cast(EltwiseSpec, self.to_dict()), inputs, precision)
 
     def features(self) -> tuple[str, str]:
         if self.channels != "same":

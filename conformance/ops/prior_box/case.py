@@ -1,15 +1,12 @@
 """The keys of a prior-box case. docs/ops/prior-box.md says what they mean."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
 from conformance.core.schema.case import Case
 from conformance.core.schema.fields import AnyCase, Contradiction, Length, Many, Number, Positive
-from conformance.core.tensors import FLOATS, Array
-from conformance.reference import prior_box
-from conformance.reference.accepted import Expectation, Precision
+from conformance.core.tensors import FLOATS
 from conformance.reference.prior_box import boxes
 from conformance.reference.prior_box.spec import Order, PriorBoxSpec
 
@@ -107,9 +104,6 @@ class PriorBoxCase(Case):
 
     def output_shape(self) -> tuple[int, ...]:
         return boxes.output_shape(cast(PriorBoxSpec, vars(self)))
-
-    def expectation(self, inputs: Sequence[Array], precision: Precision) -> Expectation:
-        return prior_box.expectation(cast(PriorBoxSpec, self.to_dict()), inputs, precision)
 
     def features(self) -> tuple[str, str]:
         sizes: str = self.order if self.scale_all_sizes else "relative sizes"

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from conformance.core.op.answer import Answer, require
+from conformance.core.op.answer import Answer, FaultModel, require
 from conformance.core.tensors import Array
 from conformance.reference.prior_box import CORNER_ROUNDOFFS
 from conformance.reference.prior_box.boxes import size_unit
@@ -44,3 +44,10 @@ def first_step_kept(answer: Answer) -> Array:
     first = answer.trial.earlier[0].spec
     step = [length / cells for length, cells in zip(first["image"], first["feature"], strict=True)]
     return answer.to_case(step=step).passing()
+
+
+MODELS: list[FaultModel] = [
+    room_for_too_many_offsets,
+    centres_accumulated,
+    first_step_kept,
+]

@@ -1,8 +1,8 @@
 """The keys of a resize case. docs/ops/resize.md says what they mean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
-from typing import Annotated, Literal, Self, cast
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -18,9 +18,7 @@ from conformance.core.schema.fields import (
     check_elements,
 )
 from conformance.core.schema.inputs import QUANTIZABLE, check_fit
-from conformance.core.tensors import FLOATS, INTEGERS, Array
-from conformance.reference import resize
-from conformance.reference.accepted import Expectation, Precision
+from conformance.core.tensors import FLOATS, INTEGERS
 from conformance.reference.resize.filters import OVERSHOOTING_MODES
 from conformance.reference.resize.lengths import targets
 from conformance.reference.resize.spec import (
@@ -29,7 +27,6 @@ from conformance.reference.resize.spec import (
     Coordinates,
     LengthRounding,
     Mode,
-    ResizeSpec,
     Rounding,
 )
 
@@ -236,9 +233,6 @@ class ResizeCase(Case):
             shape[self.axes[-1]], size[-1] = lengths
             tensor = self.inputs[0].model_copy(update={"shape": list(shape)})
             yield self.model_copy(update={"inputs": [tensor], "size": list(size), "sweep": None})
-
-    def expectation(self, inputs: Sequence[Array], precision: Precision) -> Expectation:
-        return resize.expectation(cast(ResizeSpec, self.to_dict()), inputs, precision)
 
     def features(self) -> tuple[str, str]:
         detail = self.rounding if self.mode == "nearest" else self.border

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from conformance.core.judging.trial import Trial
-from conformance.core.op.answer import Answer, require
+from conformance.core.op.answer import Answer, FaultModel, require
 from conformance.core.tensors import Array
 from conformance.reference.formats import comparable
 from conformance.reference.resize.coordinates import Axis, line, resized_axes
@@ -286,3 +286,21 @@ def resampled_in_float32(answer: Answer) -> Array:
         rounded = np.minimum(answer.trial.inputs[0].astype(np.float32), largest)
         return answer.to_case([rounded.astype(np.int32)]).passing()
     return np.asarray((answer.accepted.exact >= largest) & answer.equals(largest))
+
+
+MODELS: list[FaultModel] = [
+    unchanged_axes_copied,
+    doubled_axes_repeated,
+    only_height_and_width,
+    volume_taken_for_image,
+    stops_short_of_the_edge,
+    seven_bit_weights,
+    nearest_step_too_long,
+    reads_past_the_end,
+    weights_from_a_table,
+    corners_at_pixel_centres,
+    first_row_repeated,
+    area_by_two_taps,
+    area_window_too_wide,
+    resampled_in_float32,
+]

@@ -14,11 +14,11 @@ from conformance.core.schema.loader import CORPUS
 from conformance.reference.accepted import Precision
 from conformance.run.power.catches import survivors
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
 _DECIDING = (
     CORPUS,
     Path(conformance.reference.__file__).parent,
-    *(_PACKAGE / name for name in ("faults", "engine", "schema")),
+    *(_PACKAGE / name for name in ("core", "ops", "run/power")),
 )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 if __name__ == "__main__":
     here = Path(__file__).resolve().parent
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here]
-    spec = importlib.util.spec_from_file_location("conformance", here.parent / "__init__.py")
+    spec = importlib.util.spec_from_file_location("conformance", here.parents[1] / "__init__.py")
     assert spec is not None
     assert spec.loader is not None
     sys.modules["conformance"] = importlib.util.module_from_spec(spec)

@@ -1,10 +1,10 @@
 """The endless sequence of cases that a seed stands for."""
 
-from collections.abc import Iterator, Sequence
-from importlib import import_module
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
-from conformance.core.op.dice import Dice
+from conformance.core.errors import UserError
+from conformance.core.op.dice import Dice, Entry
 from conformance.core.op.observation import elements
 from conformance.core.schema.case import Case
 from conformance.ops import OPS, make_case
@@ -15,15 +15,18 @@ _LARGEST = 100_000
 
 def random_cases(seed: int, ops: Sequence[str] = ()) -> Iterator[Case]:
     """The ops take turns. A case depends only on its name: the seed, its op and its number."""
+    drawn = {name: random_entry for name in ops or OPS if (random_entry := OPS[name].random_entry)}
+    if lacking := [name for name in ops if name not in drawn]:
+        raise UserError(f"{lacking[0]} has no random cases, so it cannot be fuzzed")
     for number in count():
-        for op in ops or OPS:
-            yield _random_case(f"fuzz-{seed}-{op}-{number}", op)
+        for op, draw in drawn.items():
+            yield _random_case(f"fuzz-{seed}-{op}-{number}", op, draw)
 
 
-def _random_case(name: str, op: str) -> Case:
+def _random_case(name: str, op: str, random_entry: Callable[[Dice], Entry]) -> Case:
     dice = Dice(name)
     while True:
-        entry = import_module(f"conformance.tools.fuzz.ops.{op}").entry(dice)
+        entry = random_entry(dice)
         try:
             case = make_case({"name": name, "op": op} | entry)
             if max(map(elements, (case, *case.earlier_steps()))) <= _LARGEST:

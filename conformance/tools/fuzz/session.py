@@ -10,11 +10,11 @@ from pathlib import Path
 from conformance.core.errors import UserError
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
-from conformance.core.known.entries import Known
 from conformance.core.results.wording import printable
 from conformance.explain.diagnoser import UNEXPLAINED
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
+from conformance.ops import OPS
 from conformance.run.backend import Backend
 from conformance.run.examiner import attempts
 from conformance.run.fleet import Fleet
@@ -30,7 +30,7 @@ class Hunt:
     """One backend's share of a session."""
 
     def __init__(self, backend: Backend, out: Path, similar: bool) -> None:
-        self.backend, self.out, known = backend, out, Known(backend)
+        self.backend, self.out, known = backend, out, backend.known()
         self.shrinker = Shrinker(backend, known)
         self.likeness = None if similar else Likeness(backend, known)
         self.alike: Counter[str] = Counter()
@@ -82,6 +82,8 @@ def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: 
                 for text in hunt.try_case(trial):
                     print(text, end="\n\n", flush=True)
     print(*(hunt.summary() for hunt in hunts), f"{tried:,} cases of seed {seed}.", sep="\n")
+    if not settings.ops and (lacking := [op.name for op in OPS.values() if not op.random_entry]):
+        print(f"Not fuzzed, for want of random cases: {', '.join(lacking)}.")
     if any(hunt.findings for hunt in hunts):
         return 1
     idle = [hunt.backend.name for hunt in hunts if hunt.counts.keys() <= {"inconclusive", "unsupported"}]

@@ -6,7 +6,6 @@ from pathlib import Path
 from conformance.core.errors import UserError
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
-from conformance.core.known.entries import Known
 from conformance.core.results.reading import Run
 from conformance.core.results.wording import printable
 from conformance.core.schema.loader import Loader, case_files
@@ -66,7 +65,7 @@ def _failures(backend: Backend, pick: Pick) -> Iterator[Failure]:
 
 
 def _reproduce(backend: Backend, picks: Sequence[Pick], out: Path, seconds: float) -> int:
-    known, kinds = Known(backend), set()
+    known, kinds = backend.known(), set()
     for pick in picks:
         shrinker = Shrinker(backend, known, pick.tolerance)
         failures = list(_failures(backend, pick))

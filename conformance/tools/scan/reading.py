@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from importlib import import_module
 from pathlib import Path
 
 from conformance.core.errors import UserError
@@ -14,8 +13,20 @@ from conformance.run.workers import wire
 from conformance.run.workers.process import Worker, WorkerLost
 from conformance.run.workers.serve import private_streams
 
-READERS = {".onnx": "onnx_model", ".tflite": "tflite_model", ".prototxt": "caffe_model"}
+SUFFIXES = (".onnx", ".tflite", ".prototxt")
 SECONDS = 300.0
+
+
+def _read(suffix: str, request: Request, running: Callable[[], None]) -> Reading:
+    """The readers are slow to import, and only the worker needs one."""
+    if suffix == ".onnx":
+        from conformance.formats.onnx.reading import model as onnx_model
+
+        return onnx_model.read(request, running)
+    from conformance.formats.caffe import model as caffe_model
+    from conformance.formats.tflite import model as tflite_model
+
+    return tflite_model.read(request, running) if suffix == ".tflite" else caffe_model.read(request, running)
 
 
 def read_here(request: Request, running: Callable[[], None] = lambda: None) -> Reading:
@@ -23,11 +34,10 @@ def read_here(request: Request, running: Callable[[], None] = lambda: None) -> R
     path = Path(request.path)
     if not path.is_file():
         raise UserError(f"{path}: no such file")
-    if path.suffix.lower() not in READERS:
-        raise UserError(f"{path}: a model's name ends in one of {', '.join(READERS)}")
-    reader = import_module(f"conformance.formats.{READERS[path.suffix.lower()]}")
+    if path.suffix.lower() not in SUFFIXES:
+        raise UserError(f"{path}: a model's name ends in one of {', '.join(SUFFIXES)}")
     try:
-        reading: Reading = reader.read(request, running)
+        reading = _read(path.suffix.lower(), request, running)
     except UserError:
         raise
     except OSError as error:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from importlib import import_module
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from conformance.core.judging.trial import Trial
 from conformance.core.tensors import Array, numpy_dtype, to_channels_first
 from conformance.ops import make_case
 from conformance.run.backend import Backend
+from conformance.tools.translate import eltwise, resize
 from conformance.tools.translate.match import Finding, Match, Translation
 from conformance.tools.translate.sources.operations import family
 from conformance.tools.translate.sources.source import LONGEST_SIDE, Source
@@ -23,6 +23,7 @@ from conformance.tools.translate.study import Difference, Grade, Keys, Probe, St
 
 # Where an image is laid out so as a rule; its other layouts may take other code.
 _CHANNELS_LAST = ("opencv", "pillow", "tensorflow", "litert")
+_STUDIES: dict[str, Study] = {"resize": resize, "eltwise": eltwise}
 _FINALISTS = 3
 
 
@@ -49,7 +50,7 @@ class Search:
     ) -> None:
         """Raises `UserError` if the source call takes none of the probes, or not all that were asked for."""
         self.source, self.dtype = source, dtype
-        self.study = cast(Study, import_module(f"{__package__}.{source.op}"))
+        self.study = _STUDIES[source.op]
         self.wanted: list[tuple[Probe, Array]] = []
         with np.errstate(all="ignore"):
             refusal = self._run_source(origin, self.study.probes(source, dtype, shapes))

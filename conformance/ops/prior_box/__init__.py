@@ -1,0 +1,68 @@
+"""Prior-box. Only its keys and its reference are imported before they are needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from conformance.core.op import Op
+from conformance.ops.prior_box.case import PriorBoxCase
+from conformance.reference.prior_box import expectation
+
+if TYPE_CHECKING:
+    from conformance.core.judging.failure import Failure
+    from conformance.core.op.answer import FaultModel
+    from conformance.core.op.clues import Knowledge
+    from conformance.core.op.dice import Dice, Entry
+    from conformance.core.op.fault import Fault
+    from conformance.core.op.figures import Comparison, Figure
+    from conformance.core.op.move import Move
+
+
+def _clues() -> Knowledge:
+    from conformance.ops.prior_box.clues import KNOWLEDGE
+
+    return KNOWLEDGE
+
+
+def _pictures(comparison: Comparison) -> Iterator[Figure]:
+    from conformance.ops.prior_box.pictures import draw
+
+    return draw(comparison)
+
+
+def _shrinking(failure: Failure) -> Iterator[Move]:
+    from conformance.ops.prior_box.shrinking import moves
+
+    return moves(failure)
+
+
+def _random_entry(dice: Dice) -> Entry:
+    from conformance.ops.prior_box.random_cases import entry
+
+    return entry(dice)
+
+
+def _faults() -> Sequence[Fault]:
+    from conformance.ops.prior_box.faults import FAULTS
+
+    return FAULTS
+
+
+def _fault_models() -> Sequence[FaultModel]:
+    from conformance.ops.prior_box.wrong_answers import MODELS
+
+    return MODELS
+
+
+PRIOR_BOX = Op(
+    "prior_box",
+    PriorBoxCase,
+    expectation,
+    clues=_clues,
+    pictures=_pictures,
+    shrinking=_shrinking,
+    random_entry=_random_entry,
+    faults=_faults,
+    fault_models=_fault_models,
+)

@@ -1,0 +1,53 @@
+"""Writes a failure into its result. Its cause and its proof come from an explainer, if there is one."""
+
+from typing import Protocol, cast
+
+from conformance.core.errors import forgiving
+from conformance.core.judging.failure import Failure
+from conformance.core.known.entries import Divergence
+from conformance.core.results.records import Result, Worst, plain
+from conformance.core.results.wording import without_numbers
+
+UNDIAGNOSED = "the output is wrong, and the suite failed to find out why"
+
+
+class Explains(Protocol):
+    """The verdict is settled before either method is called, and stands if it raises."""
+
+    def diagnose(self, failure: Failure, divergence: Divergence | None) -> tuple[str, str]:
+        """The cause and the category of a wrong output."""
+
+    def illustrate(self, result: Result, failure: Failure, errors: list[str]) -> None:
+        """May add pictures and a reproducer."""
+
+
+def record_failure(
+    result: Result, failure: Failure, divergence: Divergence | None, explainer: Explains | None
+) -> list[str]:
+    """Returns what went wrong in explaining it."""
+    judgement, errors = failure.judgement, list[str]()
+    if judgement is None:
+        result["message"] = result["diagnosis"] = failure.outcome.message
+        result["cause"] = without_numbers(failure.outcome.message)
+        if failure.outcome.detail:
+            result["detail"] = failure.outcome.detail
+    else:
+        result["violation"], result["message"] = str(judgement.violation), judgement.message
+        result["cause"], result["category"] = UNDIAGNOSED, "wrong"
+        if explainer:
+            with forgiving(errors, "the diagnosis"):
+                result["cause"], result["category"] = explainer.diagnose(failure, divergence)
+        if judgement.out:
+            result["out"], result["max_error"] = judgement.out, plain(judgement.max_error)
+            result["worst"] = cast(list[Worst], plain(judgement.worst))
+    if divergence:
+        result["known"], result["divergence"] = True, divergence.id
+        result["cause"] = divergence.cause.strip()
+    if judgement or divergence:
+        result["diagnosis"] = f"{result['cause'].rstrip('.')}. {result['message']}"
+    with forgiving(errors, "the case's entry"):
+        result["entry"] = plain(failure.trial.case.to_entry())
+    if explainer:
+        with forgiving(errors, "the illustration"):
+            explainer.illustrate(result, failure, errors)
+    return errors
