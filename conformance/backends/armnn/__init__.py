@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends import _eager, _planes
-from conformance.backends._one_type import require_one_type
-from conformance.backends._planes import Convention, Planes
 from conformance.backends.adapter import Adapter, NotInstalled
 from conformance.core.call import Call
 from conformance.core.tensors import Array, layout_shape
+from conformance.formats.common import eager as _eager
+from conformance.formats.common import planes as _planes
+from conformance.formats.common.one_type import require_one_type
+from conformance.formats.common.planes import Convention, Planes
 
 # Debian builds pyarmnn for its own interpreter only.
 _DEBIAN_PYTHON = "/usr/bin/python3"

@@ -1,53 +1,16 @@
 """Eltwise by LiteRT's binary ops and ADD_N."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._eager import KEYS, require_broadcast, weights
-from conformance.backends._one_type import require_one_type
 from conformance.backends.litert.node import RESOLVERS, Node, declared, tensor
 from conformance.core.call import Call
 from conformance.core.tensors import Array
-
-
-class Op(NamedTuple):
-    name: str
-    types: str
-    """A q in front stands for quantized."""
-    options: str = ""
-    """The ops that have any fuse an activation."""
-
-
-_QUANTIZED = "quint8 qint8 qint16"
-_ORDERED = "float32 float16 int32 int64 quint8 qint8"
-_EXTREME = f"float32 float16 bfloat16 uint8 int8 int16 int32 int64 {_QUANTIZED}"
-OPS = {
-    "sum": Op("ADD", f"float32 float16 int16 int32 int64 {_QUANTIZED}", "AddOptionsT"),
-    "sub": Op("SUB", f"float32 float16 int32 int64 {_QUANTIZED}", "SubOptionsT"),
-    "prod": Op("MUL", f"float32 float16 int16 int32 int64 uint32 {_QUANTIZED}", "MulOptionsT"),
-    "div": Op("DIV", f"float32 float16 int32 {_QUANTIZED}", "DivOptionsT"),
-    "min": Op("MINIMUM", _EXTREME),
-    "max": Op("MAXIMUM", _EXTREME),
-    "pow": Op("POW", "float32 int32"),
-    "mod": Op("FLOOR_MOD", "float32 int8 int16 int32 int64"),
-    "floor_div": Op("FLOOR_DIV", "float32 int8 int16 int32"),
-    "squared_diff": Op("SQUARED_DIFFERENCE", "float32 float16 int32 qint8"),
-    "prelu": Op("PRELU", "float32 quint8 qint8"),
-    "equal": Op("EQUAL", f"{_ORDERED} int16 bool"),
-    "not_equal": Op("NOT_EQUAL", f"{_ORDERED} bool"),
-    "less": Op("LESS", f"{_ORDERED} int16"),
-    "less_equal": Op("LESS_EQUAL", _ORDERED),
-    "greater": Op("GREATER", _ORDERED),
-    "greater_equal": Op("GREATER_EQUAL", f"{_ORDERED} int16"),
-    "logical_and": Op("LOGICAL_AND", "bool"),
-    "logical_or": Op("LOGICAL_OR", "bool"),
-    "bitwise_xor": Op("BITWISE_XOR", "int8 uint8 int16 uint16 int32 uint32"),
-    "shift_right": Op("RIGHT_SHIFT", "int8 uint8 int16 uint16 int32 uint32"),
-}
-_ADD_N = Op("ADD_N", "float32 int32")
+from conformance.formats.common.eager import KEYS, require_broadcast, weights
+from conformance.formats.common.one_type import require_one_type
+from conformance.formats.tflite.eltwise import ADD_N, OPS, Op
 
 
 def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
@@ -62,7 +25,7 @@ def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
         node = _node(OPS[operation], spec, inputs)
         yield from map(node.call, RESOLVERS)
     elif operation == "sum" and all(array.shape == inputs[0].shape for array in inputs):
-        yield _node(_ADD_N, spec, inputs).call("builtin")
+        yield _node(ADD_N, spec, inputs).call("builtin")
     else:
         raise Unsupported("only a sum of one shape takes more than two inputs")
 

@@ -1,10 +1,10 @@
 """Resize by RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR."""
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._keys import require_known
-from conformance.backends._planes import KEYS, Convention, Planes
 from conformance.backends.litert.node import RESOLVERS, Node, declared, tensor
 from conformance.core.call import Call
+from conformance.formats.common.keys import require_known
+from conformance.formats.common.planes import KEYS, Convention, Planes
 
 OPS = {
     ("RESIZE_BILINEAR", ""): Convention("linear", "asymmetric", border="replicate"),

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 from conformance.api import Spec, Unsupported
-from conformance.backends import _composed_priors, _eager, _planes
-from conformance.backends._one_type import require_one_type
-from conformance.backends._planes import Convention, Planes
 from conformance.backends.ncnn.net import Fed, Parameters, Stored, call
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.formats.common import composed_priors as _composed_priors
+from conformance.formats.common import eager as _eager
+from conformance.formats.common import planes as _planes
+from conformance.formats.common.one_type import require_one_type
+from conformance.formats.common.planes import Convention, Planes
 
 # 0 is resize_type and 6 align_corner.
 _INTERP: dict[Convention, Parameters] = {

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._eager import require_broadcast, weights
-from conformance.backends._keys import require_known
 from conformance.backends.opencv import depths
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, Array
+from conformance.formats.common.eager import require_broadcast, weights
+from conformance.formats.common.keys import require_known
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan")
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._keys import require_known
-from conformance.backends._planes import KEYS, Convention, Planes
 from conformance.backends.opencv.limits import most_channels, require_type
 from conformance.core.call import Call
+from conformance.formats.common.keys import require_known
+from conformance.formats.common.planes import KEYS, Convention, Planes
 
 FLAGS = {
     "INTER_NEAREST": Convention("nearest", "asymmetric", rounding="floor"),

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends import _eager, _planes
-from conformance.backends._one_type import require_one_type
-from conformance.backends._planes import Convention, Planes
 from conformance.backends.opencv_dnn.importer import loading
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.formats.common import eager as _eager
+from conformance.formats.common import planes as _planes
+from conformance.formats.common.one_type import require_one_type
+from conformance.formats.common.planes import Convention, Planes
 
 SAMPLINGS = (
     # What it computes; `interpolation`, `align_corners` and `half_pixel_centers`.

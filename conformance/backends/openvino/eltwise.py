@@ -6,11 +6,11 @@ from functools import reduce
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends import _eager
-from conformance.backends._one_type import require_one_type
 from conformance.backends.openvino.model import Model
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, INTEGERS, Array
+from conformance.formats.common import eager as _eager
+from conformance.formats.common.one_type import require_one_type
 
 _OPS = {
     "sum": "add", "sub": "subtract", "prod": "multiply", "div": "divide", "min": "minimum", "max": "maximum",

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from conformance.api import Spec, Unsupported
-from conformance.backends import _composed_priors
-from conformance.backends._one_type import require_one_type
 from conformance.backends.openvino.model import Model
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.formats.common import composed_priors as _composed_priors
+from conformance.formats.common.one_type import require_one_type
 
 _LISTS = ("min_size", "max_size", "aspect_ratio", "fixed_size", "fixed_ratio", "density")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._one_type import require_one_type
 from conformance.backends.openvino.model import Model
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, Array, layout_axes
+from conformance.formats.common.one_type import require_one_type
 
 _KEYS = (
     "mode", "size", "scale", "axes", "coordinates", "roi", "rounding", "border", "border_value",

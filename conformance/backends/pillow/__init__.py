@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._keys import require_known
-from conformance.backends._planes import KEYS, Convention, Planes
 from conformance.backends.adapter import Adapter
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.formats.common.keys import require_known
+from conformance.formats.common.planes import KEYS, Convention, Planes
 
 FILTERS = {
     "NEAREST": Convention("nearest", rounding="round_prefer_ceil"),

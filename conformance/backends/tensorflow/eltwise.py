@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._eager import KEYS, Dialect, Expression, require_broadcast, weights
-from conformance.backends._keys import require_known
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, INTEGERS, SIGNED
+from conformance.formats.common.eager import KEYS, Dialect, Expression, require_broadcast, weights
+from conformance.formats.common.keys import require_known
 
 _NUMBERS = FLOATS + INTEGERS
 _BOOL = ("bool",)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._keys import require_known
-from conformance.backends._planes import KEYS, Convention, Planes
 from conformance.core.call import Call
+from conformance.formats.common.keys import require_known
+from conformance.formats.common.planes import KEYS, Convention, Planes
 
 _NEAREST = Convention("nearest", rounding="round_prefer_ceil")
 _LINEAR = Convention("linear", border="exclude")

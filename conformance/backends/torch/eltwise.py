@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._eager import KEYS, Dialect, Expression, require_broadcast, weights
-from conformance.backends._keys import require_known
 from conformance.backends.torch.sources import quantized, require_quantizable
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS
+from conformance.formats.common.eager import KEYS, Dialect, Expression, require_broadcast, weights
+from conformance.formats.common.keys import require_known
 
 _COMPARISONS = {
     "equal": "eq",

@@ -1,9 +1,9 @@
 """Prior-box, which torch has no op for, composed of its tensor ops."""
 
 from conformance.api import Spec
-from conformance.backends._composed_priors import KEYS, constants, conversions, feeding, working_dtype
-from conformance.backends._keys import require_known
 from conformance.core.call import Call
+from conformance.formats.common.composed_priors import KEYS, constants, conversions, feeding, working_dtype
+from conformance.formats.common.keys import require_known
 
 
 def call(spec: Spec) -> Call:

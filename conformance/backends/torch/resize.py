@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._keys import require_known
-from conformance.backends._planes import KEYS, Convention, Planes
 from conformance.backends.torch.sources import quantized
 from conformance.core.call import Call
+from conformance.formats.common.keys import require_known
+from conformance.formats.common.planes import KEYS, Convention, Planes
 
 # By mode and the flags that are set. `linear` stands for bilinear and trilinear too.
 PLAIN = {

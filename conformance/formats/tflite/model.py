@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from conformance.api import Unsupported
-from conformance.backends.litert.eltwise import OPS
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated, without_own_dtype
 from conformance.formats.request import Request
+from conformance.formats.tflite.eltwise import OPS
 from conformance.formats.tflite.tensors import Key, Tensors, listed, names_of, text
 from conformance.ops.eltwise.case import PREDICATES
 

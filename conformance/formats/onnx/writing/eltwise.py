@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._eager import KEYS, require_broadcast, weights
-from conformance.backends._keys import require_known
 from conformance.core.tensors import FLOATS, INTEGERS, Array
+from conformance.formats.common.eager import KEYS, require_broadcast, weights
+from conformance.formats.common.keys import require_known
 from conformance.formats.onnx.writing.graph import Graph, Model, Value
 
 BINARY = {

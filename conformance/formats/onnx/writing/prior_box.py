@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from conformance.api import Spec
-from conformance.backends._composed_priors import KEYS, constants, working_dtype
-from conformance.backends._keys import require_known
 from conformance.core.tensors import Array
+from conformance.formats.common.composed_priors import KEYS, constants, working_dtype
+from conformance.formats.common.keys import require_known
 from conformance.formats.onnx.writing.graph import Graph, Model, Value
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends import _planes
-from conformance.backends._keys import require_known
 from conformance.core.tensors import FLOATS, Array, layout_axes
+from conformance.formats.common import planes as _planes
+from conformance.formats.common.keys import require_known
 from conformance.formats.onnx.writing.graph import ABSENT, NEWEST_OPSET, Graph, Model, Value
 
 KEYS = (*(key for key in _planes.KEYS if key not in ("length_rounding", "scale_from")), "extrapolation_value")

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._keys import require_known
+from conformance.formats.common.keys import require_known
 
 
 def require_one_type(spec: Spec, keys: Collection[str]) -> None:
