@@ -65,7 +65,9 @@ def test_it_runs_fails_is_explained_and_is_reported(tmp_path):
     assert "explainer_errors" not in wrong
     assert "off by a constant" in (run.out / "index.html").read_text()
 
-    saved = conformance(tmp_path, "reproduce", "--out", "saved", **WITH_THE_OP)
+    saved = conformance(
+        tmp_path, "reproduce", "--results", run.out, "-b", "chip.py:Chip", "--out", "saved", **WITH_THE_OP
+    )
     [script] = (tmp_path / "saved").glob("*.py")
     assert subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True).returncode == 1, (
         saved.text
