@@ -5,8 +5,11 @@ and a worker executes that. So the call that is judged, timed, printed and saved
 text, and the worker's interpreter needs only NumPy and the framework.
 """
 
+import ast
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -77,3 +80,24 @@ class Adapter:
 
 class NotInstalled(Exception):
     """The backend's framework, program or device is absent from this machine."""
+
+
+@cache
+def worker_source(package: str | None, file: str) -> str:
+    """The text of a `worker_*.py` file, which a worker runs and a reproducer quotes. No host imports one.
+
+    Such a file declares under `if TYPE_CHECKING:` the names that its scope already holds: `np`,
+    `Unsupported`, and whatever ran before it. That block, its import and the docstring are left out.
+    """
+    assert package is not None
+    text = files(package).joinpath(file).read_text(encoding="utf-8")
+    lines = text.splitlines()
+    for statement in reversed(ast.parse(text).body):
+        place = slice(statement.lineno - 1, statement.end_lineno)
+        match statement:
+            case ast.Expr(ast.Constant(str())) | ast.If(ast.Name("TYPE_CHECKING")):
+                del lines[place]
+            case ast.ImportFrom("typing", names):
+                statement.names = [alias for alias in names if alias.name != "TYPE_CHECKING"]
+                lines[place] = [ast.unparse(statement)] if statement.names else []
+    return "\n".join(lines).strip("\n") + "\n"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 from conformance.formats.common.keys import require_known
@@ -22,34 +22,16 @@ ONE_BAND = {"uint8": "L", "uint16": "I;16", "int32": "I", "float32": "F", "bool"
 INDEPENDENT_BANDS = {2: "La", 3: "RGB", 4: "CMYK"}
 WITH_OPACITY = {2: "LA", 4: "RGBA"}
 
-_PRELUDE = """
-import PIL
-from PIL import Image
-
-def images_of(stack, mode):
-    '''A stack is (count, height, width, channels). A one-band mode takes each channel as an image.'''
-    height, width = stack.shape[1:3]
-    if Image.getmodebands(mode) > 1:
-        return [Image.frombytes(mode, (width, height), pixels.tobytes()) for pixels in stack]
-    return [Image.fromarray(pixels) for pixels in np.moveaxis(stack, -1, 1).reshape(-1, height, width)]
-
-def stack_of(images, count):
-    pixels = np.stack([np.asarray(image) for image in images])
-    if pixels.dtype == bool:
-        pixels = pixels.view(np.uint8) != 0  # Pillow stores true as 255.
-    return pixels if pixels.ndim == 4 else np.moveaxis(pixels.reshape(count, -1, *pixels.shape[1:]), 1, -1)
-"""
-
 
 class Pillow(Adapter):
     install = "pip install pillow"
     modules = ("PIL",)
 
     def prelude(self) -> str:
-        return _PRELUDE
+        return worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
-        return "about = {'version': PIL.__version__, 'device': 'CPU'}"
+        return "import PIL\nabout = {'version': PIL.__version__, 'device': 'CPU'}"
 
     def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         require_known(spec, (*KEYS, "intermediate", "alpha"))

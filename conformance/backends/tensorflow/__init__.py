@@ -3,15 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.backends.tensorflow import eltwise, prior_box, resize
 from conformance.core.call import Call
 from conformance.core.tensors import Array
-
-_PRELUDE = """
-import tensorflow as tf
-tf.config.set_visible_devices([], "GPU")
-"""
 
 
 class TensorFlow(Adapter):
@@ -24,7 +19,7 @@ class TensorFlow(Adapter):
         return {"TF_CPP_MIN_LOG_LEVEL": "3"}
 
     def prelude(self) -> str:
-        return _PRELUDE
+        return worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
         return "about = {'version': tf.__version__, 'device': 'CPU'}"

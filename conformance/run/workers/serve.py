@@ -25,7 +25,8 @@ _SOURCE_NAME = "<call>"
 
 @lru_cache(maxsize=4096)
 def _compiled(source: str) -> CodeType:
-    return compile(source, _SOURCE_NAME, "exec")
+    # Without this file's future import, so that the source means here what it means in a reproducer.
+    return compile(source, _SOURCE_NAME, "exec", dont_inherit=True)
 
 
 class Server:
