@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from conformance.api import Spec, Unsupported
 from conformance.core.call import Call
+from conformance.reference.spec import Quant
 
 RESOLVERS = {"xnnpack": "BUILTIN", "builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES"}
 """By route."""
@@ -12,7 +13,7 @@ RESOLVERS = {"xnnpack": "BUILTIN", "builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES
 _ZERO_POINTS = {"uint8": range(256), "int8": range(-128, 128), "int16": range(1)}
 
 
-def tensor(dtype: str, shape: Sequence[int], quant: Spec | None = None, constant: str = "") -> str:
+def tensor(dtype: str, shape: Sequence[int], quant: Quant | Spec | None = None, constant: str = "") -> str:
     """Source that describes a tensor of the model; `constant` is source for its values."""
     arguments = [repr(dtype), str(list(shape))]
     if quant:

@@ -129,6 +129,7 @@ def _crop(planes: Planes) -> Iterator[Call]:
     for method, convention in CROP_METHODS.items():
         if planes.means(convention):
             count, images = len(spec["axes"]), planes.shape[0]
+            assert spec["roi"] is not None
             box = [*planes.arranged(spec["roi"][:count], 0.0), *planes.arranged(spec["roi"][count:], 1.0)]
             feed = (
                 f"x = tf.constant({planes.stacked()})\n"

@@ -1,6 +1,7 @@
 """What the worker, or a reproducer, runs before any call."""
 
 from conformance.api import Spec, Unsupported
+from conformance.reference.spec import Quant
 
 _ZERO_POINTS = {"uint8": range(256), "int8": range(-128, 128)}
 
@@ -78,11 +79,11 @@ about = {"version": str(torch.__version__), "device": name, "lanczos": "lanczos"
 """
 
 
-def require_quantizable(dtype: str, quant: Spec) -> None:
+def require_quantizable(dtype: str, quant: Quant | Spec) -> None:
     if quant["zero_point"] not in _ZERO_POINTS.get(dtype, ()):
         raise Unsupported("quantizes to uint8 or int8, with a zero point within the type")
 
 
-def quantized(array: str, dtype: str, quant: Spec) -> str:
+def quantized(array: str, dtype: str, quant: Quant | Spec) -> str:
     require_quantizable(dtype, quant)
     return f"quantized({array}, {quant['scale']}, {quant['zero_point']})"

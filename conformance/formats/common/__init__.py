@@ -1,1 +1,1 @@
-"""What stating a case takes in any format or framework. The adapters use it too."""
+"""Helpers that state a case in any model format or framework. The adapters use them too."""

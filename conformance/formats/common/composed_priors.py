@@ -14,6 +14,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from conformance.api import Spec
+from conformance.reference.prior_box.spec import PriorBoxSpec
 
 KEYS = (
     "feature", "image", "min_size", "max_size", "aspect_ratio", "flip", "width", "height", "order", "step",
@@ -48,10 +49,9 @@ class Constants:
     variance: Corners
 
 
-def constants(spec: Spec) -> Constants:
-    (rows, columns), (image_h, image_w) = spec["feature"], spec["image"]
-    unit = 1 if spec.get("scale_all_sizes", True) else image_h
-    step_h, step_w = [step * unit for step in spec["step"] or ()] or (image_h / rows, image_w / columns)
+def constants(spec: PriorBoxSpec | Spec) -> Constants:
+    image_h, image_w = spec["image"]
+    step_h, step_w = _steps(spec)
     placed = list(product(_boxes(spec), zip(spec["offset_w"], spec["offset_h"], strict=True)))
     bounds = None
     if spec["clip"]:
@@ -69,7 +69,18 @@ def constants(spec: Spec) -> Constants:
     )
 
 
-def _boxes(spec: Spec) -> Iterator[Box]:
+def _steps(spec: PriorBoxSpec | Spec) -> tuple[float, float]:
+    """The distance between cells in pixels, down and across."""
+    (rows, columns), (image_h, image_w) = spec["feature"], spec["image"]
+    if not spec["step"]:
+        return image_h / rows, image_w / columns
+    step_h, step_w = spec["step"]
+    unit = 1 if spec.get("scale_all_sizes", True) else image_h
+    return step_h * unit, step_w * unit
+
+
+def _boxes(spec: PriorBoxSpec | Spec) -> Iterator[Box]:
+    """The boxes of one cell, in the order of the output."""
     ratios = _ratios(spec)
     if spec["width"]:
         yield from map(Box, spec["width"], spec["height"])
@@ -79,18 +90,22 @@ def _boxes(spec: Spec) -> Iterator[Box]:
             for ratio, y, x in product(spec.get("fixed_ratio") or [1, *ratios], moves, moves):
                 yield _stretched(size, ratio)._replace(x=x, y=y)
     elif not spec.get("scale_all_sizes", True):
-        sizes = [fraction * spec["image"][0] for fraction in spec["min_size"]]
-        yield from (Box(size, size) for size in sizes)
-        yield from (_stretched(sizes[0], ratio) for ratio in ratios)
+        sides = [fraction * spec["image"][0] for fraction in spec["min_size"]]
+        yield from (Box(side, side) for side in sides)
+        yield from (_stretched(sides[0], ratio) for ratio in ratios)
     else:
-        for position, size in enumerate(spec["min_size"]):
-            large = [_stretched(math.sqrt(size * top), 1) for top in spec["max_size"][position:][:1]]
-            oblong = [_stretched(size, ratio) for ratio in ratios]
-            yield Box(size, size)
+        for position, side in enumerate(spec["min_size"]):
+            large = []
+            if position < len(spec["max_size"]):
+                large_side = math.sqrt(side * spec["max_size"][position])
+                large.append(Box(large_side, large_side))
+            oblong = [_stretched(side, ratio) for ratio in ratios]
+            yield Box(side, side)
             yield from large + oblong if spec["order"] == "max_first" else oblong + large
 
 
-def _ratios(spec: Spec) -> list[float]:
+def _ratios(spec: PriorBoxSpec | Spec) -> list[float]:
+    """The distinct aspect ratios other than 1, each followed by its inverse under `flip`."""
     ratios: list[float] = []
     for ratio in spec["aspect_ratio"]:
         if all(abs(ratio - seen) >= 1e-6 for seen in (1, *ratios)):
@@ -102,13 +117,13 @@ def _stretched(size: float, ratio: float) -> Box:
     return Box(size * math.sqrt(ratio), size / math.sqrt(ratio))
 
 
-def conversions(spec: Spec) -> list[str]:
+def conversions(spec: PriorBoxSpec | Spec) -> list[str]:
     """The types that the result passes through after the working one."""
     types = working_dtype(spec), str(spec["dtype"]), str(spec.get("output_dtype", spec["dtype"]))
     return [name for previous, name in pairwise(types) if name != previous]
 
 
-def working_dtype(spec: Spec) -> str:
+def working_dtype(spec: PriorBoxSpec | Spec) -> str:
     return "float64" if spec["dtype"] == "float64" else "float32"
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from conformance.api import Spec, Unsupported
 from conformance.core.tensors import FLOATS, INTEGERS
+from conformance.reference.eltwise.spec import EltwiseSpec
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan", "activation", "clamp")
 """The eltwise keys that `Dialect` understands."""
@@ -77,17 +78,18 @@ class Dialect:
             "round_div": self.round.format(f"{a} / {b}"),
         }
         if spec["dtype"] not in FLOATS or spec["operation"] not in of_floats:
-            nan = " that ignores NaN" * (spec["nan"] == "ignore")
+            nan = " that ignores NaN" if spec["nan"] == "ignore" else ""
             raise Unsupported(f"has no {spec['operation']}{nan} for these operands")
         return of_floats[spec["operation"]]
 
 
-def weights(spec: Spec) -> list[float]:
-    """`coeff`, or nothing where it changes nothing."""
-    return [] if set(spec["coeff"] or ()) <= {1} else list(spec["coeff"])
+def weights(spec: EltwiseSpec | Spec) -> list[float]:
+    """The case's `coeff`, or an empty list where every weight is 1."""
+    coeff = spec["coeff"] or []
+    return [] if set(coeff) <= {1} else list(coeff)
 
 
-def require_broadcast(spec: Spec) -> None:
+def require_broadcast(spec: EltwiseSpec | Spec) -> None:
     """Declines channel modes, unless every input has the same channels and so the mode does nothing."""
     shapes = [tensor["shape"] for tensor in spec["inputs"]]
     rank = max(map(len, shapes))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from conformance.api import Spec, Unsupported
+from conformance.reference.spec import CaseSpec
 
 _OF_EVERY_OP = frozenset(
     ("name", "op", "dtype", "layout", "inputs", "output_dtype", "output_quant", "before")
@@ -10,8 +11,8 @@ _OF_EVERY_OP = frozenset(
 _OF_AN_INPUT = frozenset(("shape", "quant", "dtype", "constant"))
 
 
-def require_known(spec: Spec, keys: Collection[str]) -> None:
-    """`keys` are those of the op that the adapter takes into account."""
+def require_known(spec: CaseSpec | Spec, keys: Collection[str]) -> None:
+    """Declines a case with a key that is neither common to every op nor among `keys`."""
     unknown = spec.keys() - _OF_EVERY_OP - set(keys)
     unknown |= {key for tensor in spec["inputs"] for key in tensor} - _OF_AN_INPUT
     if unknown:

@@ -1,13 +1,14 @@
-"""For frameworks whose ops convert nothing."""
+"""Declines mixed types, for a framework whose ops convert nothing."""
 
 from collections.abc import Collection
 
 from conformance.api import Spec, Unsupported
 from conformance.formats.common.keys import require_known
+from conformance.reference.spec import CaseSpec
 
 
-def require_one_type(spec: Spec, keys: Collection[str]) -> None:
-    """As `require_known`, and declines an input or output whose type is not the case's."""
+def require_one_type(spec: CaseSpec | Spec, keys: Collection[str]) -> None:
+    """Declines an unknown key, and an input or output whose type is not the case's."""
     require_known(spec, keys)
     if "output_dtype" in spec or any("dtype" in tensor for tensor in spec["inputs"]):
         raise Unsupported("its ops do not convert between types")

@@ -7,10 +7,12 @@ same memory. So one channels-last call takes either layout and any rank, and no 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from conformance.api import Spec, Unsupported
 from conformance.core.tensors import layout_axes
+from conformance.reference.resize.spec import ResizeSpec
+from conformance.reference.spec import Quant
 
 T = TypeVar("T")
 
@@ -34,9 +36,11 @@ class Convention:
 
 
 class Planes:
-    def __init__(self, spec: Spec, dimensions: int) -> None:
+    """A resize case, seen as a call on (outer, *lengths, inner) sees it."""
+
+    def __init__(self, spec: ResizeSpec | Spec, dimensions: int) -> None:
         """Axes of length 1 go in front of the resized ones, up to the `dimensions` that the call takes."""
-        self.spec = spec
+        self.spec = spec = cast(ResizeSpec, spec)
         shape = spec["inputs"][0]["shape"]
         stored = layout_axes(len(shape), spec["layout"])
         places = sorted(map(stored.index, spec["axes"]))
@@ -56,21 +60,22 @@ class Planes:
             scales = self.arranged([Fraction(str(scale)) for scale in spec["scale"]], Fraction(1))
             self.reach = tuple(n * scale for n, scale in zip(self.lengths, scales, strict=True))
         else:
+            assert spec["size"] is not None
             self.reach = tuple(map(Fraction, self.arranged(spec["size"], 1)))
         """The output lengths before rounding, and before `aspect`."""
 
     def arranged(self, per_axis: list[T], neutral: T) -> tuple[T, ...]:
-        """One value for each of the case's `axes`, as the call takes them."""
+        """Puts one value for each of the case's `axes` in the call's order. Added axes get `neutral`."""
         return (neutral,) * self._added + tuple(per_axis[index] for index in self._order)
 
     @property
     def whole(self) -> bool:
-        """The case is the same as one that gives `size` and nothing else."""
+        """Whether the output lengths are whole numbers, so that `size` alone states the case."""
         return self.spec["aspect"] == "stretch" and all(length.denominator == 1 for length in self.reach)
 
     @property
     def floored(self) -> bool:
-        """`size` holds the output lengths."""
+        """Whether the output lengths are the exact ones rounded down, which `size` holds."""
         return self.whole or (self.spec["aspect"] == "stretch" and "length_rounding" not in self.spec)
 
     @property
@@ -79,7 +84,7 @@ class Planes:
 
     @property
     def shrinks(self) -> bool:
-        """Whether `antialias` can matter."""
+        """Whether any axis gets shorter. Only then does `antialias` matter."""
         return any(m < n for n, m in zip(self.lengths, self.reach, strict=True))
 
     def require_size(self) -> tuple[int, ...]:
@@ -87,14 +92,15 @@ class Planes:
             raise Unsupported("takes output lengths: no aspect policy, and no scale that leaves a fraction")
         return self.size
 
-    def quant(self) -> Spec | None:
-        """The quantization, for a call that returns the one it is given."""
-        quant: Spec | None = self.spec["inputs"][0].get("quant")
+    def quant(self) -> Quant | None:
+        """The input's quantization. Declines a case whose output has another."""
+        quant = self.spec["inputs"][0].get("quant")
         if quant and (self.source != self.result or quant != self.spec["output_quant"]):
             raise Unsupported("resize keeps the input's type and quantization")
         return quant
 
     def means(self, call: Convention) -> bool:
+        """Whether a call with this convention computes the case."""
         spec = self.spec
         if call.mode != spec["mode"] or call.cubic_a not in (None, spec["cubic_a"]):
             return False
@@ -106,7 +112,8 @@ class Planes:
         return call.coordinates == rule and call.rounding in (None, rounding)
 
     def _rule(self) -> str:
-        rule: str = self.spec["coordinates"]
+        """The case's coordinate rule, or half_pixel where that gives the same coordinates."""
+        rule = self.spec["coordinates"]
         if rule == "half_pixel_symmetric" and (self.whole or "scale_from" in self.spec):
             return "half_pixel"
         if rule == "pytorch_half_pixel" and self.floored and 1 not in self.size[self._added :]:
@@ -114,6 +121,7 @@ class Planes:
         return rule
 
     def _borders(self) -> tuple[str, ...]:
+        """The border rules that give the case's output."""
         spec = self.spec
         two_taps = spec["mode"] in ("linear", "hamming", "box") and not (spec["antialias"] and self.shrinks)
         if spec["border"] == "undefined" or (two_taps and spec["border"] != "constant"):
@@ -121,12 +129,19 @@ class Planes:
         return (spec["border"],)
 
     def declined(self) -> Unsupported:
-        spec = self.spec
-        details = {"nearest": "rounding", "cubic": "cubic_a", "lanczos": "lobes"}
-        keys = ["coordinates", *filter(None, [details.get(spec["mode"])])]
-        keys += ["border"] * (spec["mode"] not in ("nearest", "adaptive"))
-        stated = ", ".join(f"{key} {spec[key]}" for key in keys)
-        return Unsupported(f"has no {'antialiased ' * spec['antialias']}{spec['mode']} with {stated}")
+        """The refusal of a case that no convention of the framework computes."""
+        spec, mode = self.spec, self.spec["mode"]
+        stated = [f"coordinates {spec['coordinates']}"]
+        if mode == "nearest":
+            stated.append(f"rounding {spec['rounding']}")
+        elif mode == "cubic":
+            stated.append(f"cubic_a {spec['cubic_a']}")
+        elif mode == "lanczos":
+            stated.append(f"lobes {spec['lobes']}")
+        if mode not in ("nearest", "adaptive"):
+            stated.append(f"border {spec['border']}")
+        name = f"antialiased {mode}" if spec["antialias"] else mode
+        return Unsupported(f"has no {name} with {', '.join(stated)}")
 
     def stacked(self, array: str = "x0") -> str:
         """Source for the input as (outer, *lengths, inner)."""
