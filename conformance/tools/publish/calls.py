@@ -60,7 +60,7 @@ MARKS = {
     "ties": Mark("±", "ties", "near", "apart only where a coordinate lies on a tie"),
     "special": Mark("±", "specials", "near", "apart only on NaN, infinity, zero or extreme values"),
     "mixed": Mark("±", "mostly", "near", "apart only when one axis shrinks and the other grows"),
-    "different": Mark("✕", "no match", "bad", "the closest call differs"),
+    "different": Mark("✕", "no match", "bad", "no call matches"),
     "none": Mark("\N{EN DASH}", "no call", "none", "has no call for such inputs"),
 }
 
