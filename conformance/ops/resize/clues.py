@@ -17,7 +17,7 @@ from conformance.ops.common.layouts import SIGNEDNESS, layout_clues
 from conformance.ops.common.probes import SEEDED_FILLS, fresh_inputs, longer
 from conformance.ops.resize import sampling_clues as resize_sampling
 from conformance.ops.resize.case import ResizeCase
-from conformance.ops.resize.conventions import CHOICES, COMMON
+from conformance.ops.resize.conventions import COMMON_CONVENTIONS, FURTHER_CHOICES, SAMPLING_CHOICES
 
 # Short and long lengths of the last resized axis, the one before it, and any others. All are prime, and the
 # long ones end late in a vector of 16, which tells an edge from a tail.
@@ -94,20 +94,12 @@ def _reversed_sizes(case: ResizeCase) -> dict[str, Any]:
     return {"size": case.size and case.size[::-1], "scale": case.scale and case.scale[::-1]}
 
 
-_FURTHER: dict[str, list[Any]] = {
-    "border_value": [0],
-    "extrapolation_value": [0],
-    "intermediate": [None, "clamped"],
-    "alpha": [None, "premultiplied"],
-    "scale_from": [None, "lengths"],
-    "aspect": ["stretch", "not_larger", "not_smaller"],
-    "length_rounding": ["floor", "half_up", "half_even"],
-    "step_bits": [None, 10],
-}
-_SAMPLING, _OTHER_KEYS = (
-    [matches(**{key: value}) for key, values in choices.items() for value in values]
-    for choices in (CHOICES, _FURTHER)
-)
+def _one_key_changed(choices: dict[str, list[Any]]) -> list[Clue]:
+    return [matches(**{key: value}) for key, values in choices.items() for value in values]
+
+
+_SAMPLING = _one_key_changed(SAMPLING_CHOICES)
+_OTHER_KEYS = _one_key_changed(FURTHER_CHOICES)
 _RESAMPLES = Clue("resamples", resize_sampling.keeps_slopes)
 _SLIPS = [
     behaves("copies an axis whose length stays", rekeyed(_without_unchanged_axes)),
@@ -115,25 +107,28 @@ _SLIPS = [
     behaves("reads the roi as start, end, start, end", rekeyed(_interleaved_roi)),
 ]
 _TWO_KEYS = [
-    matches(length_rounding=rounding, scale_from="lengths") for rounding in _FURTHER["length_rounding"]
+    matches(length_rounding=rounding, scale_from="lengths") for rounding in FURTHER_CHOICES["length_rounding"]
 ]
 
 
 @cache
 def _several_keys(*values: Any) -> list[list[Clue]]:
-    """The common conventions that differ from these values of `CHOICES` in two keys, in three, and so on."""
-    own = dict(zip(CHOICES, values, strict=True))
-    changes = [{key: value for key, value in keys.items() if value != own[key]} for keys in COMMON]
+    """The common conventions that differ from a case's sampling `values` in two keys, in three, and so on."""
+    own = dict(zip(SAMPLING_CHOICES, values, strict=True))
+    changes = [
+        {key: value for key, value in keys.items() if value != own[key]} for keys in COMMON_CONVENTIONS
+    ]
     return [[matches(**keys) for keys in changes if len(keys) == count] for count in range(2, 6)]
 
 
 def _conventions(seen: Observation) -> Iterator[Sequence[Clue]]:
     # One call spares a hundred references where the backend computes no resize at all.
     resamples = bool(_RESAMPLES.verdict(seen))
-    yield [*_SAMPLING * resamples, *_OTHER_KEYS, *_SLIPS, *quantization.conventions(seen)]
+    sampling = _SAMPLING if resamples else []
+    yield [*sampling, *_OTHER_KEYS, *_SLIPS, *quantization.conventions(seen)]
     yield [*layout_clues(seen), *SIGNEDNESS, *_TWO_KEYS]
     if resamples and seen.judgement.out * 4 >= seen.judgement.judged > 0:
-        yield from _several_keys(*(getattr(seen.case, key) for key in CHOICES))
+        yield from _several_keys(*(getattr(seen.case, key) for key in SAMPLING_CHOICES))
 
 
 def _channel_pattern(clue: Clue) -> Clue:

@@ -1,47 +1,106 @@
-"""The resize conventions that libraries follow, the commonest first. Diagnosis and `identify` search them."""
+"""The one list of the ways in which resize implementations differ, and the parts of it that tools take.
+
+| Who       | Takes                                                                                      |
+|-----------|--------------------------------------------------------------------------------------------|
+| identify  | `CONVENTIONS` with `LENGTH_RULES`: the code that it examines may be anybody's              |
+| translate | `COMMON_CONVENTIONS` with `COMMON_LENGTH_RULES`: it looks for a call that a library offers |
+| diagnosis | each value of `SAMPLING_CHOICES` and `FURTHER_CHOICES` alone, then `COMMON_CONVENTIONS`    |
+| fuzz      | mostly the `COMMON_` values, and sometimes any value that the schema allows                |
+
+Order matters: where several conventions fit, the first is named.
+"""
 
 from collections.abc import Iterator
 from itertools import product
 from typing import Any, get_args
 
-from conformance.reference.resize.spec import Coordinates, Mode, Rounding
+from conformance.reference.resize.spec import Aspect, Coordinates, LengthRounding, Mode, Rounding
 
 Keys = dict[str, Any]
+"""Some keys of a case, as a case file has them."""
 
-COORDINATES = [rule for rule in get_args(Coordinates) if rule != "tf_crop_and_resize"]
-BORDERS = ("replicate", "exclude", "constant")
-CHOICES: dict[str, list[Any]] = {
-    "coordinates": COORDINATES,
+COMMON_MODES = ("nearest", "linear", "cubic")
+COMMON_COORDINATES = ("half_pixel", "asymmetric", "align_corners")
+COMMON_BORDERS = ("replicate", "exclude")
+COMMON_CUBIC_A = (-0.75, -0.5)
+COMMON_LOBES = (3, 4, 5)
+
+SAMPLING_CHOICES: dict[str, list[Any]] = {
+    # Cropping needs a roi, which no search can guess.
+    "coordinates": [rule for rule in get_args(Coordinates) if rule != "tf_crop_and_resize"],
     "rounding": list(get_args(Rounding)),
     "antialias": [False, True],
-    "border": list(BORDERS),
+    # An undefined border accepts any value, so it would fit every output.
+    "border": [*COMMON_BORDERS, "constant"],
     "mode": list(get_args(Mode)),
-    "cubic_a": [-0.75, -0.5, -1.0],
-    "lobes": [3, 4, 5, 2, 1],
+    "cubic_a": [*COMMON_CUBIC_A, -1.0],
+    "lobes": [*COMMON_LOBES, 2, 1],
 }
+"""The keys that say which inputs an output reads and with what weights, each with the values to try."""
+
+FURTHER_CHOICES: dict[str, list[Any]] = {
+    "border_value": [0],
+    "extrapolation_value": [0],
+    "intermediate": [None, "clamped"],
+    "alpha": [None, "premultiplied"],
+    "scale_from": [None, "lengths"],
+    "aspect": list(get_args(Aspect)),
+    "length_rounding": list(get_args(LengthRounding)),
+    "step_bits": [None, 10],
+}
+"""The other keys on which implementations differ. None leaves a key unset."""
+
+LENGTH_RULES: list[Keys] = [
+    rounding | source
+    for source in ({}, {"scale_from": "lengths"})
+    for rounding in ({}, {"length_rounding": "half_even"}, {"length_rounding": "half_up"})
+]
+"""The ways in which a scale gives the output's length, and then the ratio that coordinates use."""
 
 
-def conventions(rules: list[str], borders: tuple[str, ...] = BORDERS) -> Iterator[Keys]:
-    """Each way to sample, with every key that bears on it. The schema refuses some of them."""
-    kernels: list[Keys] = [{"mode": "linear"}]
-    kernels += [{"mode": "cubic", "cubic_a": a} for a in CHOICES["cubic_a"]]
-    kernels += [{"mode": "lanczos", "lobes": lobes} for lobes in CHOICES["lobes"]]
-    kernels += [{"mode": mode} for mode in ("gaussian", "mitchell", "box", "hamming")]
-    for rule, rounding in product(rules, CHOICES["rounding"]):
+def _filters() -> Iterator[Keys]:
+    """Each mode that weighs its inputs by a function of distance, with each value of its parameter."""
+    for mode in SAMPLING_CHOICES["mode"]:
+        if mode == "cubic":
+            yield from ({"mode": mode, "cubic_a": a} for a in SAMPLING_CHOICES["cubic_a"])
+        elif mode == "lanczos":
+            yield from ({"mode": mode, "lobes": lobes} for lobes in SAMPLING_CHOICES["lobes"])
+        elif mode not in ("nearest", "adaptive", "area"):
+            yield {"mode": mode}
+
+
+def _conventions() -> Iterator[Keys]:
+    rules = SAMPLING_CHOICES["coordinates"]
+    for rule, rounding in product(rules, SAMPLING_CHOICES["rounding"]):
         yield {"mode": "nearest", "coordinates": rule, "rounding": rounding}
     yield {"mode": "adaptive"}
     for rule in rules:
         yield {"mode": "area", "coordinates": rule}
-    for kernel, rule, antialias, border in product(kernels, rules, (False, True), borders):
-        yield kernel | {"coordinates": rule, "antialias": antialias, "border": border}
+    for keys, rule, antialias, border in product(
+        _filters(), rules, SAMPLING_CHOICES["antialias"], SAMPLING_CHOICES["border"]
+    ):
+        yield keys | {"coordinates": rule, "antialias": antialias, "border": border}
 
 
-def _in_use(keys: Keys) -> bool:
-    """Libraries offer other coordinate rules only for the three classic modes, without antialiasing."""
-    if keys.get("cubic_a") == -1 or keys.get("lobes", 3) < 3:
-        return False
-    plain = keys["mode"] in ("nearest", "linear", "cubic") and not keys.get("antialias")
-    return plain or keys.get("coordinates", "half_pixel") == "half_pixel"
+def _is_common(convention: Keys) -> bool:
+    """Libraries offer a choice of coordinate rules only for the common modes, without antialiasing."""
+    has_choice = convention["mode"] in COMMON_MODES and not convention.get("antialias")
+    common_values: dict[str, tuple[object, ...]] = {
+        "coordinates": COMMON_COORDINATES if has_choice else ("half_pixel",),
+        "border": COMMON_BORDERS,
+        "cubic_a": COMMON_CUBIC_A,
+        "lobes": COMMON_LOBES,
+    }
+    return all(convention[key] in values for key, values in common_values.items() if key in convention)
 
 
-COMMON = list(filter(_in_use, conventions(COORDINATES[:3], BORDERS[:2])))
+def _is_common_length_rule(rule: Keys) -> bool:
+    """Most libraries round down. OpenCV rounds halves to even, and PyTorch can recompute the scale."""
+    return rule in ({}, {"length_rounding": "half_even"}, {"scale_from": "lengths"})
+
+
+CONVENTIONS = list(_conventions())
+"""Each way to sample, with every key that bears on it. The schema refuses some of them."""
+
+COMMON_CONVENTIONS = list(filter(_is_common, CONVENTIONS))
+COMMON_LENGTH_RULES = list(filter(_is_common_length_rule, LENGTH_RULES))

@@ -3,7 +3,8 @@
 from typing import get_args
 
 from conformance.core.op.dice import Dice, Entry
-from conformance.reference.resize.spec import Border, Coordinates, Mode, Rounding
+from conformance.ops.resize.conventions import COMMON_COORDINATES, COMMON_CUBIC_A, COMMON_LOBES, COMMON_MODES
+from conformance.reference.resize.spec import Border, Coordinates, LengthRounding, Mode, Rounding
 
 
 def _shape(dice: Dice) -> list[int]:
@@ -13,7 +14,7 @@ def _shape(dice: Dice) -> list[int]:
 
 
 def _lengths(dice: Dice, given: list[int]) -> Entry:
-    keys = dice.sometimes(0.25, length_rounding=("floor", "half_up", "half_even"), scale_from=["lengths"])
+    keys = dice.sometimes(0.25, length_rounding=get_args(LengthRounding), scale_from=["lengths"])
     if dice.chance(0.25):
         usual = [0.25, 0.5, 1, 1.5, 2, 4]
         return keys | {"scale": [dice.mostly([dice.decimal(0.1, 3)], usual, 0.6) for _ in given]}
@@ -33,16 +34,14 @@ def entry(dice: Dice) -> Entry:
     keys |= {"inputs": [dice.tensor(shape, keys["dtype"], quantized)], "axes": axes}
     keys |= _lengths(dice, [shape[axis] for axis in axes])
     keys |= {
-        "mode": dice.mostly(("nearest", "linear", "cubic"), get_args(Mode)),
-        "coordinates": dice.mostly(
-            ("half_pixel", "half_pixel", "asymmetric", "align_corners"), get_args(Coordinates)
-        ),
+        "mode": dice.mostly(COMMON_MODES, get_args(Mode)),
+        "coordinates": dice.mostly(("half_pixel", *COMMON_COORDINATES), get_args(Coordinates)),
         "rounding": dice.choice(get_args(Rounding)),
         "antialias": dice.chance(0.25),
         "border_value": dice.choice((0, 1, 100)),
         "extrapolation_value": dice.choice((0, 1, 10)),
-        "cubic_a": dice.mostly((-0.75, -0.5), [dice.decimal(-2, 0)], 0.9),
-        "lobes": dice.mostly((3, 4, 5), (1, 2, 8), 0.9),
+        "cubic_a": dice.mostly(COMMON_CUBIC_A, [dice.decimal(-2, 0)], 0.9),
+        "lobes": dice.mostly(COMMON_LOBES, (1, 2, 8), 0.9),
     }
     keys["border"] = dice.mostly(["exclude" if keys["antialias"] else "replicate"], get_args(Border))
     if keys["coordinates"] == "tf_crop_and_resize":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.core.tensors import Array
-from conformance.ops.resize.conventions import COORDINATES, Keys, conventions
+from conformance.ops.resize.conventions import CONVENTIONS, LENGTH_RULES, Keys
 from conformance.reference.accepted import FULL_PRECISION, Accepted, Precision
 from conformance.tools.identify.evidence import HALF_TYPES, is_rounding
 from conformance.tools.identify.pair import Pair, holds
@@ -115,14 +115,11 @@ def search(pair: Pair) -> Match | None:
 
 
 def _candidates(pair: Pair) -> Iterator[Keys]:
-    roundings: list[Keys] = [{}]
-    if pair.scale:
-        roundings += [{"length_rounding": "half_even"}, {"length_rounding": "half_up"}]
-        roundings += [keys | {"scale_from": "lengths"} for keys in roundings]
-    for keys in conventions(COORDINATES):
-        for rounding in roundings:
-            yield keys | rounding
-            yield keys | rounding | {"intermediate": "clamped"}
+    length_rules = LENGTH_RULES if pair.scale else [{}]
+    for convention in CONVENTIONS:
+        for length_rule in length_rules:
+            yield convention | length_rule
+            yield convention | length_rule | {"intermediate": "clamped"}
 
 
 def _precisions(pair: Pair, narrowest: Precision) -> list[Precision]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from conformance.core.judging.trial import Trial
 from conformance.core.tensors import FLOATS, INTEGERS, SIGNED, UNSIGNED, Array, numpy_dtype
-from conformance.ops.resize.conventions import COMMON
+from conformance.ops.resize.conventions import COMMON_CONVENTIONS, COMMON_LENGTH_RULES
 from conformance.reference.formats import float_info
 from conformance.tools.translate.sources.source import LONGEST_SIDE, Source
 from conformance.tools.translate.study import (
@@ -95,9 +95,11 @@ def screens(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
 
 def candidates(source: Source, dtype: str) -> Iterator[Keys]:
     hints = source.hints
-    conventions = list(COMMON)
+    conventions = list(COMMON_CONVENTIONS)
     if "cubic_a" in hints:
-        conventions += [keys | {"cubic_a": hints["cubic_a"]} for keys in COMMON if keys["mode"] == "cubic"]
+        conventions += [
+            keys | {"cubic_a": hints["cubic_a"]} for keys in conventions if keys["mode"] == "cubic"
+        ]
     if "roi" in hints:
         crop = {"coordinates": "tf_crop_and_resize"} | {
             key: hints[key] for key in ("roi", "extrapolation_value")
@@ -105,8 +107,7 @@ def candidates(source: Source, dtype: str) -> Iterator[Keys]:
         conventions += [keys | crop for keys in conventions if keys.get("coordinates") == "align_corners"]
     sizings: list[Keys] = [{}]
     if "scale" in hints:
-        variants: list[Keys] = [{}, {"length_rounding": "half_even"}, {"scale_from": "lengths"}]
-        sizings = [{"scale": hints["scale"], **variant} for variant in variants] + sizings
+        sizings = [{"scale": hints["scale"], **rule} for rule in COMMON_LENGTH_RULES] + sizings
     types: list[Keys] = [{}]
     if dtype in INTEGERS:
         types += [{"intermediate": "clamped"}]
