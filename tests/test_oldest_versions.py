@@ -10,8 +10,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.specifiers import Specifier
 
-from tests.backends.optional import absent, installed
 from tests.command_line import ROOT, conformance, sums, write
+from tests.needs import absent, installed
 
 SUITE, TORCH = ROOT / ".venv-oldest", ROOT / ".venv-oldest-torch"
 EXAMPLES = shlex.quote(str(ROOT / "examples"))

@@ -2,61 +2,32 @@
 
 import json
 import re
-from contextlib import contextmanager
-from functools import cache
 
 import pytest
-from hypothesis import settings
 from hypothesis import strategies as st
 
 from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.core.judging.trial import Trial
-from conformance.explain.explainer import Explainer
-from conformance.ops import load_cases, make_case
-from conformance.run.backend import Unavailable, open_backend
-from conformance.run.examiner import Examiner, attempts
+from conformance.run.examiner import attempts
+from tests.cases import corpus, new_trial, seeded
 
-QUICK = settings(max_examples=40, deadline=None, derandomize=True, database=None)
+QUICK = seeded(40)
 SUM = {"op": "eltwise", "operation": "sum", "shape": [2, 3]}
 LINEAR = {"op": "resize", "mode": "linear", "shape": [1, 2, 4, 5], "size": [7, 9]}
+ROW = {"op": "resize", "inputs": [{"shape": [1, 1, 1, 4], "values": [10, 20, 41, 80]}], "size": [1, 7]}
 PRIORS = {"op": "prior_box", "feature": [2, 3], "image": [20, 30], "min_size": [5]}
 
 
-@contextmanager
-def started(name):
-    try:
-        with open_backend(name) as backend:
-            yield backend
-    except Unavailable as error:
-        if not error.absent:
-            raise
-        pytest.skip(error.reason)
-
-
-@cache
-def corpus():
-    return {case.id: case for case in load_cases()}
-
-
-def case_of(entry):
-    return make_case({"name": "probe", **entry})
-
-
-def by_route(backend, case):
-    """`case` is an entry, or the id of a default-tier case."""
-    case = corpus()[case] if isinstance(case, str) else case_of(case)
-    return {result["route"]: result for result in Examiner(backend, Explainer(backend)).examine(case)}
-
-
-def verdicts(backend, case):
-    return {route: result["verdict"] for route, result in by_route(backend, case).items()}
+def pair(operation, first, second, **keys):
+    inputs = [{"shape": [len(values)], "values": values} for values in (first, second)]
+    return {"op": "eltwise", "operation": operation, "inputs": inputs, **keys}
 
 
 def ask(backend, expression):
     """The value of an expression in the worker, so that the framework stays out of this process."""
     source = f"import inspect, json\ny = np.frombuffer(json.dumps({expression}).encode(), np.uint8)"
-    outcome = backend.execute(Trial(case_of(SUM)), Call("ask", source))
+    outcome = backend.execute(new_trial(**SUM), Call("ask", source))
     assert outcome.status == "ok", outcome.message
     return json.loads(outcome.output.tobytes())
 
@@ -87,10 +58,12 @@ def _matching(patterns, call):
 
 
 def assert_declines_new_keys(backend, entry):
-    trial = Trial(case_of(entry))
+    trial = new_trial(**entry)
     assert backend.calls(trial)
-    with_new_input_key = [tensor | {"dither": 1} for tensor in trial.spec["inputs"]]
-    for change in [{"dither": 1}] + [{"inputs": with_new_input_key}] * bool(with_new_input_key):
+    changes = [{"dither": 1}]
+    if trial.spec["inputs"]:
+        changes.append({"inputs": [tensor | {"dither": 1} for tensor in trial.spec["inputs"]]})
+    for change in changes:
         with pytest.raises(Unsupported, match="dither"):
             list(backend.adapter.calls(trial.spec | change, trial.backend_inputs))
 

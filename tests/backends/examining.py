@@ -1,71 +1,68 @@
-"""Runs cases on a real backend and reads their results, without a pytest run around it."""
+"""Runs cases on a real backend and reads their results, without a pytest run around it.
 
-import os
-from contextlib import contextmanager
-from functools import cache
-
-import pytest
+Wherever a function takes a `case`, that is a `Case`, the keys of one, or the id of one in the default tier.
+"""
 
 from conformance import Unsupported
 from conformance.core.judging.trial import Trial
 from conformance.explain.explainer import Explainer
-from conformance.ops import load_cases, make_case
-from conformance.run.backend import open_backend
 from conformance.run.examiner import Examiner
-from tests.command_line import ROOT
-
-OPENCV_4 = ROOT / ".venv-opencv4"
+from tests.cases import corpus, new_case
 
 
-@cache
-def corpus():
-    """The default tier, by id."""
-    return {case.id: case for case in load_cases()}
+def _as_case(case):
+    if isinstance(case, str):
+        return corpus()[case]
+    return new_case(**case) if isinstance(case, dict) else case
 
 
-def case(op, **keys):
-    return make_case({"name": "test", "op": op, **keys})
+def examine(backend, *cases):
+    """The results that a run would store."""
+    examiner = Examiner(backend, Explainer(backend))
+    return [result for case in cases for result in examiner.examine(_as_case(case))]
 
 
-@contextmanager
-def examiner_of(target):
-    with open_backend(target) as backend:
-        yield Examiner(backend, Explainer(backend))
+def by_route(backend, case):
+    return {result["route"]: result for result in examine(backend, case)}
 
 
-def on_opencv_4(target):
-    if not OPENCV_4.is_dir():
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("OpenCV 4 is not set up: run `make backends`")
-    return f"{target},python={OPENCV_4}"
+def verdicts(backend, case):
+    """The verdict of each route. That of a known divergence reads `known fail`."""
+    return {
+        route: f"known {result['verdict']}" if result.get("known") else result["verdict"]
+        for route, result in by_route(backend, case).items()
+    }
 
 
-def verdicts(examiner, one):
-    """By route; a known divergence reads `known fail`. `one` is a case or a corpus id."""
-    results = examiner.examine(corpus()[one] if isinstance(one, str) else one)
-    return {result["route"]: "known " * result.get("known", False) + result["verdict"] for result in results}
-
-
-def reason(examiner, one):
+def reason(backend, case):
     """Why every route declines the case."""
-    results = examiner.examine(one)
+    results = examine(backend, case)
     assert {result["verdict"] for result in results} == {"unsupported"}
     return results[0]["message"]
 
 
+def output_of(backend, case, route=None):
+    """What the framework returns, flat and unjudged."""
+    trial = Trial(_as_case(case))
+    [call] = [call for call in backend.calls(trial) if route in (None, call.route)]
+    outcome = backend.execute(trial, call)
+    assert outcome.status == "ok", outcome.message
+    return outcome.output.ravel().tolist()
+
+
 def stated_calls(backend, op):
     """Each call that the backend writes for the default tier's cases of an op, but for the large ones."""
-    for one in corpus().values():
-        if one.op == op and all(max(tensor.shape, default=0) < 100 for tensor in one.inputs):
+    for case in corpus().values():
+        if case.op == op and all(max(tensor.shape, default=0) < 100 for tensor in case.inputs):
             try:
-                yield from backend.calls(Trial(one))
+                yield from backend.calls(Trial(case))
             except Unsupported:
                 continue
 
 
-def unexplained(examiner, cases):
+def unexplained(backend, cases):
     """The results that would fail a run, or flag a stale entry."""
-    results = [result for one in cases for result in examiner.examine(one)]
+    results = examine(backend, *cases)
     assert any(result["verdict"] == "pass" for result in results)
     return [
         (result["case"], result["route"], result.get("message"), result.get("stale"))
@@ -74,7 +71,7 @@ def unexplained(examiner, cases):
     ]
 
 
-def promised_cases(examiner):
+def promised_cases(backend):
     """The default tier's cases that the backend's known divergences say they show in."""
-    listed = {name for entry in examiner.known.entries if not entry.cpu_dependent for name in entry.cases}
+    listed = {name for entry in backend.known().entries if not entry.cpu_dependent for name in entry.cases}
     return [corpus()[name] for name in sorted(listed) if name in corpus()]

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conformance.core.judging.trial import Trial
 from conformance.run.backend import Unavailable, open_backend
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, by_route, case_of, verdicts
-from tests.backends.optional import ROW, installed, output_of
+from tests.backends.call_tables import LINEAR, ROW
+from tests.backends.examining import by_route, output_of, verdicts
+from tests.cases import new_trial
+from tests.needs import installed
 
 F32, U8, S16 = ({"dtype": dtype} for dtype in ("float32", "uint8", "int16"))
 QASYMM8 = U8 | {"quant": {"scale": 0.5, "zero_point": -10}}
@@ -92,7 +93,7 @@ def test_padded_tensors_of_any_shape_are_filled_and_read(backend, shape, size, k
 def test_the_driver_runs_from_any_folder(backend, tmp_path):
     copy = shutil.copytree(Path(sys.prefix, "share", "conformance", "acl"), tmp_path / "moved here")
     with open_backend(f"acl,dir={copy}") as moved:
-        trial = Trial(case_of(LINEAR))
+        trial = new_trial(**LINEAR)
         assert moved.version == "20.08"
         assert trial.judge(moved.execute(trial, *moved.calls(trial)).output).violation is None
 

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from conformance.backends import armnn
 from conformance.run.backend import Unavailable, open_backend
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, SUM, by_route, verdicts
-from tests.backends.optional import ROW, installed, output_of, pair
+from tests.backends.call_tables import LINEAR, ROW, SUM, pair
+from tests.backends.examining import by_route, output_of, verdicts
+from tests.needs import installed
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.backends.optional import absent
 from tests.command_line import ROOT, conformance, write
+from tests.needs import absent
 
 CASES = """
 cases:

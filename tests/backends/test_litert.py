@@ -2,14 +2,16 @@ import pytest
 from hypothesis import given
 
 from conformance.backends.litert import eltwise, resize
-from conformance.core.judging.trial import Trial
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, SUM, ask, by_route, unreached, verdicts
+from tests.backends.call_tables import LINEAR, SUM, ask, unreached
+from tests.backends.examining import by_route, verdicts
+from tests.cases import new_trial
+from tests.needs import installed
 
 
 @pytest.fixture(scope="module")
 def backend():
-    with tables.started("litert") as running:
+    with installed("litert") as running:
         yield running
 
 
@@ -39,7 +41,7 @@ def test_a_node_that_the_delegate_leaves_is_not_its_pass(backend):
 
 def test_earlier_steps_run_on_the_same_interpreter(backend):
     entry = LINEAR | {"before": [{"shape": [2, 3, 6, 3]}]}
-    trial = Trial(tables.case_of(entry))
+    trial = new_trial(**entry)
     for call in backend.calls(trial):
         [(_, earlier)] = backend.earlier_calls(trial, call.route)
         assert earlier.build == call.build

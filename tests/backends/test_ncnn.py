@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, PRIORS, SUM, by_route, verdicts
-from tests.backends.optional import installed, output_of, pair
+from tests.backends.call_tables import LINEAR, PRIORS, SUM, pair
+from tests.backends.examining import by_route, output_of, verdicts
+from tests.needs import installed
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,10 @@
 import pytest
 
 from conformance.core.errors import UserError
-from conformance.run.backend import Unavailable
-from tests.backends.examining import case, examiner_of, reason, verdicts
+from conformance.run.backend import Unavailable, open_backend
+from tests.backends.examining import reason, verdicts
+from tests.cases import new_case
+from tests.needs import installed
 
 PICKY = """
 import numpy as np
@@ -39,25 +41,25 @@ def picky(tmp_path, monkeypatch):
 
 
 def test_a_real_module_runs_all_three_ops():
-    with examiner_of("onnx-backend,module=onnxruntime.backend") as examiner:
-        assert examiner.backend.version
+    with installed("onnx-backend,module=onnxruntime.backend") as backend:
+        assert backend.version
         for name in ("tie-rounds-up", "three-input-sum", "three-offsets"):
-            assert set(verdicts(examiner, name).values()) == {"pass"}
-        reused = case("resize", mode="cubic", shape=[1, 1, 3, 4], size=[5, 5], before=[{"size": [2, 9]}])
-        assert set(verdicts(examiner, reused).values()) == {"pass"}
-        assert set(verdicts(examiner, "scale-keeps-length").values()) == {"fail"}
+            assert set(verdicts(backend, name).values()) == {"pass"}
+        reused = new_case("resize", mode="cubic", shape=[1, 1, 3, 4], size=[5, 5], before=[{"size": [2, 9]}])
+        assert set(verdicts(backend, reused).values()) == {"pass"}
+        assert set(verdicts(backend, "scale-keeps-length").values()) == {"fail"}
 
 
 def test_a_module_is_judged_and_may_decline(picky):
-    with examiner_of(f"{picky},device=NPU") as examiner:
-        assert verdicts(examiner, case("eltwise", operation="sub", shape=[3])) == {"Sub": "pass"}
-        assert verdicts(examiner, case("eltwise", operation="max", shape=[3])) == {"Max": "fail"}
-        assert "is_compatible" in reason(examiner, case("eltwise", operation="prod", shape=[3]))
-        assert reason(examiner, case("eltwise", operation="div", shape=[3])) == "no divider"
+    with installed(f"{picky},device=NPU") as backend:
+        assert verdicts(backend, new_case("eltwise", operation="sub", shape=[3])) == {"Sub": "pass"}
+        assert verdicts(backend, new_case("eltwise", operation="max", shape=[3])) == {"Max": "fail"}
+        assert "is_compatible" in reason(backend, new_case("eltwise", operation="prod", shape=[3]))
+        assert reason(backend, new_case("eltwise", operation="div", shape=[3])) == "no divider"
 
 
 def test_a_device_that_it_lacks_is_absent(picky):
-    with pytest.raises(Unavailable, match="does not support the device CPU") as raised, examiner_of(picky):
+    with pytest.raises(Unavailable, match="does not support the device CPU") as raised, open_backend(picky):
         pass
     assert raised.value.absent
 
@@ -67,5 +69,5 @@ def test_a_device_that_it_lacks_is_absent(picky):
     [("", "name a module"), (",module=os;print()", "name a module"), (",module=nowhere", "No module named")],
 )
 def test_a_bad_module_is_a_user_error(options, message):
-    with pytest.raises(UserError, match=message), examiner_of(f"onnx-backend{options}"):
+    with pytest.raises(UserError, match=message), open_backend(f"onnx-backend{options}"):
         pass

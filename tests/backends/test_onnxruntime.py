@@ -11,8 +11,10 @@ from conformance import Unsupported
 from conformance.core.errors import UserError
 from conformance.core.judging.trial import Trial
 from conformance.formats.onnx.writing import models
-from conformance.run.backend import Unavailable
-from tests.backends.examining import case, corpus, examiner_of, reason, stated_calls, verdicts
+from conformance.run.backend import Unavailable, open_backend
+from tests.backends.examining import examine, reason, stated_calls, verdicts
+from tests.cases import corpus, new_case
+from tests.needs import installed
 
 SUM = {"operation": "sum", "shape": [2, 3]}
 LINEAR = {"mode": "linear", "shape": [1, 2, 3, 4], "size": [5, 7]}
@@ -20,8 +22,8 @@ LINEAR = {"mode": "linear", "shape": [1, 2, 3, 4], "size": [5, 7]}
 
 @pytest.fixture(scope="module")
 def runtime():
-    with examiner_of("onnxruntime") as examiner:
-        yield examiner
+    with installed("onnxruntime") as backend:
+        yield backend
 
 
 def parsed(one):
@@ -52,7 +54,7 @@ def test_every_version_attribute_and_value_of_resize_is_reached(runtime):
             words = documented_words(attribute) if attribute.type == attribute.type.STRING else ()
             wanted |= {(route, f"{attribute.name}={word}") for word in words if word != "stretch"}
     reached = set()
-    for call in stated_calls(runtime.backend, "resize"):
+    for call in stated_calls(runtime, "resize"):
         model = onnx.load_from_string(call.data["model"])
         [node] = [node for node in model.graph.node if node.op_type in ("Resize", "Upsample")]
         schema = onnx.defs.get_schema(node.op_type, model.opset_import[0].version)
@@ -90,7 +92,7 @@ def test_the_models_are_valid_onnx():
 )
 def test_any_plain_resize_passes_by_every_route(runtime, lengths, mode, coordinates, layout, axes):
     keys = {"mode": mode, "coordinates": coordinates, "layout": layout, "axes": axes}
-    found = verdicts(runtime, case("resize", shape=[2, 3, *lengths[:2]], size=lengths[2:], **keys))
+    found = verdicts(runtime, new_case("resize", shape=[2, 3, *lengths[:2]], size=lengths[2:], **keys))
     assert set(found.values()) == {"pass"}
     assert len(found) >= 4
 
@@ -98,16 +100,16 @@ def test_any_plain_resize_passes_by_every_route(runtime, lengths, mode, coordina
 def test_the_field_reports_show(runtime):
     assert set(verdicts(runtime, "scale-keeps-length").values()) == {"known fail"}
     assert verdicts(runtime, "quotient-does-not-fit") == {"Div": "known crash"}
-    assert {(r["verdict"], r["ties"]) for r in runtime.examine(corpus()["tie-rounds-up"])} == {("pass", 1)}
+    assert {(r["verdict"], r["ties"]) for r in examine(runtime, corpus()["tie-rounds-up"])} == {("pass", 1)}
 
 
 def test_prior_box_is_marked_as_composed(runtime):
-    [result] = runtime.examine(corpus()["three-offsets"])
+    [result] = examine(runtime, corpus()["three-offsets"])
     assert (result["verdict"], result["composed"]) == ("pass", True)
 
 
 def test_a_constant_is_embedded():
-    one = case("eltwise", **SUM, inputs=[{}, {"constant": True}])
+    one = new_case("eltwise", **SUM, inputs=[{}, {"constant": True}])
     for model in parsed(one):
         assert [x.name for x in model.graph.input] == ["x0"]
         assert [x.name for x in model.graph.initializer] == ["x1"]
@@ -116,45 +118,50 @@ def test_a_constant_is_embedded():
 @pytest.mark.parametrize(
     ("one", "route"),
     [
-        (case("resize", **LINEAR, before=[{"shape": [2, 1, 6, 6], "size": [2, 2]}]), "Resize-19"),
-        (case("resize", **LINEAR, before=[{"shape": [2, 1, 6, 6]}]), "Resize-18"),
-        (case("eltwise", **SUM, before=[{"shape": [4, 1]}]), "Add"),
+        (new_case("resize", **LINEAR, before=[{"shape": [2, 1, 6, 6], "size": [2, 2]}]), "Resize-19"),
+        (new_case("resize", **LINEAR, before=[{"shape": [2, 1, 6, 6]}]), "Resize-18"),
+        (new_case("eltwise", **SUM, before=[{"shape": [4, 1]}]), "Add"),
         (
-            case("prior_box", feature=[2, 3], image=[9, 9], min_size=4, before=[{"feature": [1, 1]}]),
+            new_case("prior_box", feature=[2, 3], image=[9, 9], min_size=4, before=[{"feature": [1, 1]}]),
             "composed",
         ),
     ],
 )
 def test_before_steps_share_one_session(runtime, one, route):
     trial = Trial(one)
-    [call] = [call for call in runtime.backend.calls(trial) if call.route == route]
-    [(_, earlier)] = runtime.backend.earlier_calls(trial, route)
+    [call] = [call for call in runtime.calls(trial) if call.route == route]
+    [(_, earlier)] = runtime.earlier_calls(trial, route)
     assert (earlier.build, earlier.data) == (call.build, call.data)
     assert verdicts(runtime, one)[route] == "pass"
 
 
 def test_a_key_that_onnx_does_not_know_is_declined(runtime):
-    assert "step_bits" in reason(runtime, case("resize", **LINEAR, step_bits=10))
+    assert "step_bits" in reason(runtime, new_case("resize", **LINEAR, step_bits=10))
 
 
 def test_a_provider_that_leaves_the_work_to_the_cpu_never_passes():
     # Every build has this provider, and it takes no standard operator.
-    with examiner_of("onnxruntime,provider=azure") as examiner:
-        assert examiner.backend.about["device"] == "AzureExecutionProvider"
-        folded = case("eltwise", **SUM, inputs=[{"constant": True}] * 2)
-        for one in (case("resize", **LINEAR), case("eltwise", **SUM), folded, corpus()["three-offsets"]):
-            assert "fallback to CPU EP" in reason(examiner, one)
+    with installed("onnxruntime,provider=azure") as backend:
+        assert backend.about["device"] == "AzureExecutionProvider"
+        folded = new_case("eltwise", **SUM, inputs=[{"constant": True}] * 2)
+        for one in (
+            new_case("resize", **LINEAR),
+            new_case("eltwise", **SUM),
+            folded,
+            corpus()["three-offsets"],
+        ):
+            assert "fallback to CPU EP" in reason(backend, one)
 
 
 def test_a_missing_provider_is_absent():
     with (
         pytest.raises(Unavailable, match="this build has only") as raised,
-        examiner_of("onnxruntime,provider=x'"),
+        open_backend("onnxruntime,provider=x'"),
     ):
         pass
     assert raised.value.absent
 
 
 def test_a_misspelt_option_is_refused():
-    with pytest.raises(UserError, match="unknown option provder"), examiner_of("onnxruntime,provder=cuda"):
+    with pytest.raises(UserError, match="unknown option provder"), open_backend("onnxruntime,provder=cuda"):
         pass

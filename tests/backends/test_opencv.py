@@ -7,17 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.backends.examining import (
-    case,
-    corpus,
-    examiner_of,
-    on_opencv_4,
-    promised_cases,
-    reason,
-    stated_calls,
-    unexplained,
-    verdicts,
-)
+from tests.backends.examining import examine, promised_cases, reason, stated_calls, unexplained, verdicts
+from tests.cases import corpus, new_case
+from tests.needs import installed, on_opencv_4
 
 # These size the tables of remap and warpAffine, or mask the flag's bits.
 NOT_METHODS = {"INTER_BITS", "INTER_BITS2", "INTER_MAX", "INTER_TAB_SIZE", "INTER_TAB_SIZE2"}
@@ -25,15 +17,15 @@ NOT_METHODS = {"INTER_BITS", "INTER_BITS2", "INTER_MAX", "INTER_TAB_SIZE", "INTE
 
 @pytest.fixture(scope="module")
 def opencv():
-    with examiner_of("opencv") as examiner:
-        yield examiner
+    with installed("opencv") as backend:
+        yield backend
 
 
 def test_every_interpolation_is_reached_by_size_and_by_scale(opencv):
     listing = [sys.executable, "-c", "import cv2; print(*dir(cv2))"]
     names = subprocess.run(listing, capture_output=True, text=True, check=True).stdout.split()
     flags = {name for name in names if name.startswith("INTER_")} - NOT_METHODS
-    reached = {(call.route, "fx=" in call.run) for call in stated_calls(opencv.backend, "resize")}
+    reached = {(call.route, "fx=" in call.run) for call in stated_calls(opencv, "resize")}
     assert len(flags) >= 7
     assert sorted({(flag, scaled) for flag in flags for scaled in (False, True)} - reached) == []
 
@@ -47,17 +39,17 @@ def test_every_interpolation_is_reached_by_size_and_by_scale(opencv):
 def test_planes_of_any_rank_and_layout_keep_their_places(opencv, shape, size, layout):
     axes = list(range(2, len(shape)))[-len(size) :]
     keys = {"shape": shape, "axes": axes, "size": size[: len(axes)], "layout": layout}
-    assert verdicts(opencv, case("resize", mode="linear", **keys)) == {"INTER_LINEAR": "pass"}
+    assert verdicts(opencv, new_case("resize", mode="linear", **keys)) == {"INTER_LINEAR": "pass"}
 
 
 def test_the_exact_variant_is_judged_apart(opencv):
-    one = case("resize", mode="linear", dtype="uint8", shape=[1, 3, 4, 5], size=[7, 9])
+    one = new_case("resize", mode="linear", dtype="uint8", shape=[1, 3, 4, 5], size=[7, 9])
     assert verdicts(opencv, one) == {"INTER_LINEAR": "pass", "INTER_LINEAR_EXACT": "pass"}
 
 
 @pytest.mark.parametrize("shape", [[], [1], [4], [4, 1], [2, 3, 200]])
 def test_no_shape_is_taken_for_a_scalar_or_for_channels(opencv, shape):
-    assert verdicts(opencv, case("eltwise", operation="sub", dtype="float64", shape=shape)) == {
+    assert verdicts(opencv, new_case("eltwise", operation="sub", dtype="float64", shape=shape)) == {
         "cv2.subtract": "pass"
     }
 
@@ -65,12 +57,12 @@ def test_no_shape_is_taken_for_a_scalar_or_for_channels(opencv, shape):
 def test_what_opencv_means_otherwise_is_declined(opencv):
     assert "saturate" in reason(opencv, corpus()["uint8-sum-wraps"])
     assert "halves to even" in reason(opencv, corpus()["scale-keeps-length"])
-    assert "int64" in reason(opencv, case("eltwise", operation="min", dtype="int64", shape=[5]))
+    assert "int64" in reason(opencv, new_case("eltwise", operation="min", dtype="int64", shape=[5]))
 
 
 def converting(operation, first, second, **keys):
     inputs = [{"dtype": first}, {"dtype": second, "fill": "divisor"}]
-    return case("eltwise", operation=operation, shape=[3, 37], inputs=inputs, **keys)
+    return new_case("eltwise", operation=operation, shape=[3, 37], inputs=inputs, **keys)
 
 
 @pytest.fixture(scope="module", params=["5", "4"])
@@ -78,8 +70,8 @@ def either_version(request, opencv):
     if request.param == "5":
         yield opencv
     else:
-        with examiner_of(on_opencv_4("opencv")) as examiner:
-            yield examiner
+        with installed(on_opencv_4("opencv")) as backend:
+            yield backend
 
 
 @pytest.mark.parametrize(
@@ -101,13 +93,13 @@ def either_version(request, opencv):
         (converting("mean", "uint8", "float32", output_dtype="int16", overflow="saturate"), "CV_16S"),
         (corpus()["mixed-division/div/float32"], "CV_32F"),
         (
-            case("eltwise", operation="sum", dtype="int16", shape=[9], inputs=[{"dtype": "uint8"}] * 3),
+            new_case("eltwise", operation="sum", dtype="int16", shape=[9], inputs=[{"dtype": "uint8"}] * 3),
             "CV_16S",
         ),
     ],
 )
 def test_other_types_go_through_the_dtype_argument(either_version, one, depth):
-    [result] = either_version.examine(one)
+    [result] = examine(either_version, one)
     assert result["verdict"] == "pass", result.get("message")
     assert result["call"].endswith(f"dtype=cv2.{depth})")
 
@@ -146,6 +138,6 @@ def test_a_stated_conversion_of_bytes_means_what_the_case_does(either_version, o
 
 
 def test_opencv_4_has_no_unknown_fault():
-    with examiner_of(on_opencv_4("opencv")) as examiner:
-        assert examiner.backend.version.startswith("4.")
-        assert unexplained(examiner, [*list(corpus().values())[::11], *promised_cases(examiner)]) == []
+    with installed(on_opencv_4("opencv")) as backend:
+        assert backend.version.startswith("4.")
+        assert unexplained(backend, [*list(corpus().values())[::11], *promised_cases(backend)]) == []

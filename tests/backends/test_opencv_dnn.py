@@ -1,27 +1,16 @@
 """OpenCV's DNN layers and ONNX importer, in versions 4 and 5, on the CPU and on OpenCL."""
 
-import ctypes.util
 import itertools
-import os
 import re
 
 import pytest
 
 from conformance.core.errors import UserError
-from conformance.core.judging.trial import Trial
-from conformance.run.backend import Unavailable
-from tests.backends.examining import (
-    case,
-    corpus,
-    examiner_of,
-    on_opencv_4,
-    promised_cases,
-    reason,
-    stated_calls,
-    unexplained,
-    verdicts,
-)
+from conformance.run.backend import Unavailable, open_backend
+from tests.backends.examining import examine, promised_cases, reason, stated_calls, unexplained, verdicts
+from tests.cases import corpus, new_case, new_trial
 from tests.command_line import ROOT, conformance, write
+from tests.needs import installed, on_opencv_4, pocl_library
 
 # The layers' parameters, from their constructors in modules/dnn/src/layers: Python cannot list them.
 LAYER_PARAMETERS = {
@@ -51,22 +40,20 @@ QUAD_SUM = {"operation": "sum", "shape": [1, 4, 2, 2]}
 
 @pytest.fixture(scope="module")
 def dnn():
-    with examiner_of("opencv-dnn") as examiner:
-        yield examiner
+    with installed("opencv-dnn") as backend:
+        yield backend
 
 
 @pytest.fixture(scope="module")
 def on_opencl():
-    target = on_opencv_4("opencv-dnn,target=opencl,driver=libpocl.so.2")
-    if not ctypes.util.find_library("pocl") and os.environ.get("CI") != "true":
-        pytest.skip("needs PoCL: Debian's libpocl2")
-    with examiner_of(target) as examiner:
-        yield examiner
+    target = on_opencv_4(f"opencv-dnn,target=opencl,driver={pocl_library()}")
+    with installed(target) as backend:
+        yield backend
 
 
 @pytest.mark.parametrize("op", LAYER_PARAMETERS)
 def test_every_parameter_of_the_layer_is_reached(dnn, op):
-    text = "\n".join(call.text for call in stated_calls(dnn.backend, op) if call.route.startswith("layer"))
+    text = "\n".join(call.text for call in stated_calls(dnn, op) if call.route.startswith("layer"))
     assert [parameter for parameter in LAYER_PARAMETERS[op] if parameter not in text] == []
 
 
@@ -80,20 +67,20 @@ def test_the_field_reports_show(dnn):
 
 def test_before_steps_share_one_net(dnn):
     earlier = [{"image": [50, 50]}]
-    assert verdicts(dnn, case("prior_box", **BOXES, before=earlier)) == {"layer": "known fail"}
-    assert verdicts(dnn, case("prior_box", **BOXES, before=earlier, step=8)) == {"layer": "pass"}
+    assert verdicts(dnn, new_case("prior_box", **BOXES, before=earlier)) == {"layer": "known fail"}
+    assert verdicts(dnn, new_case("prior_box", **BOXES, before=earlier, step=8)) == {"layer": "pass"}
 
 
 def test_a_refused_model_comes_with_the_importers_reason(dnn):
-    one = case("resize", mode="cubic", shape=[1, 1, 3, 3], size=[4, 4])
-    [result] = [result for result in dnn.examine(one) if result["route"] == "ONNX Resize-18"]
+    one = new_case("resize", mode="cubic", shape=[1, 1, 3, 3], size=[4, 4])
+    [result] = [result for result in examine(dnn, one) if result["route"] == "ONNX Resize-18"]
     assert result["verdict"] == "unsupported"
     assert "sizes must be NCHW" in result["message"]
 
 
 def test_opencv_4_has_no_unknown_fault():
-    with examiner_of(on_opencv_4("opencv-dnn")) as examiner:
-        assert unexplained(examiner, [*list(corpus().values())[::11], *promised_cases(examiner)]) == []
+    with installed(on_opencv_4("opencv-dnn")) as backend:
+        assert unexplained(backend, [*list(corpus().values())[::11], *promised_cases(backend)]) == []
 
 
 def test_both_versions_stand_in_one_run(tmp_path):
@@ -108,12 +95,12 @@ def test_both_versions_stand_in_one_run(tmp_path):
 
 
 def test_opencl_passes_only_where_a_kernel_ran(on_opencl):
-    assert verdicts(on_opencl, case("prior_box", **BOXES)) == {"layer": "pass"}
-    found = verdicts(on_opencl, case("eltwise", **QUAD_SUM))
+    assert verdicts(on_opencl, new_case("prior_box", **BOXES)) == {"layer": "pass"}
+    found = verdicts(on_opencl, new_case("eltwise", **QUAD_SUM))
     assert found == {"layer": "pass", "ONNX Add": "unsupported", "ONNX Sum": "unsupported"}
     for one in (
-        case("eltwise", operation="sum", shape=[1, 3, 3, 3]),
-        case(
+        new_case("eltwise", operation="sum", shape=[1, 3, 3, 3]),
+        new_case(
             "resize",
             mode="nearest",
             coordinates="asymmetric",
@@ -127,12 +114,14 @@ def test_opencl_passes_only_where_a_kernel_ran(on_opencl):
 
 def test_opencl_shows_its_own_faults(on_opencl):
     assert verdicts(on_opencl, "three-input-sum")["layer"] == "known fail"
-    assert verdicts(on_opencl, case("prior_box", **BOXES, normalized_bbox=False)) == {"layer": "known fail"}
+    assert verdicts(on_opencl, new_case("prior_box", **BOXES, normalized_bbox=False)) == {
+        "layer": "known fail"
+    }
 
 
 def test_a_call_that_overruns_its_buffer_gets_a_worker_of_its_own(on_opencl):
-    backend, trial = on_opencl.backend, Trial(case("prior_box", **BOXES))
-    [plain], [clipped] = backend.calls(trial), backend.calls(Trial(case("prior_box", **BOXES, clip=True)))
+    backend, trial = on_opencl, new_trial("prior_box", **BOXES)
+    [plain], [clipped] = backend.calls(trial), backend.calls(new_trial("prior_box", **BOXES, clip=True))
     assert (plain.isolated, clipped.isolated) == (False, True)
     asking = {"route": "", "run": "y = np.array(os.getpid())"}
     calls = [type(plain)(**asking, isolated=isolated) for isolated in (False, True, False)]
@@ -142,7 +131,7 @@ def test_a_call_that_overruns_its_buffer_gets_a_worker_of_its_own(on_opencl):
 
 @pytest.mark.parametrize(("target", "message"), [("cuda", "no CUDA target"), ("opencl", "only OpenCV 4")])
 def test_a_target_that_the_wheel_lacks_is_absent(target, message):
-    with pytest.raises(Unavailable, match=message) as raised, examiner_of(f"opencv-dnn,target={target}"):
+    with pytest.raises(Unavailable, match=message) as raised, open_backend(f"opencv-dnn,target={target}"):
         pass
     assert raised.value.absent
     assert "pip install" not in raised.value.reason
@@ -151,7 +140,7 @@ def test_a_target_that_the_wheel_lacks_is_absent(target, message):
 def test_a_missing_opencl_loader_is_named_with_its_package(tmp_path, monkeypatch):
     (tmp_path / "libOpenCL.so.1").write_text("not a library")
     monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
-    with pytest.raises(Unavailable) as raised, examiner_of(on_opencv_4("opencv-dnn,target=opencl")):
+    with pytest.raises(Unavailable) as raised, open_backend(on_opencv_4("opencv-dnn,target=opencl")):
         pass
     assert raised.value.reason.endswith("to get it: apt-get install ocl-icd-libopencl1")
     assert "ocl-icd-libopencl1" in (ROOT / "scripts" / "install-backends").read_text()
@@ -161,5 +150,5 @@ def test_a_missing_opencl_loader_is_named_with_its_package(tmp_path, monkeypatch
     ("option", "message"), [("target=gpu", "cpu, opencl, cuda"), ("device=:GPU:", "target=opencl")]
 )
 def test_a_bad_option_is_refused(option, message):
-    with pytest.raises(UserError, match=re.escape(message)), examiner_of(f"opencv-dnn,{option}"):
+    with pytest.raises(UserError, match=re.escape(message)), open_backend(f"opencv-dnn,{option}"):
         pass

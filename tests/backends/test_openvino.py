@@ -5,11 +5,12 @@ import sys
 import pytest
 
 from conformance.core.errors import UserError
-from conformance.core.judging.trial import Trial
 from conformance.run.backend import Unavailable, open_backend
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, PRIORS, SUM, by_route, case_of, verdicts
-from tests.backends.optional import installed, output_of, pair
+from tests.backends.call_tables import LINEAR, PRIORS, SUM, pair
+from tests.backends.examining import by_route, output_of, verdicts
+from tests.cases import new_trial
+from tests.needs import installed
 
 WATCH_SOCKETS = """
 import sys
@@ -45,7 +46,7 @@ def test_field_reports_show(backend, case, divergence):
 
 def test_it_sends_no_telemetry(backend, tmp_path):
     """With consent, the import writes a client id under the home folder and sends an event."""
-    [call] = backend.calls(Trial(case_of(SUM)))
+    [call] = backend.calls(new_trial(**SUM))
     inputs = "x0 = x1 = np.ones((2, 3), np.float32)"
     stages = [WATCH_SOCKETS, backend.adapter.prelude(), inputs, call.build, call.feed, call.run, call.fetch]
     control = "import socket\ntry: socket.socketpair()\nexcept PermissionError: print(y.sum())"

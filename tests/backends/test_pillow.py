@@ -3,7 +3,9 @@ from hypothesis import given
 from PIL import Image
 
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, by_route, unreached, verdicts
+from tests.backends.call_tables import LINEAR, unreached
+from tests.backends.examining import by_route, verdicts
+from tests.needs import installed
 
 # No case can state Magic Kernel Sharp.
 FILTERS_LEFT_OUT = {"MKS2013", "MKS2021"}
@@ -13,7 +15,7 @@ MODES_LEFT_OUT = {"P", "PA", "HSV", "LAB", "YCbCr", "RGBX", "RGBa", "I;16B", "I;
 
 @pytest.fixture(scope="module")
 def backend():
-    with tables.started("pillow") as running:
+    with installed("pillow") as running:
         yield running
 
 

@@ -3,14 +3,16 @@ from hypothesis import given
 
 from conformance.backends.tensorflow import eltwise, resize
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, SUM, ask, by_route, unreached, verdicts
+from tests.backends.call_tables import LINEAR, SUM, ask, unreached
+from tests.backends.examining import by_route, verdicts
+from tests.needs import installed
 
 NOT_AN_IMAGE_RESIZE = ("FusedResizeAndPadConv2D", "TensorListResize")
 
 
 @pytest.fixture(scope="module")
 def backend():
-    with tables.started("tensorflow") as running:
+    with installed("tensorflow") as running:
         yield running
 
 

@@ -7,16 +7,18 @@ from hypothesis import given
 from conformance.backends.torch import eltwise, kept_on_device
 from conformance.core.call import Call
 from conformance.core.errors import UserError
-from conformance.core.judging.trial import Trial
 from conformance.run.backend import Unavailable, open_backend
 from conformance.run.targets import Target
 from tests.backends import call_tables as tables
-from tests.backends.call_tables import LINEAR, SUM, ask, by_route, unreached, verdicts
+from tests.backends.call_tables import LINEAR, SUM, ask, unreached
+from tests.backends.examining import by_route, verdicts
+from tests.cases import new_trial
+from tests.needs import installed
 
 
 @pytest.fixture(scope="module")
 def backend():
-    with tables.started("torch") as running:
+    with installed("torch") as running:
         yield running
 
 
@@ -114,7 +116,7 @@ def test_a_silent_fall_back_is_no_pass(lazy):
 )
 def test_a_vendors_own_fall_back_is_no_pass(lazy, run):
     call = Call("eager", run, feed="t0, t1 = tensor(x0), tensor(x1)", fetch="y = numpy(y)")
-    outcome = lazy.execute(Trial(tables.case_of(SUM)), kept_on_device(call))
+    outcome = lazy.execute(new_trial(**SUM), kept_on_device(call))
     assert outcome.status == "unsupported"
     assert "fell back" in outcome.message
 

@@ -2,11 +2,11 @@
 
 from conformance.api import Unsupported
 from conformance.core.call import Call, Outcome
-from conformance.core.judging.trial import Trial
-from conformance.ops import all_faults, make_case
+from conformance.ops import all_faults
 from conformance.reference.accepted import FULL_PRECISION
 from conformance.run.examiner import attempts
 from conformance.run.power.catches import run_in_process
+from tests.cases import new_trial
 
 FAULTS = {f"{fault.op}/{fault.name}": fault for fault in all_faults()}
 
@@ -33,6 +33,6 @@ class InProcess:
 
 
 def failure_of(backend, **keys):
-    [attempt] = attempts(backend, Trial(make_case({"name": "case", **keys})))
+    [attempt] = attempts(backend, new_trial(**{"name": "case", **keys}))
     assert attempt.failure, "the case does not show the fault"
     return attempt.failure

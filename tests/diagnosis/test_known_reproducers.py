@@ -16,8 +16,7 @@ from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.reproduce.script import script
 from conformance.run.examiner import attempts
 from conformance.run.targets import BACKENDS, builtin_adapter
-from tests.backends.examining import on_opencv_4
-from tests.backends.optional import installed
+from tests.needs import installed, on_opencv_4
 
 NAMES = [
     path.parent.name.replace("_", "-")

@@ -16,7 +16,8 @@ from conformance.core.judging.judge import judge
 from conformance.core.judging.trial import Trial
 from conformance.core.tensors import FLOATS, INTEGERS, numpy_dtype
 from conformance.reference import eltwise
-from tests.eltwise.making import eltwise_case, passes, trial_of
+from tests.cases import new_case
+from tests.eltwise.making import passes, trial_of
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
@@ -279,7 +280,7 @@ def test_quantized_codes_are_the_nearest(operation, dtype, first, second, output
     ],
 )
 def test_a_large_output_in_slabs_is_the_same_as_in_one_piece(shapes, keys, monkeypatch):
-    case = eltwise_case(inputs=[{"shape": shape} for shape in shapes], fill="special", **keys)
+    case = new_case("eltwise", inputs=[{"shape": shape} for shape in shapes], fill="special", **keys)
     in_slabs = Trial(case).expectation()
     monkeypatch.setattr(eltwise, "MOST_IN_ONE_PIECE", math.inf)
     whole = Trial(case).expectation()

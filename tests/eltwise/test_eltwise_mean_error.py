@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conformance.reference.formats import HALF_TYPES
+from tests.cases import seeded
 from tests.eltwise.making import filled_trial
 from tests.halves import truncated
-from tests.resize.resize_cases import seeded
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 

@@ -5,7 +5,8 @@ from math import inf, nan
 import numpy as np
 import pytest
 
-from tests.eltwise.making import eltwise_case, passes, trial_of
+from tests.cases import new_case
+from tests.eltwise.making import passes, trial_of
 
 SUBNORMAL = 2.0**-130
 LARGEST = float(np.finfo(np.float32).max)
@@ -130,10 +131,12 @@ QUANT = {"dtype": "uint8", "quant": {"scale": 1}}
 )
 def test_a_case_with_no_meaning_is_refused(keys, message):
     with pytest.raises(ValueError, match=message):
-        eltwise_case(**{"operation": "sum", "shape": [2, 3], **keys})
+        new_case("eltwise", **{"operation": "sum", "shape": [2, 3], **keys})
 
 
 def test_idle_keys_reach_a_backend_at_their_defaults():
     keys = {"coeff": [2, 3], "overflow": "saturate", "nan": "ignore", "clamp": [0, 1]}
-    idle, plain = (eltwise_case(operation="max", dtype="int8", shape=[2], **given) for given in (keys, {}))
+    idle, plain = (
+        new_case("eltwise", operation="max", dtype="int8", shape=[2], **given) for given in (keys, {})
+    )
     assert idle.to_dict() == plain.to_dict()

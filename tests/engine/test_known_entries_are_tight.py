@@ -20,9 +20,8 @@ from conformance.ops import load_cases
 from conformance.reference.formats import float_info
 from conformance.run.examiner import attempts
 from conformance.run.targets import BACKENDS
-from tests.backends.examining import on_opencv_4
-from tests.backends.optional import installed
 from tests.command_line import conformance
+from tests.needs import installed, on_opencv_4
 
 FILES = {
     path.parent.name.replace("_", "-"): read_known([path]) for path in sorted(BACKENDS.glob("*/known.yaml"))

@@ -8,7 +8,7 @@ import sysconfig
 import pytest
 
 from tests.command_line import conformance, sums, write
-from tests.kernels.runtimes import with_pocl
+from tests.needs import with_pocl
 
 INTEL, POCL = "Intel(R) OpenCL", "Portable Computing Language"
 # PoCL still lists its device, and then fails every build.

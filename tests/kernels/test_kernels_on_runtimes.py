@@ -11,7 +11,7 @@ from conformance import kernels
 from conformance.ops import load_cases
 from tests.command_line import ROOT, conformance, write
 from tests.kernels.in_process import small_path_cases, violations
-from tests.kernels.runtimes import require, with_pocl
+from tests.needs import require, with_pocl
 
 # Oclgrind 21.10 lacks instructions that LLVM's optimiser emits.
 OCLGRIND = (

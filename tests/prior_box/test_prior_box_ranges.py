@@ -13,15 +13,12 @@ from conformance.api import CaseView
 from conformance.core.judging.trial import Trial
 from conformance.core.schema.loader import CORPUS
 from conformance.core.tensors import numpy_dtype
-from conformance.ops import load_cases, make_case
+from conformance.ops import load_cases
 from conformance.ops.prior_box.faults.plain import PlainPriorBox, X, Y
 from conformance.reference.accepted import Precision
+from tests.cases import new_case, new_trial
 
 LAYER = {"feature": [3, 5], "image": [90, 170], "min_size": 30}
-
-
-def prior_box(**keys):
-    return make_case({"name": "test", "op": "prior_box", **keys})
 
 
 def defined_boxes(spec, unit):
@@ -162,7 +159,7 @@ def assert_correct_code_passes(case):
 @settings(max_examples=250, derandomize=True, deadline=None, database=None)
 @given(layers())
 def test_ranges_hold_the_exact_corners_and_little_else(keys):
-    case = prior_box(**keys)
+    case = new_case("prior_box", **keys)
     accepted = Trial(case).expectation().at()
     with localcontext(prec=50):
         corners, magnitudes = np.array(list(defined_corners(case.to_dict())), float).T
@@ -194,7 +191,7 @@ def test_published_box_counts(detector, boxes):
 
 @pytest.mark.parametrize("intermediate", ["float16", "bfloat16"])
 def test_a_declared_type_may_hold_the_output_but_not_move_it(intermediate):
-    trial, moved = Trial(prior_box(**LAYER)), Trial(prior_box(**LAYER, offset=0.55))
+    trial, moved = new_trial("prior_box", **LAYER), new_trial("prior_box", **LAYER, offset=0.55)
     held, held_and_moved = (
         each.expectation().at().nominal().astype(numpy_dtype(intermediate)).astype(np.float32)
         for each in (trial, moved)
@@ -229,4 +226,4 @@ DENSE = {"min_size": [], "fixed_size": 32, "density": 2}
 )
 def test_a_case_with_no_meaning_is_refused(keys, message):
     with pytest.raises(ValueError, match=message):
-        prior_box(**LAYER | keys)
+        new_case("prior_box", **LAYER | keys)

@@ -1,7 +1,8 @@
-import os
 import shutil
 
 import pytest
+
+from tests.needs import require
 
 # Nothing here needs the network, and Chromium would otherwise try it at every start.
 OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
@@ -9,9 +10,7 @@ OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-compon
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

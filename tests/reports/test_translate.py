@@ -14,6 +14,7 @@ from conformance.tools.translate.study import Grade
 from conformance.tools.translate.translator import FRAMEWORKS, translating
 from conformance.tools.translate.wording import as_data, lines, remarks
 from tests.command_line import conformance
+from tests.needs import absent
 
 # Shrinking, enlarging, and one of each, for an output of about 14x21.
 SMALL = [(30, 50), (6, 9), (37, 8)]
@@ -23,7 +24,7 @@ SMALL = [(30, 50), (6, 9), (37, 8)]
 def translator():
     with translating((), FRAMEWORKS) as started:
         if started.left_out:
-            pytest.skip(f"not installed: {', '.join(started.left_out)}")
+            absent(f"not installed: {', '.join(started.left_out)}")
         yield started
 
 

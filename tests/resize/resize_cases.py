@@ -3,14 +3,15 @@
 from functools import cache
 from typing import get_args
 
-from hypothesis import HealthCheck, reject, settings
+from hypothesis import reject
 from hypothesis import strategies as st
 
 from conformance.core.judging.trial import Trial
 from conformance.core.schema.loader import CORPUS
-from conformance.ops import load_cases, make_case
+from conformance.ops import load_cases
 from conformance.ops.resize.case import MODES_OF_COORDINATES
 from conformance.reference.resize.spec import Border, Coordinates, Mode, Rounding
+from tests.cases import new_trial
 
 TYPES = [
     {},
@@ -31,22 +32,8 @@ TYPES = [
 ]
 
 
-def seeded(examples):
-    return settings(
-        max_examples=examples,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        suppress_health_check=list(HealthCheck),
-    )
-
-
-def resize_case(**keys):
-    return make_case({"name": "test", "op": "resize", **keys})
-
-
 def trial(**keys):
-    return Trial(resize_case(**keys))
+    return new_trial("resize", **keys)
 
 
 def row(values, **keys):

@@ -12,8 +12,9 @@ from conformance.core.judging.trial import Trial
 from conformance.formats.onnx.reading.resize import resize_entry
 from conformance.ops import make_case
 from conformance.reference.resize.speed import tiles
+from tests.cases import seeded
 from tests.resize.exact_resize import exact_resize
-from tests.resize.resize_cases import corpus_trials, random_trials, seeded, trial
+from tests.resize.resize_cases import corpus_trials, random_trials, trial
 
 
 def assert_exact(each):

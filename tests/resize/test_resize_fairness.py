@@ -8,8 +8,9 @@ from conformance.api import Unsupported
 from conformance.ops.resize.faults import FAULTS
 from conformance.reference.accepted import FULL_PRECISION, Precision
 from conformance.run.power.catches import run_in_process, survivors
+from tests.cases import seeded
 from tests.resize import correct_backends as backends
-from tests.resize.resize_cases import corpus_trials, random_trials, seeded, trial
+from tests.resize.resize_cases import corpus_trials, random_trials, trial
 
 DECLARED = {
     "8-bit weights": (backends.EightBitWeights, Precision(weight_bits=8)),

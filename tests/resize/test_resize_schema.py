@@ -4,7 +4,7 @@ import pytest
 
 from conformance.core.schema.loader import CORPUS
 from conformance.ops import load_cases
-from tests.resize.resize_cases import resize_case
+from tests.cases import new_case
 
 USUAL = {"mode": "linear", "shape": [1, 2, 4, 5], "size": [6, 7]}
 CROP = {"coordinates": "tf_crop_and_resize", "roi": [0, 0, 1, 1]}
@@ -37,7 +37,7 @@ CROP = {"coordinates": "tf_crop_and_resize", "roi": [0, 0, 1, 1]}
 )
 def test_refused(keys, message):
     with pytest.raises(ValueError, match=message):
-        resize_case(**USUAL | keys)
+        new_case("resize", **USUAL | keys)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_refused(keys, message):
     ],
 )
 def test_a_key_without_effect_never_reaches_a_backend(base, idle):
-    assert resize_case(**USUAL | base | idle).to_dict() == resize_case(**USUAL | base).to_dict()
+    assert new_case("resize", **USUAL | base | idle).to_dict() == new_case("resize", **USUAL | base).to_dict()
 
 
 @pytest.mark.parametrize(
@@ -65,11 +65,11 @@ def test_a_key_without_effect_never_reaches_a_backend(base, idle):
     ],
 )
 def test_output_lengths(keys, lengths):
-    assert resize_case(mode="linear", shape=[1, 1, 10, 5], **keys).output_shape() == (1, 1, *lengths)
+    assert new_case("resize", mode="linear", shape=[1, 1, 10, 5], **keys).output_shape() == (1, 1, *lengths)
 
 
 def test_a_sweep_visits_every_pair_once():
-    steps = resize_case(**USUAL, sweep=3).steps()
+    steps = new_case("resize", **USUAL, sweep=3).steps()
     pairs = [(step.inputs[0].shape[3], step.output_shape()[3]) for step in steps]
     assert pairs == [(n, m) for n in (1, 2, 3) for m in (1, 2, 3)]
 

@@ -12,10 +12,11 @@ from conformance.core.schema.case import Tolerance
 from conformance.reference.accepted import FULL_PRECISION, Precision
 from conformance.reference.formats import HALF_TYPES
 from conformance.run.power.catches import run_in_process
+from tests.cases import seeded
 from tests.command_line import ROOT
 from tests.halves import truncated
 from tests.resize import correct_backends as backends
-from tests.resize.resize_cases import row, seeded, trial
+from tests.resize.resize_cases import row, trial
 from tests.resize.test_resize_fairness import DECLARED, failures
 
 SMOOTH = {"antialias": True, "range": [0, 1]}

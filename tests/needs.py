@@ -1,0 +1,51 @@
+"""What a developer's machine may lack. A test that needs it is skipped there, and fails in CI."""
+
+import ctypes.util
+import os
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from conformance.run.backend import Unavailable, open_backend
+from tests.command_line import ROOT
+
+
+def absent(reason):
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def require(found, name):
+    if not found:
+        absent(f"{name} is not installed")
+    return found
+
+
+@contextmanager
+def installed(target):
+    """The started backend. One that is installed but broken raises `Unavailable`."""
+    with ExitStack() as stack:
+        try:
+            backend = stack.enter_context(open_backend(target))
+        except Unavailable as error:
+            if not error.absent:
+                raise
+            absent(error.reason)
+        yield backend
+
+
+def on_opencv_4(target):
+    environment = ROOT / ".venv-opencv4"
+    if not environment.is_dir():
+        absent("OpenCV 4 is not set up: run `make backends`")
+    return f"{target},python={environment}"
+
+
+def pocl_library():
+    return require(ctypes.util.find_library("pocl"), "PoCL (Debian's libpocl2)")
+
+
+def with_pocl(**more):
+    """An environment in which PoCL is the machine's one driver."""
+    return os.environ | {"OCL_ICD_VENDORS": pocl_library()} | more
