@@ -15,7 +15,7 @@ def command(
 ) -> None:
     """Accept a run's new failures as known, and drop the cases that no longer fail."""
     from conformance.core.results.reading import Run
-    from conformance.tools.accepting import update_known
+    from conformance.tools.updating_known import update_known
 
     added, removed = update_known(file, Run(results), backend)
     print(f"{file}: {added:,} failures added, {removed:,} cases that no longer fail removed.")

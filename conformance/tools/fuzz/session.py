@@ -20,7 +20,7 @@ from conformance.run.examiner import attempts
 from conformance.run.fleet import Fleet
 from conformance.run.settings import Settings
 from conformance.tools.fuzz.generating import random_cases
-from conformance.tools.fuzz.likeness import Likeness
+from conformance.tools.fuzz.similar_failures import SimilarFailures
 
 _SHRINKING_SECONDS = 5
 _COUNTED = ("pass", "inconclusive", "unsupported", "known", "similar", "new")
@@ -32,7 +32,7 @@ class Hunt:
     def __init__(self, backend: Backend, out: Path, similar: bool) -> None:
         self.backend, self.out, known = backend, out, backend.known()
         self.shrinker = Shrinker(backend, known)
-        self.likeness = None if similar else Likeness(backend, known)
+        self.similar_failures = None if similar else SimilarFailures(backend, known)
         self.alike: Counter[str] = Counter()
         self.counts: Counter[str] = Counter()
         self.findings: set[tuple[str, ...]] = set()
@@ -44,7 +44,7 @@ class Hunt:
                 self.counts[attempt.verdict] += 1
             elif self.shrinker.divergence(failure):
                 self.counts["known"] += 1
-            elif self.likeness and (entry := self.likeness.entry_like(failure)):
+            elif self.similar_failures and (entry := self.similar_failures.known_entry_like(failure)):
                 self.counts["similar"] += 1
                 self.alike[entry] += 1
             else:

@@ -14,12 +14,12 @@ from conformance.run.examiner import attempts
 _CASES_PER_ENTRY = 4
 
 
-class Likeness:
+class SimilarFailures:
     def __init__(self, backend: Backend, known: Known) -> None:
         self.backend, self.known = backend, known
         self._plain = Shrinker(backend)
 
-    def entry_like(self, failure: Failure) -> str | None:
+    def known_entry_like(self, failure: Failure) -> str | None:
         """The id of an entry with the same message, or of a pinned one whose cases get the same diagnosis."""
         if failure.judgement is not None:
             return self._marks.get(self._mark(failure)) if self._marks else None
