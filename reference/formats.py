@@ -8,16 +8,11 @@ from typing import Any
 import numpy as np
 
 from .accepted import Array
+from .dtypes import numpy_dtype
 
 HALF_TYPES = ("float16", "bfloat16")
 
 _EXPONENT_BITS = np.int64(0x7FF << 52)
-
-
-@cache
-def named_dtype(name: str) -> np.dtype[Any]:
-    """ml_dtypes takes longer to import than the rest of the suite, so only bfloat16 loads it."""
-    return np.dtype(import_module("ml_dtypes").bfloat16 if name == "bfloat16" else name)
 
 
 @cache
@@ -46,7 +41,7 @@ class Format:
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        return named_dtype(self.name)
+        return numpy_dtype(self.name)
 
     @cached_property
     def roundoff(self) -> float:

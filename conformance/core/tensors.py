@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 import numpy as np
+
+# Backends and planted faults take it from here, as they may not import the reference.
+from conformance.reference.dtypes import numpy_dtype as numpy_dtype
 
 Array = np.ndarray[Any, np.dtype[Any]]
 
@@ -22,13 +24,6 @@ DTYPES = (*FLOATS, *INTEGERS, "bool")
 def dtype_name(dtype: np.dtype[Any]) -> str:
     """NumPy works the name out anew, in Python, each time it is asked."""
     return dtype.name
-
-
-@cache
-def numpy_dtype(name: str) -> np.dtype[Any]:
-    if name == "bfloat16":
-        import_module("ml_dtypes")  # Registers the name with NumPy.
-    return np.dtype(name)
 
 
 def layout_axes(rank: int, layout: str) -> tuple[int, ...]:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..accepted import Array, Precision, Range, saturated
-from ..formats import HALF_TYPES, comparable, float_info, named_dtype
+from ..dtypes import numpy_dtype
+from ..formats import HALF_TYPES, comparable, float_info
 from ..spec import CaseSpec, Quant
 from .errors.coordinates import UNIT
 
@@ -35,7 +36,7 @@ class Conversion:
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        return named_dtype(self.name)
+        return numpy_dtype(self.name)
 
     @property
     def integral(self) -> bool:
@@ -54,7 +55,7 @@ class Conversion:
         """The limits of each float type that values may be held in."""
         names = [name for name in (self.name, self.precision.intermediate) if name in HALF_TYPES]
         names.append("float32" if self.unit == UNIT else "float64")
-        return [float_info(named_dtype(name)) for name in names]
+        return [float_info(numpy_dtype(name)) for name in names]
 
     @cached_property
     def half_unit(self) -> float:

@@ -7,7 +7,8 @@ from itertools import product
 import numpy as np
 
 from ..accepted import Accepted, Array, Deferred, Range
-from ..formats import comparable, float_info, named_dtype
+from ..dtypes import numpy_dtype
+from ..formats import comparable, float_info
 from .conversion import Conversion
 from .coordinates import Axis
 from .errors.coordinates import locate, tie_reach
@@ -82,8 +83,8 @@ def _converted(values: Array, conversion: Conversion) -> tuple[Array, Range]:
     exact = values.astype(np.float64)
     error = np.zeros(())
     if narrow:
-        info = float_info(named_dtype(narrow))
-        held = values.astype(named_dtype(narrow)).astype(np.float64)
+        info = float_info(numpy_dtype(narrow))
+        held = values.astype(numpy_dtype(narrow)).astype(np.float64)
         error = np.abs(held - exact) + (np.abs(exact) < float(info.smallest_normal)) * np.abs(exact)
         # float64 itself rounds the ends of a 64-bit range.
         error = error + 2.0**-51 * np.abs(exact)
