@@ -5,8 +5,8 @@ The modules beside this one hold the types that an op's optional parts are made 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Op:
-    """Every part after `reference` is optional. Each is a function, so it can import its code when called."""
+    """Every part after `reference` is optional. Code is given as a function, which can import it late."""
 
     name: str
     case: type[Case]
@@ -41,6 +41,12 @@ class Op:
     """Backends with one planted fault each."""
     fault_models: Callable[[], Sequence[FaultModel]] = tuple
     """What a known divergence may name as its `model`."""
+    other_names: Mapping[str, str] = field(default_factory=dict)
+    """What frameworks call the op, its keys and its values, for the "did you mean" of an error.
+
+    Each of our words, or a whole `key: value`, maps to theirs: in lower case, without separators, and with
+    a space between them.
+    """
 
 
 OPS: dict[str, Op] = {}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from conformance.core.op import Op
 from conformance.ops.eltwise.case import EltwiseCase
+from conformance.ops.eltwise.spelling import OTHER_NAMES
 from conformance.reference.eltwise import expectation
 
 if TYPE_CHECKING:
@@ -65,4 +66,5 @@ ELTWISE = Op(
     random_entry=_random_entry,
     faults=_faults,
     fault_models=_fault_models,
+    other_names=OTHER_NAMES,
 )

@@ -65,4 +65,5 @@ PRIOR_BOX = Op(
     random_entry=_random_entry,
     faults=_faults,
     fault_models=_fault_models,
+    other_names={"prior_box": "priorbox anchors"},
 )
