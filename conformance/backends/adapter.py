@@ -23,7 +23,8 @@ _BOOT = Path(__file__).parents[1] / "run" / "workers" / "boot.py"
 class Adapter:
     """Subclasses add a method per op, named after it: `(spec, inputs) -> Iterable[Call]`.
 
-    Such a method raises `Unsupported` with the reason when the framework documents no call for the case.
+    Such a method takes its op's `TypedDict`, such as `ResizeSpec`. It raises `Unsupported` with the reason
+    when the framework documents no call for the case.
     """
 
     install: ClassVar[str] = ""
@@ -31,13 +32,13 @@ class Adapter:
     modules: ClassVar[tuple[str, ...]] = ()
     """The framework's modules. While one is missing the backend is not installed, rather than broken."""
     automatic: ClassVar[bool] = True
-    """Runs when no backend is named, if it is installed."""
+    """Whether the backend, if installed, runs when none is named."""
     accepts: ClassVar[Mapping[str, str] | None] = {}
-    """Its options, each with a line of help; None takes any."""
+    """The backend's options, each with a line of help. None accepts any option."""
     declined_by: ClassVar[tuple[str, ...]] = ()
     """Names of the exception classes by which the framework says that it has no such kernel."""
     refusals: ClassVar[tuple[str, ...]] = ()
-    """Phrases by which it says so, where it raises the same class for its faults."""
+    """Phrases by which the framework says so, where it raises the same class for its faults."""
     live: ClassVar[bool] = True
     """False where outputs were stored earlier: `stored_output` gives them, and no other case can be tried."""
     speaks_python: ClassVar[bool] = True
@@ -48,10 +49,10 @@ class Adapter:
         self.about: dict[str, Any] = {}
         """What `probe` found; set before any call is written."""
         self.timed = False
-        """In a benchmark, where the framework's idle threads spin as they do by default."""
+        """True in a benchmark, where the framework's idle threads may spin as they do by default."""
 
     def command(self) -> Sequence[str]:
-        """Starts the worker. May raise `NotInstalled`."""
+        """The command line that starts the worker. Raises `NotInstalled` if something for it is missing."""
         return [self.python or sys.executable, str(_BOOT)]
 
     def environment(self) -> Mapping[str, str]:
@@ -66,7 +67,7 @@ class Adapter:
         return "about = {}"
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
-        """`inputs` are in the case's layout; they are for embedding constants."""
+        """Hands the case to the method for its op. `inputs`, in the case's layout, serve as constants."""
         translate = getattr(self, spec["op"], None)
         if translate is None:
             raise Unsupported(f"has no {spec['op']}")
@@ -74,7 +75,7 @@ class Adapter:
         return calls
 
     def stored_output(self, case_id: str, dtype: str, shapes: Sequence[Sequence[int]]) -> Array:
-        """For a backend that is not `live`. Raises `Unsupported`, or `ValueError` for a bad output."""
+        """The output of a backend that is not `live`. Raises `Unsupported`, or `ValueError` if it is bad."""
         raise NotImplementedError
 
 
@@ -84,7 +85,7 @@ class NotInstalled(Exception):
 
 @cache
 def worker_source(package: str | None, file: str) -> str:
-    """The text of a `worker_*.py` file, which a worker runs and a reproducer quotes. No host imports one.
+    """The text of a Python file, such as `worker_prelude.py`, for a worker to run and a reproducer to quote.
 
     Such a file declares under `if TYPE_CHECKING:` the names that its scope already holds: `np`,
     `Unsupported`, and whatever ran before it. That block, its import and the docstring are left out.
@@ -95,8 +96,10 @@ def worker_source(package: str | None, file: str) -> str:
     for statement in reversed(ast.parse(text).body):
         place = slice(statement.lineno - 1, statement.end_lineno)
         match statement:
-            case ast.Expr(ast.Constant(str())) | ast.If(ast.Name("TYPE_CHECKING")):
+            case ast.Expr(ast.Constant(str())):
                 del lines[place]
+            case ast.If(ast.Name("TYPE_CHECKING")):
+                del lines[place.start - 1 : place.stop]  # With the blank line above it.
             case ast.ImportFrom("typing", names):
                 statement.names = [alias for alias in names if alias.name != "TYPE_CHECKING"]
                 lines[place] = [ast.unparse(statement)] if statement.names else []

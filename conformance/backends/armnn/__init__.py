@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter, NotInstalled
+from conformance.backends.adapter import Adapter, NotInstalled, worker_source
 from conformance.core.call import Call
 from conformance.core.tensors import Array, layout_shape
 from conformance.formats.common import eager as _eager
@@ -18,30 +18,6 @@ from conformance.formats.common.planes import Convention, Planes
 _DEBIAN_PYTHON = "/usr/bin/python3"
 _DEBIAN_PACKAGE = Path("/usr/lib/python3/dist-packages/pyarmnn")
 _MAX_RANK = 5
-
-_PRELUDE = """
-import logging
-logging.getLogger("pyarmnn").setLevel(logging.ERROR)  # It warns of each model parser that it lacks.
-import pyarmnn as ann
-
-def connect(layer, sources, info):
-    for slot, source in enumerate(sources):
-        source.GetOutputSlot(0).Connect(layer.GetInputSlot(slot))
-    layer.GetOutputSlot(0).SetTensorInfo(info)
-    return layer
-
-def load(network, last):
-    last.GetOutputSlot(0).Connect(network.AddOutputLayer(0).GetInputSlot(0))
-    runtime = ann.IRuntime(ann.CreationOptions())
-    backends = [ann.BackendId("CpuRef")]
-    optimized, _ = ann.Optimize(network, backends, runtime.GetDeviceSpec(), ann.OptimizerOptions())
-    return runtime, runtime.LoadNetwork(optimized)[0]
-"""
-# Arm NN reports the version of its interface; these are the releases that have it.
-_PROBE = """
-version = ann.GetVersion()
-about = {"version": {"22.0.0": "20.08"}.get(version, version), "device": "CpuRef"}
-"""
 
 _RESIZES = {
     Convention("linear", "asymmetric", border="replicate"): ("Bilinear", None),
@@ -76,10 +52,10 @@ class ArmNN(Adapter):
         return super().command()
 
     def prelude(self) -> str:
-        return _PRELUDE
+        return worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
-        return _PROBE
+        return worker_source(__package__, "worker_probe.py")
 
     def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         require_one_type(spec, _planes.KEYS)

@@ -3,29 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
-from conformance.api import Spec
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.tensors import Array
-
-_PRELUDE = """
-from conformance import kernels
-device = kernels.open_device({choice!r}, {shape!r})
-"""
-_FETCH = """\
-y = plan.download()
-if plan.output.element.name == "bfloat16":
-    import ml_dtypes
-    y = y.view(ml_dtypes.bfloat16)"""
-_PROBE = """
-from importlib.metadata import version
-about = {
-    "version": version("vision-op-conformance"),
-    "device": device.name,
-    "driver": device.handle.driver_version,
-    "launch_shape": device.shape,
-}
-"""
+from conformance.reference.spec import CaseSpec
 
 
 class OpenCL(Adapter):
@@ -38,20 +19,22 @@ class OpenCL(Adapter):
     declined_by = ("NeedsDoubles", "TooLarge")
 
     def prelude(self) -> str:
-        choice, shape = (str(self.options[key]) if key in self.options else None for key in self.accepts)
-        return _PRELUDE.format(choice=choice, shape=shape)
+        given = {key: str(value) for key, value in self.options.items()}
+        choice, shape = given.get("device"), given.get("shape")
+        opening = f"device = kernels.open_device({choice!r}, {shape!r})"
+        return f"{worker_source(__package__, 'worker_prelude.py')}\n\n{opening}"
 
     def probe(self) -> str:
-        return _PROBE
+        return worker_source(__package__, "worker_probe.py")
 
-    def _planned(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def _planned(self, spec: CaseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         planned = {key: value for key, value in spec.items() if key not in ("name", "before")}
         yield Call(
             "kernels",
             build=f"plan = kernels.plan(device, {planned!r})",
             feed=f"plan.upload([{', '.join(f'x{position}' for position in range(len(inputs)))}])",
             run="plan.run()",
-            fetch=_FETCH,
+            fetch="y = download(plan)",
             shown="kernels.plan(device, case).run()",
         )
 

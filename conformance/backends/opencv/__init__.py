@@ -3,20 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.backends.opencv import eltwise, resize
 from conformance.backends.opencv.limits import PROBE
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 
 INSTALL = "pip install opencv-python-headless"
-IMPORT = """
-import os
-os.environ["OPENCV_LOG_LEVEL"] = "SILENT"
-if os.environ.get("OMP_WAIT_POLICY") == "PASSIVE":
-    os.environ["OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER"] = "0"
-import cv2
-"""
+IMPORT = worker_source(__package__, "worker_prelude.py")
 
 
 class OpenCv(Adapter):

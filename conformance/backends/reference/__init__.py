@@ -3,20 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 from conformance.ops import OPS
-
-_PRELUDE = """
-from conformance.reference.accepted import FULL_PRECISION
-from conformance.core.tensors import to_channels_first, to_layout
-"""
-_FEED = """
-spec = case.to_dict()
-shapes = [tensor["shape"] for tensor in spec["inputs"]]
-arrays = [to_channels_first(x, spec["layout"]).reshape(shape) for x, shape in zip(inputs, shapes)]
-"""
 
 
 class Reference(Adapter):
@@ -24,22 +14,20 @@ class Reference(Adapter):
         return {"OPENBLAS_NUM_THREADS": "1"}
 
     def prelude(self) -> str:
-        return _PRELUDE
+        conversions = worker_source(__package__, "worker_prelude.py")
+        return f"from conformance.reference.accepted import FULL_PRECISION\n{conversions}"
 
     def probe(self) -> str:
-        return (
-            "from importlib.metadata import version\n"
-            "about = {'version': version('vision-op-conformance'), 'device': 'NumPy ' + np.__version__}"
-        )
+        return worker_source(__package__, "worker_probe.py")
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         reference = OPS[spec["op"]].reference
         yield Call(
             "numpy",
             build=f"from {reference.__module__} import {reference.__name__} as expectation",
-            feed=_FEED,
+            feed="spec = case.to_dict()\narrays = channels_first(inputs, spec)",
             run="y = expectation(spec, arrays, FULL_PRECISION).at().nominal()",
-            fetch="[y] = to_layout([np.asarray(y)], spec['layout'])",
+            fetch="y = in_layout(np.asarray(y), spec)",
         )
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter
-from conformance.backends.torch import eltwise, prior_box, resize, sources
+from conformance.backends.adapter import Adapter, worker_source
+from conformance.backends.torch import eltwise, prior_box, resize
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
@@ -35,15 +35,17 @@ class Torch(Adapter):
         self.on_cpu = self.device.partition(":")[0] == "cpu"
 
     def prelude(self) -> str:
-        lines = ["import torch", "import torch.nn.functional as F"]
-        lines += [f"import {self.extension}"] * bool(self.extension)
-        lines.append(
-            "device = torch.device('cpu')" if self.on_cpu else sources.OTHER_DEVICE.format(self.device)
-        )
-        return "\n".join([*lines, sources.CONVERSIONS])
+        parts = [worker_source(__package__, "worker_prelude.py"), ""]
+        if self.extension:
+            parts.append(f"import {self.extension}")
+        if self.on_cpu:
+            parts.append("device = torch.device('cpu')")
+        else:
+            parts += [f"device_name = {self.device!r}", worker_source(__package__, "worker_device.py")]
+        return "\n".join(parts)
 
     def probe(self) -> str:
-        return sources.PROBE
+        return worker_source(__package__, "worker_probe.py")
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         calls = super().calls(spec, inputs)

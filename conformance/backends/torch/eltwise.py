@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.torch.sources import quantized, require_quantizable
+from conformance.backends.torch.quantization import quantized, require_quantizable
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS
 from conformance.formats.common.eager import KEYS, Dialect, Expression, require_broadcast, weights

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.torch.sources import quantized
+from conformance.backends.torch.quantization import quantized
 from conformance.core.call import Call
 from conformance.formats.common.keys import require_known
 from conformance.formats.common.planes import KEYS, Convention, Planes

@@ -13,7 +13,7 @@ from conformance.reference.formats import comparable
 
 _PRINTED_ELEMENTS = 64
 
-_FORM = """\
+_SHAPE_AND_TYPE = """\
 if {wrong}:
     sys.exit(f"got {{y.dtype}} {{y.shape}}, expected {dtype} {shapes}")
 """
@@ -47,28 +47,27 @@ def check_source(failure: Failure, precision: Precision, tolerance: Tolerance | 
         return 'print("got", y.dtype, y.shape, "as expected: the call no longer goes wrong")\n'
     expectation = failure.trial.expectation(precision)
     shapes = [layout_shape(shape, case.layout) for shape in expectation.shapes]
-    form = _FORM.format(
+    shape_and_type = _SHAPE_AND_TYPE.format(
         wrong=f"y.shape not in {shapes} or y.dtype.name != {case.result_dtype!r}",
         dtype=case.result_dtype,
         shapes=" or ".join(map(str, shapes)),
     )
     if judgement.violation in ("shape", "dtype"):
-        return form + 'print("got", y.dtype, y.shape, "as expected")\n'
+        return shape_and_type + 'print("got", y.dtype, y.shape, "as expected")\n'
     accepted = expectation.at(failure.output.shape)
     if judgement.bias:
-        return form + _mean_error(judgement.bias, accepted, case.layout)
+        return shape_and_type + _mean_error(judgement.bias, accepted, case.layout)
     printing = ""
     if accepted.exact.size <= _PRINTED_ELEMENTS:
         [expected] = to_layout([np.asarray(accepted.nominal())], case.layout)
         printing = f'expected = {array_source(expected)}\nprint("got", y, "expected", expected, sep="\\n")\n'
-    return (
-        form
-        + printing
-        + _values(failure, within(accepted, limit) if (limit := case.tolerance or tolerance) else accepted)
-    )
+    if limit := case.tolerance or tolerance:
+        accepted = within(accepted, limit)
+    return shape_and_type + printing + _values(failure, accepted)
 
 
 def _mean_error(bias: Bias, accepted: Accepted, layout: str) -> str:
+    """Source that checks the mean error over the elements that the judge sampled."""
     expected, steps = np.full(accepted.exact.shape, np.nan), np.ones(accepted.exact.shape)
     expected.flat[bias.sample] = comparable(accepted.nominal()).take(bias.sample)
     steps.flat[bias.sample] = bias.steps
@@ -78,20 +77,32 @@ def _mean_error(bias: Bias, accepted: Accepted, layout: str) -> str:
 
 
 def _values(failure: Failure, accepted: Accepted) -> str:
+    """Source that checks the worst elements of the failure."""
     assert failure.judgement is not None
-    indices = [tuple(element["index"]) for element in failure.judgement.worst]
-
-    def at(array: Array) -> list[float]:
-        return [np.broadcast_to(array, accepted.exact.shape)[index].item() for index in indices]
-
-    ends = [zip(at(one.low), at(one.high), strict=True) for one in (*accepted.ranges, *accepted.ties)]
-    nan_passes = at(np.array(False) if accepted.nan_passes is None else accepted.nan_passes)
-    axes, lines = layout_axes(accepted.exact.ndim, failure.trial.case.layout), []
-    for index, exact, nan, *intervals in zip(indices, at(accepted.exact), nan_passes, *ends, strict=True):
-        held = [(low, high) for low, high in dict.fromkeys(intervals) if low <= high] + [
-            (np.nan, np.nan)
-        ] * nan
-        listed = ", ".join(f"({number(low)}, {number(high)})" for low, high in held)
-        lines.append(f"    {tuple(index[axis] for axis in axes)}: ({number(exact)}, [{listed}]),")
-    or_nan = " or (np.isnan(got) and np.isnan(low))" * any(nan_passes)
+    axes = layout_axes(accepted.exact.ndim, failure.trial.case.layout)
+    lines, or_nan = [], ""
+    for element in failure.judgement.worst:
+        index = tuple(element["index"])
+        intervals = _intervals(accepted, index)
+        if accepted.nan_passes is not None and _at(accepted.nan_passes, accepted, index):
+            intervals.append((np.nan, np.nan))
+            or_nan = " or (np.isnan(got) and np.isnan(low))"
+        listed = ", ".join(f"({number(low)}, {number(high)})" for low, high in intervals)
+        exact = number(_at(accepted.exact, accepted, index))
+        lines.append(f"    {tuple(index[axis] for axis in axes)}: ({exact}, [{listed}]),")
     return _VALUES.format(checks="\n".join(lines), or_nan=or_nan)
+
+
+def _intervals(accepted: Accepted, index: tuple[int, ...]) -> list[tuple[float, float]]:
+    """The distinct intervals, none of them empty, that one element may lie in."""
+    ends = [
+        (_at(interval.low, accepted, index), _at(interval.high, accepted, index))
+        for interval in (*accepted.ranges, *accepted.ties)
+    ]
+    return [(low, high) for low, high in dict.fromkeys(ends) if low <= high]
+
+
+def _at(array: Array, accepted: Accepted, index: tuple[int, ...]) -> float:
+    """One element of an array that broadcasts to the output."""
+    value: float = np.broadcast_to(array, accepted.exact.shape)[index].item()
+    return value

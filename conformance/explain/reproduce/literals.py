@@ -11,6 +11,9 @@ from conformance.core.tensors import Array
 from conformance.ops.common.moves import LISTED_ELEMENTS, shortest
 
 _WIDTH = 100
+_LONGEST_COMMENT = 1500
+# NumPy 1 has no `np.bool`.
+_NOT_IN_NUMPY = {"bfloat16": "ml_dtypes.bfloat16", "bool": "bool"}
 
 
 def number(value: object) -> str:
@@ -21,14 +24,14 @@ def number(value: object) -> str:
 
 
 def array_source(array: Array) -> str:
-    dtype = "ml_dtypes.bfloat16" if array.dtype.name == "bfloat16" else f"np.{array.dtype.name}"
-    dtype = dtype.replace("np.bool", "bool")
+    dtype = _NOT_IN_NUMPY.get(array.dtype.name, f"np.{array.dtype.name}")
     if array.size > LISTED_ELEMENTS:
         return f"np.frombuffer({bytes_source(array.tobytes())}, {dtype}).reshape({array.shape}).copy()"
     values = ", ".join(map(number, shortest(array)))
     if len(values) > _WIDTH - 50:
         values = f"\n{textwrap.indent(textwrap.fill(values, _WIDTH, break_on_hyphens=False), '    ')}\n"
-    return f"np.array([{values}], {dtype})" + f".reshape({array.shape})" * (array.ndim != 1)
+    flat = f"np.array([{values}], {dtype})"
+    return flat if array.ndim == 1 else f"{flat}.reshape({array.shape})"
 
 
 def bytes_source(blob: bytes) -> str:
@@ -38,9 +41,10 @@ def bytes_source(blob: bytes) -> str:
 
 
 def comment(text: str) -> str:
-    """Any text as comments. Python reads an encoding from a script's first two lines: keep them out."""
+    """Writes any text as comments. Keep them off a script's first two lines, which may name an encoding."""
     safe = "".join(
         char if char.isascii() and char.isprintable() else ascii(char)[1:-1]
         for char in " ".join(text.split())
     )
-    return "\n".join(f"# {line}" for line in textwrap.wrap(safe[:1500], _WIDTH, break_on_hyphens=False))
+    lines = textwrap.wrap(safe[:_LONGEST_COMMENT], _WIDTH, break_on_hyphens=False)
+    return "\n".join(f"# {line}" for line in lines)

@@ -14,7 +14,7 @@ from conformance.run.backend import Backend
 
 
 def save(backend: Backend, failure: Failure, cause: str, folder: Path, tolerance: Tolerance | None) -> str:
-    """Returns what to tell the user."""
+    """Writes the case file and the script into `folder`, and returns a summary for the user."""
     case = failure.trial.case
     stem = file_name(" ".join((backend.name, case.id, failure.route)))
     note = f"{backend.name} {backend.version}: {cause}"

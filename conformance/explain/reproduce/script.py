@@ -1,8 +1,12 @@
-"""A failure as a script of its own: the backend's prelude and the stages of the very call that was judged."""
+"""A failure as a script of its own: the backend's prelude and the stages of the very call that was judged.
+
+A script may import the standard library, NumPy, ml_dtypes and the framework or plug-in. Of this package it
+may import only what the manual names: `CaseView`, `Unsupported`, `reference` and `kernels`.
+"""
 
 import ast
-import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from conformance.core.call import Call
 from conformance.core.judging.failure import Failure
@@ -14,84 +18,101 @@ from conformance.explain.reproduce.set_up import set_up
 from conformance.run.backend import Backend
 
 _OPENING = '#!/usr/bin/env python3\n"""Reproduces a fault, and exits with 0 only once it is gone."""\n'
-_MODULES = ("base64", "os", "sys", "zlib", "ml_dtypes")
+_IMPORTED_WHERE_USED = ("base64", "os", "sys", "zlib", "ml_dtypes")
 _UNSUPPORTED = 'class Unsupported(Exception):\n    """The call cannot be made here."""\n'
 
 
 def has_script(backend: Backend) -> bool:
-    """An external program gets no source."""
+    """Whether the backend runs Python source. An external program and stored outputs do not."""
     return backend.adapter.speaks_python and backend.adapter.live
 
 
 def script(backend: Backend, failure: Failure, cause: str, tolerance: Tolerance | None = None) -> str:
-    trial = failure.trial
-    call = next(call for call in backend.calls(trial) if call.route == failure.route)
-    steps = [*backend.earlier_calls(trial, failure.route), (trial, call)]
-    parts, previous = [], None
-    for number, (step, step_call) in enumerate(steps, 1):
-        heading = f"# Call {number} of {len(steps)}, on the same operator.\n" * (len(steps) > 1)
-        parts.append(heading + _step(step, step_call, previous))
-        previous = step_call
-    parts.append("y = np.asarray(y)\n" + check_source(failure, backend.precision, tolerance))
-    body = "\n\n".join(parts)
-    settings, prelude = set_up(backend)
-    code = "\n\n".join(filter(None, [settings, _needed(prelude, body), body]))
-    imports = [
-        f"import {module}" for module in _MODULES if re.search(rf"\b{module}\.", f"{settings}\n{body}")
-    ]
-    head = ["\n".join([*imports, "import numpy as np"]) + "\n", _UNSUPPORTED * ("Unsupported" in code)]
-    return "\n".join(filter(None, [_OPENING + _about(backend, failure, cause) + "\n", *head, code]))
+    check = "y = np.asarray(y)\n" + check_source(failure, backend.precision, tolerance)
+    body = "\n\n".join([*_steps(backend, failure), check])
+    settings, whole_prelude = set_up(backend)
+    used = _names(settings) | _names(body)
+    prelude = _without_unused_functions(whole_prelude, used)
+
+    imports = "".join(f"import {module}\n" for module in _IMPORTED_WHERE_USED if module in used)
+    parts = [_OPENING + _heading(backend, failure, cause) + "\n", imports + "import numpy as np\n"]
+    if "Unsupported" in used | _names(prelude):
+        parts.append(_UNSUPPORTED)
+    parts.append("\n\n".join(part for part in (settings, prelude, body) if part))
+    return "\n".join(parts)
 
 
-def _about(backend: Backend, failure: Failure, cause: str) -> str:
-    where = ", ".join(
-        filter(None, [f"{backend.name} {backend.version}".strip(), backend.about.get("device")])
-    )
-    seen = "" if failure.judgement else f"Seen ({failure.verdict}): {failure.outcome.message}"
-    return "\n".join(
-        map(comment, filter(None, [f"{where}: {failure.trial.case.op}.", f"Cause: {cause}", seen]))
-    )
+def _heading(backend: Backend, failure: Failure, cause: str) -> str:
+    """Comments that say where the fault was seen and what it is."""
+    where = [f"{backend.name} {backend.version}".strip(), backend.about.get("device")]
+    lines = [f"{', '.join(filter(None, where))}: {failure.trial.case.op}.", f"Cause: {cause}"]
+    if not failure.judgement:
+        lines.append(f"Seen ({failure.verdict}): {failure.outcome.message}")
+    return "\n".join(map(comment, lines))
+
+
+def _steps(backend: Backend, failure: Failure) -> list[str]:
+    """The source of each `before` step, and then of the call that failed."""
+    failed = next(call for call in backend.calls(failure.trial) if call.route == failure.route)
+    steps = [*backend.earlier_calls(failure.trial, failure.route), (failure.trial, failed)]
+    sources, previous = [], None
+    for number, (trial, call) in enumerate(steps, 1):
+        source = _step(trial, call, previous)
+        if len(steps) > 1:
+            source = f"# Call {number} of {len(steps)}, on the same operator.\n{source}"
+        sources.append(source)
+        previous = call
+    return sources
 
 
 def _step(trial: Trial, call: Call, previous: Call | None) -> str:
-    built = previous is not None and (previous.build, previous.data) == (call.build, call.data)
-    stages = "\n".join(
-        filter(None, (s.strip("\n") for s in (call.build * (not built), call.feed, call.run, call.fetch)))
-    )
-    used = _names(stages)
+    """The call's stages, after the values that a worker would have put in their scope."""
+    builds = previous is None or (previous.build, previous.data) != (call.build, call.data)
+    stages = [call.build if builds else "", call.feed, call.run, call.fetch]
+    source = "\n".join(stage.strip("\n") for stage in stages if stage.strip("\n"))
+    used = _names(source)
     arrays = {f"x{position}": x for position, x in enumerate(trial.backend_inputs)}
     lines = [f"{name} = {array_source(x)}" for name, x in arrays.items() if used & {name, "inputs"}]
     if "inputs" in used:
         lines.append(f"inputs = [{', '.join(arrays)}]")
     if "case" in used:
-        lines += [
-            "from conformance.api import CaseView",
-            f"case = CaseView({trial.case.id!a}, {trial.spec!a})",
-        ]
-    if call.data and not built:
+        lines += ["from conformance import CaseView", f"case = CaseView({trial.case.id!a}, {trial.spec!a})"]
+    if call.data and builds:
         lines.append(comment(call.text))
     lines += [f"{name} = {bytes_source(blob)}" for name, blob in call.data.items() if name in used]
-    return "\n".join([*lines, stages])
+    return "\n".join([*lines, source])
 
 
 def _names(source: str) -> set[str]:
     return {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
 
 
+class _Statement(NamedTuple):
+    """A top-level statement of a prelude."""
+
+    function: str | None
+    """The name of the function that it defines, if it does."""
+    uses: set[str]
+    source: str
+    """Its text, with the comments and blank lines above it."""
+
+
 @lru_cache(maxsize=32)
-def _statements(prelude: str) -> list[tuple[str | None, set[str], str]]:
-    """Of each: the function that it defines, the names that it uses, and its source with its comments."""
+def _statements(prelude: str) -> list[_Statement]:
     lines, statements, start = prelude.splitlines(), [], 0
     for node in ast.parse(prelude).body:
         source = "\n".join(lines[start : node.end_lineno])
-        statements.append((node.name if isinstance(node, ast.FunctionDef) else None, _names(source), source))
+        function = node.name if isinstance(node, ast.FunctionDef) else None
+        statements.append(_Statement(function, _names(source), source))
         start = node.end_lineno or start
     return statements
 
 
-def _needed(prelude: str, body: str) -> str:
-    """The prelude without the functions that nothing calls."""
-    statements, used = _statements(prelude), set(re.findall(r"\w+", body)) | {None}
-    for _ in statements:
-        used = used.union(*(names for defined, names, _ in statements if defined in used))
-    return "\n".join(source for defined, _, source in statements if defined in used).strip("\n")
+def _without_unused_functions(prelude: str, used: set[str]) -> str:
+    """Leaves out each function that is not among `used`, and that nothing kept calls."""
+    while True:
+        kept = [one for one in _statements(prelude) if one.function is None or one.function in used]
+        reached = used.union(*(statement.uses for statement in kept))
+        if reached == used:
+            return "\n".join(statement.source for statement in kept).strip("\n")
+        used = reached

@@ -28,7 +28,7 @@ class Shrinker:
         return self.known.explaining(failure) if self.known else None
 
     def cause(self, failure: Failure) -> str:
-        """As a result would have it."""
+        """The cause of the failure, worded as in a result."""
         if divergence := self.divergence(failure):
             return divergence.cause.strip()
         return self._diagnosed(failure)
@@ -42,14 +42,14 @@ class Shrinker:
             return UNDIAGNOSED
 
     def kind(self, failure: Failure) -> str:
-        """The same for the failures of one fault, however large they are."""
+        """A label that all failures of one fault share, however large their cases are."""
         # No shrunk case has the fingerprint of a pinned one.
         if (divergence := self.divergence(failure)) and failure.trial.case.id not in divergence.recorded:
             return f"known: {divergence.id}"
         return self._diagnosed(failure).removesuffix(UNCONFIRMED).removesuffix(SOME_SIZES)
 
     def shrink(self, failure: Failure, seconds: float) -> Failure:
-        """The smallest found in that time. Its case keeps its id."""
+        """The smallest failure of the same kind that is found in that time. Its case keeps its id."""
         deadline, kind = time.monotonic() + seconds, self.kind(failure)
         prober = Prober(self.backend, failure.route)
         tried: set[str] = set()
@@ -71,11 +71,11 @@ class Shrinker:
         if outcome.output is None:
             return Failure(trial, prober.route, outcome, None)
         judgement = trial.judge(outcome.output, self.backend.precision, self.tolerance)
-        return judgement.violation and Failure(trial, prober.route, outcome, judgement)
+        return Failure(trial, prober.route, outcome, judgement) if judgement.violation else None
 
 
 def _complexity(case: Case) -> tuple[int, int, int, int]:
-    """Every step lowers it, so shrinking ends."""
+    """A measure of the case that every step must lower, so that shrinking ends."""
     shapes = [case.output_shape(), *(tensor.shape for tensor in case.inputs)]
     unlisted = sum(tensor.values is None for tensor in case.inputs)
     random = sum(
@@ -85,6 +85,7 @@ def _complexity(case: Case) -> tuple[int, int, int, int]:
 
 
 def _simpler(failure: Failure, tried: set[str]) -> Iterator[Case]:
+    """Valid cases that are one move simpler than the failure's. Each is added to `tried`."""
     case = failure.trial.case
     own = OPS[case.op].shrinking(failure)
     complexity = _complexity(case)

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from conformance.api import CaseView
+from conformance.backends._plugin.loading import load_object
 from conformance.core.tensors import Array
-from conformance.run.workers.plugins import load_object
 
 CALLS = ("f(x, (h, w))", "f(x, (w, h))", "f(x, h, w)", "f(x, w, h)", "f(x)")
 FORMS = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 
@@ -30,13 +30,13 @@ class PluginAdapter(Adapter):
 
     def prelude(self) -> str:
         return (
-            "from conformance.run.workers.plugins import describe, load_object\n"
+            f"{worker_source(__package__, 'loading.py')}\n\n"
             f"Plugin, options = load_object({self.source!r}), {_source(dict(self.options))}\n"
             "plugin = Plugin(**options)"
         )
 
     def probe(self) -> str:
-        return "about = describe(plugin)"
+        return worker_source(__package__, "worker_probe.py")
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         yield Call(

@@ -1,6 +1,4 @@
-"""Loads a user's Python backend, inside its worker."""
-
-from __future__ import annotations
+"""Loads an object of the user's. Workers and reproducers get this text: use only the standard library."""
 
 import importlib
 import importlib.util
@@ -29,15 +27,3 @@ def load_object(target: str) -> Any:
     for part in name.split("."):
         found = getattr(found, part)
     return found
-
-
-def describe(plugin: Any) -> dict[str, Any]:
-    """A plug-in's optional attributes."""
-    if not callable(getattr(plugin, "run", None)):
-        raise TypeError(f"{type(plugin).__name__} has no method run(case, inputs)")
-    about = {"name": type(plugin).__name__}
-    for key in ("name", "version", "device"):
-        if (value := getattr(plugin, key, None)) is not None and not callable(value):
-            about[key] = str(value)
-    declared = {"precision": "declared_precision", "supports": "support_profile"}
-    return about | {key: getattr(plugin, attribute, None) for key, attribute in declared.items()}
