@@ -33,7 +33,7 @@ BOXES = {
 # A plug-in that is the planted fault which its case is named after, until it is mended.
 MENDABLE = """
 import os
-from conformance.run.power import all_faults
+from conformance.ops import all_faults
 
 class Mendable:
     inner = None
