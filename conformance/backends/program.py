@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
 from conformance.api import Spec
 from conformance.backends.adapter import Adapter
@@ -13,7 +14,7 @@ from conformance.core.tensors import Array
 class Program(Adapter):
     automatic = False
     speaks_python = False
-    accepts = {"command": "the program and its arguments"}  # noqa: RUF012
+    accepts: ClassVar = {"command": "the program and its arguments"}
 
     def command(self) -> Sequence[str]:
         command = self.options.get("command")

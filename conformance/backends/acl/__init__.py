@@ -4,11 +4,12 @@ import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import ClassVar
 
-from conformance.api import Spec
 from conformance.backends.adapter import Adapter, NotInstalled
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.reference.resize.spec import ResizeSpec
 
 _INSTALLED = Path(sys.prefix, "share", "conformance", "acl")
 
@@ -16,7 +17,7 @@ _INSTALLED = Path(sys.prefix, "share", "conformance", "acl")
 class ComputeLibrary(Adapter):
     install = "make backends"
     speaks_python = False
-    accepts = {"dir": "the folder that drivers/acl/build filled"}  # noqa: RUF012
+    accepts: ClassVar = {"dir": "the folder that drivers/acl/build filled"}
 
     def command(self) -> Sequence[str]:
         folder = Path(str(self.options.get("dir", _INSTALLED))).expanduser().absolute()
@@ -26,7 +27,7 @@ class ComputeLibrary(Adapter):
             raise NotInstalled("qemu-aarch64 is not installed")
         return ["qemu-aarch64", "-L", str(folder), str(folder / "driver")]
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         yield Call("NEScale", shown="NEScale::run()")
 
 

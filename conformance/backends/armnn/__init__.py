@@ -1,18 +1,21 @@
 """Arm NN's reference backend, CpuRef: a network of one layer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.adapter import Adapter, NotInstalled, worker_source
 from conformance.core.call import Call
 from conformance.core.tensors import Array, layout_shape
-from conformance.formats.common import eager as _eager
-from conformance.formats.common import planes as _planes
+from conformance.formats.common import eager
 from conformance.formats.common.one_type import require_one_type
+from conformance.formats.common.planes import KEYS as RESIZE_KEYS
 from conformance.formats.common.planes import Convention, Planes
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.resize.spec import ResizeSpec
+from conformance.reference.spec import Quant
 
 # Debian builds pyarmnn for its own interpreter only.
 _DEBIAN_PYTHON = "/usr/bin/python3"
@@ -38,7 +41,7 @@ _LAYERS = {
 }
 _PLAIN_TYPES = {"float32": "Float32", "float16": "Float16", "int32": "Signed32"}
 _QUANTIZED_TYPES = {"uint8": "QAsymmU8", "int8": "QAsymmS8", "int16": "QSymmS16"}
-_IDENTITY = {"scale": 1.0, "zero_point": 0}
+_IDENTITY: Quant = {"scale": 1.0, "zero_point": 0}
 
 
 class ArmNN(Adapter):
@@ -57,8 +60,8 @@ class ArmNN(Adapter):
     def probe(self) -> str:
         return worker_source(__package__, "worker_probe.py")
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
-        require_one_type(spec, _planes.KEYS)
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
+        require_one_type(spec, RESIZE_KEYS)
         [tensor], planes, axes = spec["inputs"], Planes(spec, 2), sorted(spec["axes"])
         if len(tensor["shape"]) != 4 or axes[0] < 2:
             raise Unsupported("resizes the height and width of 4-D tensors")
@@ -75,26 +78,27 @@ class ArmNN(Adapter):
             "m_DataLayout": f"ann.DataLayout_{spec['layout']}",
             "m_TargetHeight": shape[2],
             "m_TargetWidth": shape[3],
-            **({flag: True} if flag else {}),
         }
+        if flag:
+            settings[flag] = True
         # It has no plain 8-bit or 16-bit type; codes with scale 1 and no offset are the same numbers.
         plain = _IDENTITY if spec["dtype"] in _QUANTIZED_TYPES else None
         yield _call(
             "Resize",
             inputs,
-            [_info(inputs[0].shape, spec["dtype"], tensor.get("quant", plain))],
-            _info(layout_shape(shape, spec["layout"]), spec["dtype"], spec.get("output_quant", plain)),
+            [_tensor_info(inputs[0].shape, spec["dtype"], tensor.get("quant", plain))],
+            _tensor_info(layout_shape(shape, spec["layout"]), spec["dtype"], spec.get("output_quant", plain)),
             [tensor.get("constant", False)],
             settings,
         )
 
-    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         operation, dtype = spec["operation"], spec["dtype"]
         if operation not in _LAYERS:
             raise Unsupported(f"pyarmnn has no layer for {operation} whose output it can return")
-        require_one_type(spec, _eager.KEYS)
-        _eager.require_broadcast(spec)
-        if len(inputs) > 2 or _eager.weights(spec) or "activation" in spec:
+        require_one_type(spec, eager.KEYS)
+        eager.require_broadcast(spec)
+        if len(inputs) > 2 or eager.weights(spec) or "activation" in spec:
             raise Unsupported("its layers take two inputs, and no weights or activation")
         if spec["overflow"] == "saturate" or spec["nan"] == "ignore":
             raise Unsupported("has no choice of overflow or NaN rule")
@@ -105,15 +109,15 @@ class ArmNN(Adapter):
             raise Unsupported(f"a tensor has 1 to {_MAX_RANK} axes")
         # Its layers broadcast between tensors of one rank.
         infos = [
-            _info((1,) * (len(shape) - x.ndim) + x.shape, dtype, tensor.get("quant"))
+            _tensor_info((1,) * (len(shape) - x.ndim) + x.shape, dtype, tensor.get("quant"))
             for x, tensor in zip(inputs, spec["inputs"], strict=True)
         ]
         constant = [tensor.get("constant", False) for tensor in spec["inputs"]]
-        output = _info(shape, dtype, spec.get("output_quant"))
+        output = _tensor_info(shape, dtype, spec.get("output_quant"))
         yield _call(_LAYERS[operation], inputs, infos, output, constant, {})
 
 
-def _info(shape: Sequence[int], dtype: str, quant: Spec | None) -> str:
+def _tensor_info(shape: Sequence[int], dtype: str, quant: Quant | None) -> str:
     name = (_QUANTIZED_TYPES if quant else _PLAIN_TYPES).get(dtype)
     if not name:
         raise Unsupported(f"has no plain {dtype}")
@@ -129,8 +133,9 @@ def _call(
     infos: Sequence[str],
     output: str,
     constant: Sequence[bool],
-    settings: Spec,
+    settings: Mapping[str, object],
 ) -> Call:
+    """A network of one layer. `infos` and `output` are the sources of its tensors' `TensorInfo`."""
     lines, fed, data = ["network = ann.INetwork()"], [], {}
     for position, x in enumerate(inputs):
         lines.append(f"info{position} = {infos[position]}")

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.adapter import Adapter, worker_source
 from conformance.backends.opencv import eltwise, resize
 from conformance.backends.opencv.limits import PROBE
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.prior_box.spec import PriorBoxSpec
+from conformance.reference.resize.spec import ResizeSpec
 
 INSTALL = "pip install opencv-python-headless"
 IMPORT = worker_source(__package__, "worker_prelude.py")
@@ -23,13 +26,13 @@ class OpenCv(Adapter):
     def probe(self) -> str:
         return PROBE
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return resize.calls(spec, self.about)
 
-    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return [eltwise.call(spec, inputs, self.about)]
 
-    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         raise Unsupported("OpenCV's PriorBox is a DNN layer: see the backend opencv-dnn")
 
 

@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.opencv.limits import release, require_type
 from conformance.core.tensors import FLOATS, Array
+from conformance.formats.common.eager import weights
+from conformance.reference.eltwise.spec import EltwiseSpec
 
 DEPTHS = {
     "uint8": "CV_8U",
@@ -51,7 +53,9 @@ class Span(NamedTuple):
         return self.saturated(dtype) == self
 
 
-def arguments(spec: Spec, function: str, inputs: Sequence[Array], about: Mapping[str, Any]) -> list[str]:
+def arguments(
+    spec: EltwiseSpec, function: str, inputs: Sequence[Array], about: Mapping[str, Any]
+) -> list[str]:
     """What follows the operands in each call of the fold: a `dtype` argument, or nothing."""
     dtype = spec["dtype"]
     sources = [x.dtype.name for x in inputs]
@@ -83,7 +87,7 @@ def _require_held(operands: Sequence[str], result: str, about: Mapping[str, Any]
         raise Unsupported("OpenCV 4 has no float16 arithmetic")
 
 
-def _require_overflow(spec: Spec, function: str, result: str, about: Mapping[str, Any]) -> None:
+def _require_overflow(spec: EltwiseSpec, function: str, result: str, about: Mapping[str, Any]) -> None:
     # The manual exempts int32 from saturation, but from 5.1 integer arithmetic saturates there too.
     overflow = "wrap" if result == "int32" and release(about) < (5, 1) else "saturate"
     if spec["overflow"] != overflow:
@@ -101,8 +105,8 @@ def _require_unrounded(inputs: Sequence[Array], dtype: str) -> None:
             raise Unsupported(f"does not say whether it rounds {x.dtype} operands to {dtype} first")
 
 
-def _require_one_rounding(spec: Spec, function: str, inputs: Sequence[Array]) -> None:
-    """For a case that computes in floats."""
+def _require_one_rounding(spec: EltwiseSpec, function: str, inputs: Sequence[Array]) -> None:
+    """Declines a case of floats that OpenCV would round at other steps than the case does."""
     dtype, result = spec["dtype"], spec.get("output_dtype", spec["dtype"])
     # A case lets a half type be computed in float32.
     working = "float64" if dtype == "float64" else "float32"
@@ -123,9 +127,13 @@ def _require_one_rounding(spec: Spec, function: str, inputs: Sequence[Array]) ->
 
 
 def _require_one_saturation(
-    spec: Spec, function: str, inputs: Sequence[Array], targets: Sequence[str], about: Mapping[str, Any]
+    spec: EltwiseSpec,
+    function: str,
+    inputs: Sequence[Array],
+    targets: Sequence[str],
+    about: Mapping[str, Any],
 ) -> None:
-    """For a case that computes in integers. Its `overflow` is of no account where every result fits."""
+    """Declines a case of integers that OpenCV would overflow at other steps than the case does."""
     dtype = spec["dtype"]
     if targets[-1] in FLOATS:
         if function == "divide":
@@ -144,7 +152,7 @@ def _require_one_saturation(
         left = exact if exact.fits(dtype) else Span.of(dtype)
 
 
-def _hides_overflow(spec: Spec, exact: Span, target: str) -> bool:
+def _hides_overflow(spec: EltwiseSpec, exact: Span, target: str) -> bool:
     """Whether converting to `target` leaves no trace of an overflow in the case's `dtype`."""
     if target in FLOATS:
         return False
@@ -153,7 +161,7 @@ def _hides_overflow(spec: Spec, exact: Span, target: str) -> bool:
     return exact.saturated(spec["dtype"]).saturated(target) == exact.saturated(target)
 
 
-def _result_span(spec: Spec, function: str, left: Span, right: Span) -> Span:
+def _result_span(spec: EltwiseSpec, function: str, left: Span, right: Span) -> Span:
     if function == "divide":
         # The quotient is greatest for a divisor of 1 or -1. One that overflows is undefined.
         quotients = [*left, -left.low, -left.high] if right.low < 0 else left
@@ -161,6 +169,6 @@ def _result_span(spec: Spec, function: str, left: Span, right: Span) -> Span:
     if function == "multiply":
         corners = [a * b for a, b in product(left, right)]
     else:
-        alpha, beta = spec["coeff"] if function == "addWeighted" else (1, -1 if function == "subtract" else 1)
+        alpha, beta = weights(spec) or (1, -1 if function == "subtract" else 1)
         corners = [alpha * a + beta * b for a, b in product(left, right)]
     return Span(min(corners), max(corners))

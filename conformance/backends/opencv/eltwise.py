@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.opencv import depths
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, Array
 from conformance.formats.common.eager import require_broadcast, weights
 from conformance.formats.common.keys import require_known
+from conformance.reference.eltwise.spec import EltwiseSpec
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan")
 
@@ -43,7 +44,7 @@ COMPARISONS = {
 }
 
 
-def call(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> Call:
+def call(spec: EltwiseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -> Call:
     require_known(spec, KEYS)
     require_broadcast(spec)
     function = _function(spec)
@@ -64,7 +65,7 @@ def call(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> Call:
     return Call(f"cv2.{function}", feed=feed, run=f"y = {run}", fetch=fetch, composed=len(inputs) > 2)
 
 
-def _function(spec: Spec) -> str:
+def _function(spec: EltwiseSpec) -> str:
     operation, dtype = spec["operation"], spec["dtype"]
     if spec["nan"] == "ignore":
         raise Unsupported("cv2.min and cv2.max have no form that ignores NaN")
@@ -99,12 +100,11 @@ def _operands(inputs: Sequence[Array], about: Mapping[str, Any]) -> tuple[str, l
     elif not about["broadcasts"]:
         raise Unsupported("this version does not broadcast")
     names = [f"a{position}" for position in range(len(inputs))]
-    return "\n".join(
-        f"a{position} = x{position}.reshape{shape}" for position, shape in enumerate(shapes)
-    ), names
+    lines = [f"a{position} = x{position}.reshape{shape}" for position, shape in enumerate(shapes)]
+    return "\n".join(lines), names
 
 
-def _arguments(spec: Spec, function: str, a: str, b: str) -> str:
+def _arguments(spec: EltwiseSpec, function: str, a: str, b: str) -> str:
     if function == "addWeighted":
         alpha, beta = spec["coeff"] or (0.5, 0.5)
         return f"{a}, {alpha}, {b}, {beta}, 0"

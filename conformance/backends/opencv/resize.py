@@ -4,11 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.opencv.limits import most_channels, require_type
 from conformance.core.call import Call
 from conformance.formats.common.keys import require_known
 from conformance.formats.common.planes import KEYS, Convention, Planes
+from conformance.reference.resize.spec import ResizeSpec
 
 FLAGS = {
     "INTER_NEAREST": Convention("nearest", "asymmetric", rounding="floor"),
@@ -30,7 +31,7 @@ _TYPES = {
 }
 
 
-def calls(spec: Spec, about: Mapping[str, Any]) -> list[Call]:
+def calls(spec: ResizeSpec, about: Mapping[str, Any]) -> list[Call]:
     require_known(spec, KEYS)
     planes = Planes(spec, 2)
     flags = [flag for flag, convention in FLAGS.items() if planes.means(convention)]
@@ -57,7 +58,7 @@ def calls(spec: Spec, about: Mapping[str, Any]) -> list[Call]:
     ]
 
 
-def _lengths(spec: Spec, planes: Planes, flag: str) -> str:
+def _lengths(spec: ResizeSpec, planes: Planes, flag: str) -> str:
     """The arguments that give the output's lengths."""
     if not spec["scale"]:
         height, width = planes.require_size()

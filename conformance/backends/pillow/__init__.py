@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 from conformance.formats.common.keys import require_known
 from conformance.formats.common.planes import KEYS, Convention, Planes
+from conformance.reference.resize.spec import ResizeSpec
 
 FILTERS = {
     "NEAREST": Convention("nearest", rounding="round_prefer_ceil"),
@@ -33,24 +34,29 @@ class Pillow(Adapter):
     def probe(self) -> str:
         return "import PIL\nabout = {'version': PIL.__version__, 'device': 'CPU'}"
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         require_known(spec, (*KEYS, "intermediate", "alpha"))
         interleaves = "alpha" in spec and spec["layout"] == "NCHW"
-        planes = Planes(spec | {"layout": "NHWC"} if interleaves else spec, 2)
+        if interleaves:
+            spec = {**spec, "layout": "NHWC"}
+        planes = Planes(spec, 2)
         mode = _mode(planes)
         source = planes.stacked("np.moveaxis(x0, 1, -1)" if interleaves else "x0")
         fetch = f"y = stack_of(y, {planes.shape[0]})" + planes.restoring()
+        if interleaves:
+            fetch += "\ny = np.moveaxis(y, -1, 1)"
         for route, arguments in _methods(planes):
             yield Call(
                 route,
                 feed=f"images = images_of({source}, {mode!r})",
                 run=f"y = [image.{route}({arguments}) for image in images]",
-                fetch=fetch + "\ny = np.moveaxis(y, -1, 1)" * interleaves,
+                fetch=fetch,
                 shown=f"image.{route}({arguments}) in mode {mode}",
             )
 
 
 def _mode(planes: Planes) -> str:
+    """Pillow's name for the type and bands of the images."""
     spec, bands = planes.spec, planes.shape[-1]
     if "quant" in spec["inputs"][0]:
         raise Unsupported("has no quantized images")
@@ -64,13 +70,14 @@ def _mode(planes: Planes) -> str:
 
 
 def _methods(planes: Planes) -> Iterator[tuple[str, str]]:
+    """Each method of an image that computes the case, with the source of its arguments."""
     spec = planes.spec
     if planes.means(Convention("area")) or planes.means(Convention("adaptive")):
         yield "reduce", _factors(planes)
         return
     # Centring a box on the image gives half_pixel_symmetric.
     centred = spec["coordinates"] == "half_pixel_symmetric"
-    sampling = Planes(spec | {"coordinates": "half_pixel"}, 2) if centred else planes
+    sampling = Planes({**spec, "coordinates": "half_pixel"}, 2) if centred else planes
     name = next((name for name, convention in FILTERS.items() if sampling.means(convention)), None)
     if not name:
         raise planes.declined()
@@ -88,13 +95,13 @@ def _methods(planes: Planes) -> Iterator[tuple[str, str]]:
 
 
 def _box(planes: Planes, centred: bool) -> str:
-    """A scale that leaves a fraction of an output pixel reads only this part of the input."""
+    """The `box` argument. A scale that leaves a fraction of an output pixel reads only part of the input."""
     if planes.whole:
         return ""
     edges = []
     for n, m, reach in zip(planes.lengths, planes.size, planes.reach, strict=True):
         used = n * m / reach
-        start = (n - used) / 2 * centred
+        start = (n - used) / 2 if centred else 0
         edges.append((float(start), float(start + used)))
     (top, bottom), (left, right) = edges
     return f", box={left, top, right, bottom}"

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from conformance.api import Spec
 from conformance.backends.adapter import Adapter, worker_source
 from conformance.backends.tensorflow import eltwise, prior_box, resize
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.prior_box.spec import PriorBoxSpec
+from conformance.reference.resize.spec import ResizeSpec
 
 
 class TensorFlow(Adapter):
@@ -24,14 +26,14 @@ class TensorFlow(Adapter):
     def probe(self) -> str:
         return "about = {'version': tf.__version__, 'device': 'CPU'}"
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return resize.calls(spec)
 
-    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return eltwise.calls(spec)
 
-    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return [prior_box.call(spec)]
+    def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return [prior_box.PRIORS.call(spec)]
 
 
 ADAPTER = TensorFlow

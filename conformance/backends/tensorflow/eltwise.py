@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, INTEGERS, SIGNED
 from conformance.formats.common.eager import KEYS, Dialect, Expression, require_broadcast, weights
 from conformance.formats.common.keys import require_known
+from conformance.reference.eltwise.spec import EltwiseSpec
 
 _NUMBERS = FLOATS + INTEGERS
 _BOOL = ("bool",)
@@ -43,7 +44,7 @@ FUNCTIONS: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-def _binary(spec: Spec) -> str | None:
+def _binary(spec: EltwiseSpec) -> str | None:
     functions = FUNCTIONS.get(spec["operation"], {}) if spec["nan"] == "propagate" else {}
     name = next((name for name, types in functions.items() if spec["dtype"] in types), None)
     return f"tf.{name}({{}}, {{}})" if name else None
@@ -62,7 +63,7 @@ _DIALECT = Dialect(
 )
 
 
-def calls(spec: Spec) -> Iterator[Call]:
+def calls(spec: EltwiseSpec) -> Iterator[Call]:
     require_known(spec, KEYS)
     if "quant" in spec["inputs"][0]:
         yield _quantized_sum(spec)
@@ -79,17 +80,21 @@ def calls(spec: Spec) -> Iterator[Call]:
         composed = composed or operands != names
         yield Call(route, feed=feed, run=f"y = {source}", fetch="y = y.numpy()", composed=composed)
         fed = [name for name, tensor in zip(names, spec["inputs"], strict=True) if "constant" not in tensor]
-        if fed != names and not position:
+        if fed != names and position == 0:
             yield _graph(spec, source, fed, composed)
 
 
-def _graph(spec: Spec, source: str, fed: list[str], composed: bool) -> Call:
+def _graph(spec: EltwiseSpec, source: str, fed: list[str], composed: bool) -> Call:
     """A traced function with its constants inside, where TensorFlow's optimiser can rewrite the op."""
-    tensors = [f"t{position} = tf.constant(x{position})" for position in range(len(spec["inputs"]))]
-    constants = [line for line in tensors if line.partition(" ")[0] not in fed]
-    lines = [line for line in tensors if line not in constants]
-    lines += ["@tf.function(autograph=False)", f"def graph({', '.join(fed)}):"]
-    lines += [f"    {line}" for line in (*constants, f"return {source}")]
+    outside, inside = [], []
+    for position, tensor in enumerate(spec["inputs"]):
+        line = f"t{position} = tf.constant(x{position})"
+        if "constant" in tensor:
+            inside.append(f"    {line}")
+        else:
+            outside.append(line)
+    head = ["@tf.function(autograph=False)", f"def graph({', '.join(fed)}):"]
+    lines = [*outside, *head, *inside, f"    return {source}"]
     return Call(
         "graph",
         feed="\n".join(lines),
@@ -100,7 +105,7 @@ def _graph(spec: Spec, source: str, fed: list[str], composed: bool) -> Call:
     )
 
 
-def _quantized_sum(spec: Spec) -> Call:
+def _quantized_sum(spec: EltwiseSpec) -> Call:
     """UniformQuantizedAdd holds codes of any width in qint32, and is told their range."""
     plain_sum = spec["operation"] == "sum" and len(spec["inputs"]) == 2 and not weights(spec)
     if not plain_sum or "activation" in spec or "output_quant" not in spec:
@@ -108,9 +113,10 @@ def _quantized_sum(spec: Spec) -> Call:
     require_broadcast(spec)
     result = spec.get("output_dtype", spec["dtype"])
     arguments = ["lhs=t0", "rhs=t1"]
-    tensors = [*spec["inputs"], {"quant": spec["output_quant"], "dtype": result}]
-    for side, tensor in zip(("lhs", "rhs", "output"), tensors, strict=True):
-        quant, limits = tensor["quant"], np.iinfo(tensor.get("dtype", spec["dtype"]))
+    sides = [(tensor["quant"], tensor.get("dtype", spec["dtype"])) for tensor in spec["inputs"]]
+    sides.append((spec["output_quant"], result))
+    for side, (quant, dtype) in zip(("lhs", "rhs", "output"), sides, strict=True):
+        limits = np.iinfo(dtype)
         arguments += [
             f"{side}_scales={quant['scale']}, {side}_zero_points={quant['zero_point']}",
             f"{side}_quantization_min_val={limits.min}, {side}_quantization_max_val={limits.max}",

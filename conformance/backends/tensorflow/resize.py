@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.formats.common.keys import require_known
 from conformance.formats.common.planes import KEYS, Convention, Planes
+from conformance.reference.resize.spec import ResizeSpec
 
 _NEAREST = Convention("nearest", rounding="round_prefer_ceil")
 _LINEAR = Convention("linear", border="exclude")
@@ -55,7 +56,7 @@ CROP_METHODS = {
 }
 
 
-def calls(spec: Spec) -> list[Call]:
+def calls(spec: ResizeSpec) -> list[Call]:
     require_known(spec, (*KEYS, "extrapolation_value"))
     planes = Planes(spec, 2)
     if planes.quant():
@@ -84,7 +85,7 @@ def _returns_wanted_type(planes: Planes) -> bool:
 
 
 def _antialiases(planes: Planes) -> bool:
-    return bool(planes.spec["antialias"] and planes.shrinks)
+    return planes.spec["antialias"] and planes.shrinks
 
 
 def _image_resize(planes: Planes) -> Iterator[Call]:
@@ -93,7 +94,11 @@ def _image_resize(planes: Planes) -> Iterator[Call]:
     preserves = sizing == ("not_larger", "half_even", "lengths", 2)
     if not _returns_wanted_type(planes) or not (planes.whole or preserves):
         return
-    flags = ", preserve_aspect_ratio=True" * preserves + ", antialias=True" * spec["antialias"]
+    flags = ""
+    if preserves:
+        flags += ", preserve_aspect_ratio=True"
+    if spec["antialias"]:
+        flags += ", antialias=True"
     for method, convention in METHODS.items():
         if planes.means(convention):
             yield _call(planes, "image.resize", f"tf.image.resize(x, {planes.size}, {method!r}{flags})")
@@ -105,7 +110,9 @@ def _raw_ops(planes: Planes) -> Iterator[Call]:
     for op, flags in RAW_OPS.items():
         for flag, convention in flags.items():
             if planes.means(convention):
-                yield _call(planes, op, f"tf.raw_ops.{op}(images=x, size={planes.size}{_set(flag)})")
+                yield _call(
+                    planes, op, f"tf.raw_ops.{op}(images=x, size={planes.size}{_flag_argument(flag)})"
+                )
 
 
 def _scale_and_translate(planes: Planes) -> Iterator[Call]:
@@ -148,7 +155,7 @@ def _quantized(planes: Planes) -> Call:
     low, high = (quant["scale"] * (code - quant["zero_point"]) for code in (0, 255))
     for flag, convention in _BILINEAR_FLAGS.items():
         if planes.means(convention) and not _antialiases(planes):
-            arguments = f"images=x, size={size}, min={low}, max={high}{_set(flag)}"
+            arguments = f"images=x, size={size}, min={low}, max={high}{_flag_argument(flag)}"
             return Call(
                 "QuantizedResizeBilinear",
                 feed=f"x = tf.bitcast({planes.stacked()}, tf.quint8)",
@@ -158,5 +165,5 @@ def _quantized(planes: Planes) -> Call:
     raise planes.declined()
 
 
-def _set(flag: str) -> str:
+def _flag_argument(flag: str) -> str:
     return f", {flag}=True" if flag else ""

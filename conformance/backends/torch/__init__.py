@@ -11,6 +11,9 @@ from conformance.backends.torch import eltwise, prior_box, resize
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.prior_box.spec import PriorBoxSpec
+from conformance.reference.resize.spec import ResizeSpec
 
 
 class Torch(Adapter):
@@ -51,18 +54,21 @@ class Torch(Adapter):
         calls = super().calls(spec, inputs)
         return calls if self.on_cpu else map(kept_on_device, calls)
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return resize.calls(spec, self.about["lanczos"])
 
-    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return eltwise.calls(spec)
 
-    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return [prior_box.call(spec)]
+    def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return [prior_box.PRIORS.call(spec)]
 
 
 def kept_on_device(call: Call) -> Call:
-    """Makes the call a second time under watch, so that a benchmark of `run` does not time the watching."""
+    """Changes the call so that it is declined if it falls back to the CPU.
+
+    `fetch` makes the call again under the profiler, so that a benchmark of `run` does not time the profiler.
+    """
     watched = "".join(f"    {line}\n" for line in call.run.splitlines())
     return replace(
         call,

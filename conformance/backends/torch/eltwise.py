@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.torch.quantization import quantized, require_quantizable
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS
 from conformance.formats.common.eager import KEYS, Dialect, Expression, require_broadcast, weights
 from conformance.formats.common.keys import require_known
+from conformance.reference.eltwise.spec import EltwiseSpec
 
 _COMPARISONS = {
     "equal": "eq",
@@ -44,10 +45,11 @@ FUNCTIONS = {
     "logical_xor": "logical_xor",
 }
 _IGNORING_NAN = {"min": "fmin", "max": "fmax"}
+_FLOATS_PROMOTED_TO = {"float64": FLOATS, "float32": ("float16", "bfloat16")}
 _QUANTIZED = {"sum": "add", "prod": "mul"}
 
 
-def _binary(spec: Spec) -> str | None:
+def _binary(spec: EltwiseSpec) -> str | None:
     operation = spec["operation"]
     name = (_IGNORING_NAN if spec["nan"] == "ignore" else FUNCTIONS).get(operation)
     flags = ", rounding_mode='trunc'" if operation == "div" and spec["dtype"] not in FLOATS else ""
@@ -63,7 +65,7 @@ _DIALECT = Dialect(
 )
 
 
-def calls(spec: Spec) -> Iterator[Call]:
+def calls(spec: EltwiseSpec) -> Iterator[Call]:
     require_known(spec, KEYS)
     require_broadcast(spec)
     if "quant" in spec["inputs"][0]:
@@ -76,15 +78,14 @@ def calls(spec: Spec) -> Iterator[Call]:
         route, source, composed = _DIALECT.finished(spec, expression)
         yield Call(
             route,
-            feed=feed + "\nnumber = x1.item()" * (route == "scalar"),
+            feed=f"{feed}\nnumber = x1.item()" if route == "scalar" else feed,
             run=f"y = {source}",
             fetch="y = numpy(y)",
             composed=composed or operands != names,
         )
 
 
-def _expressions(spec: Spec, operands: list[str]) -> Iterator[Expression]:
-    first, second, *others = spec["inputs"]
+def _expressions(spec: EltwiseSpec, operands: list[str]) -> Iterator[Expression]:
     a, b, *_ = operands
     coeff = weights(spec)
     if spec["operation"] == "prelu":
@@ -93,13 +94,22 @@ def _expressions(spec: Spec, operands: list[str]) -> Iterator[Expression]:
         yield Expression("alpha", f"torch.add({a}, {b}, alpha={coeff[1]})")
     else:
         yield _DIALECT.expression(spec, operands)
-    one_number = "constant" in second and math.prod(second["shape"]) == 1 and "dtype" not in second
-    keeps_shape = len(second["shape"]) <= len(first["shape"]) and "dtype" not in first
-    if one_number and keeps_shape and spec["operation"] in _ARITHMETIC and not others and not coeff:
+    if _takes_a_number(spec):
         yield Expression("scalar", _DIALECT.expression(spec, [a, "number"]).source)
 
 
-def _promotes(spec: Spec) -> bool:
+def _takes_a_number(spec: EltwiseSpec) -> bool:
+    """Whether a Python number can stand for the second input."""
+    first, second, *others = spec["inputs"]
+    if others or weights(spec) or spec["operation"] not in _ARITHMETIC:
+        return False
+    if "dtype" in first or "dtype" in second:
+        return False
+    is_one_constant = "constant" in second and math.prod(second["shape"]) == 1
+    return is_one_constant and len(second["shape"]) <= len(first["shape"])
+
+
+def _promotes(spec: EltwiseSpec) -> bool:
     """Whether torch's own type promotion computes one of its binary functions in the case's type."""
     tensors, dtype = spec["inputs"], spec["dtype"]
     others = [tensor["dtype"] for tensor in tensors if "dtype" in tensor]
@@ -110,10 +120,10 @@ def _promotes(spec: Spec) -> bool:
         return False
     if (spec["operation"], others[0]) == ("sub", "bool"):
         return False
-    return others[0] not in FLOATS or others[0] in {"float64": FLOATS, "float32": FLOATS[2:]}.get(dtype, ())
+    return others[0] not in FLOATS or others[0] in _FLOATS_PROMOTED_TO.get(dtype, ())
 
 
-def _prelu(spec: Spec, a: str, b: str) -> Expression:
+def _prelu(spec: EltwiseSpec, a: str, b: str) -> Expression:
     shape, slopes = (tensor["shape"] for tensor in spec["inputs"])
     per_channel = [length if axis == 1 else 1 for axis, length in enumerate(shape)]
     if [1] * (len(shape) - len(slopes)) + slopes not in ([1] * len(shape), per_channel):
@@ -123,7 +133,7 @@ def _prelu(spec: Spec, a: str, b: str) -> Expression:
     return Expression("eager", f"F.prelu({a}, {b}.flatten())")
 
 
-def _quantized(spec: Spec) -> Call:
+def _quantized(spec: EltwiseSpec) -> Call:
     operation, tensors = spec["operation"], spec["inputs"]
     if len(tensors) > 2 or weights(spec) or operation not in _QUANTIZED | _COMPARISONS:
         raise Unsupported("its quantized ops add, multiply or compare two tensors")
@@ -134,7 +144,9 @@ def _quantized(spec: Spec) -> Call:
     if operation in _COMPARISONS:
         native = f"torch.{_COMPARISONS[operation]}(t0, t1)"
     else:
-        name, quant = _QUANTIZED[operation] + "_relu" * ("activation" in spec), spec["output_quant"]
+        name, quant = _QUANTIZED[operation], spec["output_quant"]
+        if "activation" in spec:
+            name += "_relu"
         require_quantizable(spec["dtype"], quant)
         native = f"torch.ops.quantized.{name}(t0, t1, {quant['scale']}, {quant['zero_point']})"
     feed = "\n".join(

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.torch.quantization import quantized
 from conformance.core.call import Call
 from conformance.formats.common.keys import require_known
 from conformance.formats.common.planes import KEYS, Convention, Planes
+from conformance.reference.resize.spec import ResizeSpec
 
 # By mode and the flags that are set. `linear` stands for bilinear and trilinear too.
 PLAIN = {
@@ -30,7 +31,7 @@ ANTIALIASED = {
 _LINEAR_NAMES = {1: "linear", 2: "bilinear", 3: "trilinear"}
 
 
-def calls(spec: Spec, has_lanczos: bool) -> Iterator[Call]:
+def calls(spec: ResizeSpec, has_lanczos: bool) -> Iterator[Call]:
     require_known(spec, (*KEYS, "intermediate"))
     planes = Planes(spec, min(len(spec["axes"]), 3))
     quant = planes.quant()
@@ -42,24 +43,26 @@ def calls(spec: Spec, has_lanczos: bool) -> Iterator[Call]:
     overshoots = mode in ("bicubic", "lanczos") and len(spec["axes"]) > 1
     if planes.source == "uint8" and overshoots and "intermediate" not in spec:
         raise Unsupported("saturates uint8 between passes: see intermediate")
-    # These have 2-D kernels only.
-    if antialias or mode == "bicubic" or quant or (mode == "linear" and planes.source == "uint8"):
-        planes = Planes(spec, 3 if len(spec["axes"]) == 3 and not antialias and mode != "bicubic" else 2)
+
+    has_only_2d_kernel = antialias or mode == "bicubic"
+    has_no_1d_kernel = quant or (mode == "linear" and planes.source == "uint8")
+    if has_only_2d_kernel or (has_no_1d_kernel and len(spec["axes"]) == 1):
+        planes = Planes(spec, 2)
     if mode == "linear":
         mode = _LINEAR_NAMES[len(planes.lengths)]
-    source, restoring = _view(planes)
-    x = quantized(source, planes.source, quant) if quant else f"tensor({source})"
-    yield Call(
-        "quantized" if quant else "interpolate",
-        feed=f"x = {x}" + ".movedim(-1, 1)" * bool(restoring),
-        run=f"y = F.interpolate(x, {_sizing(planes)}, mode={mode!r}{flags}{', antialias=True' * antialias})",
-        fetch=restoring or "y = numpy(y)",
-    )
+    if antialias:
+        flags += ", antialias=True"
+    feed, fetch = _feed_and_fetch(planes)
+    run = f"y = F.interpolate(x, {_sizing(planes)}, mode={mode!r}{flags})"
+    yield Call("quantized" if quant else "interpolate", feed=feed, run=run, fetch=fetch)
 
 
 def _mode(planes: Planes) -> tuple[str, str, bool]:
-    """Where nothing shrinks, both tables hold; the one that the case asks for comes first."""
-    asked: bool = planes.spec["antialias"]
+    """The mode, flags and `antialias` of the call that computes the case.
+
+    Where nothing shrinks, both tables hold, and the one that the case asks for is tried first.
+    """
+    asked = planes.spec["antialias"]
     for antialias in (asked,) if planes.shrinks else (asked, not asked):
         for (mode, flags), convention in (ANTIALIASED if antialias else PLAIN).items():
             if not planes.means(convention) or (flags and antialias and not asked):
@@ -74,17 +77,20 @@ def _sizing(planes: Planes) -> str:
     spec = planes.spec
     if not spec["scale"] or not planes.floored:
         return f"size={planes.require_size()}"
-    recompute = ", recompute_scale_factor=True" * ("scale_from" in spec)
+    recompute = ", recompute_scale_factor=True" if "scale_from" in spec else ""
     return f"scale_factor={planes.arranged(spec['scale'], 1.0)}{recompute}"
 
 
-def _view(planes: Planes) -> tuple[str, str]:
-    """Source for the array to feed; and, if that is a channels-last stack, for fetching the result."""
+def _feed_and_fetch(planes: Planes) -> tuple[str, str]:
+    """An input of (batch, channels, *lengths) goes in as it is, and any other as a channels-last stack."""
     spec = planes.spec
-    if (
-        spec["layout"] == "NCHW"
-        and sorted(spec["axes"]) == list(range(2, 2 + len(planes.lengths)))
-        and not planes.trail
-    ):
-        return "x0", ""
-    return planes.stacked(), "y = numpy(y.movedim(1, -1))" + planes.restoring()
+    resizes_all_spatial_axes = sorted(spec["axes"]) == list(range(2, 2 + len(planes.lengths)))
+    if spec["layout"] == "NCHW" and resizes_all_spatial_axes and not planes.trail:
+        return f"x = {_tensor(planes, 'x0')}", "y = numpy(y)"
+    feed = f"x = {_tensor(planes, planes.stacked())}.movedim(-1, 1)"
+    return feed, "y = numpy(y.movedim(1, -1))" + planes.restoring()
+
+
+def _tensor(planes: Planes, array: str) -> str:
+    quant = planes.quant()
+    return quantized(array, planes.source, quant) if quant else f"tensor({array})"

@@ -10,7 +10,7 @@ This shares nothing with the reference, which it is judged against.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
 from conformance.api import Spec
@@ -117,20 +117,5 @@ def _stretched(size: float, ratio: float) -> Box:
     return Box(size * math.sqrt(ratio), size / math.sqrt(ratio))
 
 
-def conversions(spec: PriorBoxSpec | Spec) -> list[str]:
-    """The types that the result passes through after the working one."""
-    types = working_dtype(spec), str(spec["dtype"]), str(spec.get("output_dtype", spec["dtype"]))
-    return [name for previous, name in pairwise(types) if name != previous]
-
-
 def working_dtype(spec: PriorBoxSpec | Spec) -> str:
     return "float64" if spec["dtype"] == "float64" else "float32"
-
-
-def feeding(given: Constants, tensor: str) -> str:
-    """Source that names each constant as in the formula; `tensor` is source with `{}` for a list."""
-    lists = {name: value for name, value in vars(given).items() if name != "bounds"}
-    lists |= zip(("low", "high"), given.bounds or (), strict=False)
-    return "\n".join(
-        f"{name} = {tensor.format(str(value).replace('inf', 'np.inf'))}" for name, value in lists.items()
-    )

@@ -18,6 +18,8 @@ _PREDICATES = ("equal", "not_equal", "less", "greater", "logical")
 
 
 class Expression(NamedTuple):
+    """The source that computes a case by one route."""
+
     route: str
     source: str
     composed: bool = False
@@ -25,38 +27,39 @@ class Expression(NamedTuple):
 
 @dataclass(frozen=True)
 class Dialect:
-    """Each string is source, with `{}` where an operand goes."""
+    """How one framework writes eltwise. Each string is source, with `{}` where an operand goes."""
 
-    binary: Callable[[Spec], str | None]
+    binary: Callable[[EltwiseSpec], str | None]
     """The framework's own call for a case's operation on two tensors."""
     activations: Mapping[str, str]
     cast: str
-    """Also takes the name of a type."""
+    """Takes an operand and the name of a type."""
     absolute: str
     round: str
 
-    def converted(self, spec: Spec, names: Sequence[str]) -> list[str]:
+    def converted(self, spec: EltwiseSpec, names: Sequence[str]) -> list[str]:
+        """The named inputs, each cast to the case's type if it has another."""
         return [
             self.cast.format(name, spec["dtype"]) if "dtype" in tensor else name
             for name, tensor in zip(names, spec["inputs"], strict=True)
         ]
 
-    def expression(self, spec: Spec, operands: Sequence[str]) -> Expression:
+    def expression(self, spec: EltwiseSpec, operands: Sequence[str]) -> Expression:
         """The operation alone. Whatever the framework has no one call for is composed of its other ops."""
         require_broadcast(spec)
         if spec["overflow"] == "saturate":
             raise Unsupported("has no saturating integer arithmetic")
         if weights(spec):
-            return Expression("eager", self._weighted_sum(spec, operands), True)
+            return Expression("eager", self._weighted_sum(spec, operands), composed=True)
         if call := self.binary(spec):
-            return Expression("eager", reduce(call.format, operands), len(operands) > 2)
-        return Expression("eager", self._composition(spec, operands), True)
+            return Expression("eager", reduce(call.format, operands), composed=len(operands) > 2)
+        return Expression("eager", self._composition(spec, operands), composed=True)
 
-    def finished(self, spec: Spec, expression: Expression) -> Expression:
-        """With the activation and the conversion to `output_dtype`."""
+    def finished(self, spec: EltwiseSpec, expression: Expression) -> Expression:
+        """Adds the case's activation, and its conversion to `output_dtype`."""
         source = expression.source
         if "activation" in spec:
-            source = self.activations[spec["activation"]].format(source, *_numbers(spec, "clamp"))
+            source = self.activations[spec["activation"]].format(source, *_clamp_bounds(spec))
         if "output_dtype" in spec:
             gives_floats = spec["dtype"] in FLOATS and not spec["operation"].startswith(_PREDICATES)
             if gives_floats and spec["output_dtype"] in INTEGERS:
@@ -64,12 +67,12 @@ class Dialect:
             source = self.cast.format(source, spec["output_dtype"])
         return Expression(expression.route, source, expression.composed or source != expression.source)
 
-    def _weighted_sum(self, spec: Spec, operands: Sequence[str]) -> str:
+    def _weighted_sum(self, spec: EltwiseSpec, operands: Sequence[str]) -> str:
         if spec["dtype"] not in FLOATS:
             raise Unsupported("has no weighted sum of integers")
-        return " + ".join(f"{float(weight)} * {x}" for weight, x in zip(spec["coeff"], operands, strict=True))
+        return " + ".join(f"{float(weight)} * {x}" for weight, x in zip(weights(spec), operands, strict=True))
 
-    def _composition(self, spec: Spec, operands: Sequence[str]) -> str:
+    def _composition(self, spec: EltwiseSpec, operands: Sequence[str]) -> str:
         a, b, *_ = operands
         of_floats = {
             "mean": f"({' + '.join(operands)}) / {len(operands)}",
@@ -97,9 +100,11 @@ def require_broadcast(spec: EltwiseSpec | Spec) -> None:
         raise Unsupported("lines channels up by broadcasting only")
 
 
-def _numbers(spec: Spec, key: str) -> list[str]:
+def _clamp_bounds(spec: EltwiseSpec) -> list[float]:
+    if "clamp" not in spec:
+        return []
     if spec["dtype"] in FLOATS:
-        return [repr(float(number)) for number in spec.get(key, ())]
+        return [float(bound) for bound in spec["clamp"]]
     # The frameworks take a bound in the tensor's own type, where one beyond its limits would wrap.
-    limits = np.iinfo(spec["dtype"]) if key in spec else None
-    return [repr(min(max(int(number), limits.min), limits.max)) for number in spec[key]] if limits else []
+    limits = np.iinfo(spec["dtype"])
+    return [min(max(int(bound), limits.min), limits.max) for bound in spec["clamp"]]

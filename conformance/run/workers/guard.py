@@ -30,6 +30,7 @@ def _guard() -> "subprocess.Popen[bytes]":
 
 
 def watch(group: int, alive: bool) -> None:
+    """Tells the guard that a process group has started, or is gone."""
     orders = _guard().stdin
     assert orders is not None
     orders.write(f"{group if alive else -group}\n".encode())
@@ -39,6 +40,9 @@ if __name__ == "__main__":
     groups: set[int] = set()
     for line in sys.stdin:
         order = int(line)
-        groups = groups | {order} if order > 0 else groups - {-order}
+        if order > 0:
+            groups.add(order)
+        else:
+            groups.discard(-order)
     for orphan in groups:
         kill_group(orphan)

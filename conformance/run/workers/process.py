@@ -34,6 +34,8 @@ class WorkerLost(Exception):
 
 
 class _Replies(io.RawIOBase):
+    """The worker's output, as a stream whose reads keep to the worker's deadline."""
+
     def __init__(self, worker: "Worker", descriptor: int) -> None:
         self.worker, self.descriptor = worker, descriptor
 
@@ -53,7 +55,7 @@ class Worker:
         memory_limit: int,
         scrub: Callable[[str], str] = str,
     ) -> None:
-        """`scrub` takes secrets out of its words. Raises `OSError` if the program cannot be started."""
+        """`scrub` takes secrets out of what the worker writes. Raises `OSError` if it cannot be started."""
         self._scrub = scrub
         self.process = subprocess.Popen(
             command,
@@ -132,6 +134,7 @@ class Worker:
                 self._watch(poller, descriptor)
 
     def _watch(self, poller: select.poll, descriptor: int) -> None:
+        """Raises `WorkerLost` if the worker has died or is past its memory limit."""
         self._next_watch = time.monotonic() + _WATCH_SECONDS
         # A child of the worker can hold the pipes open after the worker has died.
         if self.process.poll() is not None and descriptor not in dict(poller.poll(0)):
@@ -143,6 +146,7 @@ class Worker:
                 )
 
     def _drain_log(self) -> bool:
+        """Reads what the worker has logged, and returns whether its log is still open."""
         with contextlib.suppress(BlockingIOError):
             text = os.read(self._errors, _PIPE_BYTES)
             self._log, self._log_open = (self._log + text)[-READ_LENGTH:], bool(text)
@@ -159,6 +163,7 @@ class Worker:
         return self.abandon("crash", f"killed by {name} ({signal.strsignal(-status)})")
 
     def abandon(self, verdict: Literal["crash", "timeout", "error"], message: str) -> WorkerLost:
+        """Kills the worker, and returns the exception to raise."""
         self._drain_log()
         self.close(grace=0)
         log = self._scrub(self._log.decode(errors="replace"))
@@ -169,7 +174,7 @@ class Worker:
             os.killpg(self.process.pid, signal.SIGSTOP if frozen else signal.SIGCONT)
 
     def hang_up(self) -> None:
-        """Ends its input, which asks it to exit."""
+        """Ends the worker's input, which asks it to exit."""
         self._pipes[0].close()
 
     def close(self, grace: float = 1) -> None:

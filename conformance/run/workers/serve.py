@@ -30,6 +30,8 @@ def _compiled(source: str) -> CodeType:
 
 
 class Server:
+    """Answers the host's requests: one to start, and then one for each call."""
+
     def __init__(self) -> None:
         self.prelude: dict[str, Any] = {"np": np, "Unsupported": Unsupported}
         self.declined_by: list[str] = []
@@ -45,14 +47,8 @@ class Server:
 
     def run(self, request: Message, tensors: list[Array]) -> tuple[Message, list[Array]]:
         call = request["call"]
-        if not request.get("same_instance"):
-            self.scope = dict(self.prelude)
+        inputs = self._fill_scope(request, tensors)
         scope = self.scope
-        scope.pop("y", None)
-        inputs = tensors[: len(tensors) - len(call["data"])]
-        scope.update(zip(call["data"], (tensor.tobytes() for tensor in tensors[len(inputs) :]), strict=True))
-        scope.update({f"x{position}": tensor for position, tensor in enumerate(inputs)})
-        scope.update(case=CaseView(request["id"], request["case"]), inputs=list(inputs))
         originals = [tensor.tobytes() for tensor in inputs]
         for stage in ("build", "feed", "run", "fetch"):
             if call[stage]:
@@ -66,6 +62,20 @@ class Server:
             output = output.copy()
             reply["seconds"] = self._time(call, request["timing"])
         return reply, [output]
+
+    def _fill_scope(self, request: Message, tensors: list[Array]) -> list[Array]:
+        """Names what a call may use, and returns its inputs. The remaining tensors are its `data`."""
+        if not request.get("same_instance"):
+            self.scope = dict(self.prelude)
+        self.scope.pop("y", None)
+        data_names = request["call"]["data"]
+        inputs = tensors[: len(tensors) - len(data_names)]
+        for name, tensor in zip(data_names, tensors[len(inputs) :], strict=True):
+            self.scope[name] = tensor.tobytes()
+        for position, tensor in enumerate(inputs):
+            self.scope[f"x{position}"] = tensor
+        self.scope.update(case=CaseView(request["id"], request["case"]), inputs=list(inputs))
+        return inputs
 
     def _time(self, call: Message, timing: Message) -> list[float]:
         """Times the named stages over and over, within a budget in seconds."""

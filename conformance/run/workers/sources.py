@@ -16,7 +16,7 @@ _MAPS = Path("/proc/self/maps")
 
 
 def digest_of_files(files: Iterable[Path]) -> str:
-    """Of their names and contents, wherever they lie."""
+    """A digest of the files' names and contents, whatever folders they lie in."""
     digests = []
     for file in files:
         digest = hashlib.sha256(file.name.encode(errors="replace"))
@@ -51,7 +51,7 @@ def _is_users(path: Path) -> bool:
 
 
 def _mapped_libraries() -> set[Path]:
-    """Those loaded by ctypes too. A driver's cache of compiled kernels lies in a hidden folder."""
+    """The shared libraries that this process has loaded, but for a driver's cache of compiled kernels."""
     lines = _MAPS.read_text(errors="replace").splitlines() if _MAPS.exists() else []
     paths = {Path(line[line.index("/") :]) for line in lines if "/" in line}
     return {
@@ -70,6 +70,7 @@ def with_imports(files: Iterable[Path], folders: Iterable[Path] = ()) -> set[Pat
 
 
 def _candidates(file: Path, folders: list[Path]) -> Iterator[Path]:
+    """Each path at which a module that the file imports could lie."""
     try:
         tree = ast.parse(file.read_bytes())
     except (OSError, SyntaxError, ValueError, RecursionError):
