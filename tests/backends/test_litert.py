@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import given
 
-from conformance.backends.litert import eltwise, resize
+from conformance.backends.litert import resize
+from conformance.formats.tflite import eltwise
 from tests.backends import call_tables as tables
 from tests.backends.call_tables import LINEAR, SUM, ask, unreached
 from tests.backends.examining import by_route, verdicts
@@ -19,7 +20,7 @@ def test_every_op_and_flag_is_reached(backend):
     names = ask(backend, "[name for name in vars(schema.BuiltinOperator) if name.startswith('RESIZE')]")
     assert set(names) == {op for op, _ in resize.OPS}
     assert unreached(backend, [rf"'{op}'.*OptionsT\({flag}\)" for op, flag in resize.OPS]) == []
-    ops = [f"'{op.name}'" for op in eltwise.OPS.values()]
+    ops = [f"'{op.name}'" for op in eltwise.BINARY.values()]
     assert unreached(backend, [*ops, "'ADD_N'", r"RELU\)", "RELU6", "constant="], "eltwise") == []
 
 

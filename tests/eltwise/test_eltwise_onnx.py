@@ -10,7 +10,8 @@ from onnx.backend.test.case.node import collect_testcases
 
 from conformance.api import Unsupported
 from conformance.core.judging.trial import Trial
-from conformance.formats.onnx.reading.eltwise import OPERATIONS, eltwise_entry
+from conformance.formats.onnx.eltwise import OPERATIONS
+from conformance.formats.onnx.reading.eltwise import eltwise_entry
 from conformance.ops import make_case
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from conformance.api import Spec
-from conformance.backends.adapter import Adapter
-from conformance.backends.litert import eltwise, resize, sources
+from conformance.backends.adapter import Adapter, worker_source
+from conformance.backends.litert import eltwise, resize
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.resize.spec import ResizeSpec
 
 
 class LiteRT(Adapter):
@@ -16,15 +17,15 @@ class LiteRT(Adapter):
     refusals = ("only supports FLOAT32", "is not supported, requires")
 
     def prelude(self) -> str:
-        return sources.PRELUDE
+        return worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
-        return sources.PROBE
+        return worker_source(__package__, "worker_probe.py")
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return resize.calls(spec)
 
-    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return eltwise.calls(spec, inputs)
 
 

@@ -1,52 +1,43 @@
 """Resize by RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR."""
 
-from conformance.api import Spec, Unsupported
-from conformance.backends.litert.node import RESOLVERS, Node, declared, tensor
+from conformance.api import Unsupported
+from conformance.backends.litert.model import RESOLVERS, OneNodeModel, declared_shape, tensor
 from conformance.core.call import Call
 from conformance.formats.common.keys import require_known
-from conformance.formats.common.planes import KEYS, Convention, Planes
+from conformance.formats.common.planes import KEYS, Planes
+from conformance.formats.tflite.resize import RESIZES
+from conformance.reference.resize.spec import ResizeSpec
 
+# By operator and the source of its options. The two flags are never set together.
 OPS = {
-    ("RESIZE_BILINEAR", ""): Convention("linear", "asymmetric", border="replicate"),
-    ("RESIZE_BILINEAR", "alignCorners=True"): Convention("linear", "align_corners", border="replicate"),
-    ("RESIZE_BILINEAR", "halfPixelCenters=True"): Convention("linear", border="replicate"),
-    ("RESIZE_NEAREST_NEIGHBOR", ""): Convention("nearest", "asymmetric", "floor"),
-    ("RESIZE_NEAREST_NEIGHBOR", "alignCorners=True"): Convention(
-        "nearest", "align_corners", "round_prefer_ceil"
-    ),
-    ("RESIZE_NEAREST_NEIGHBOR", "halfPixelCenters=True"): Convention("nearest", rounding="round_prefer_ceil"),
-}
-_OPTIONS = {
-    "RESIZE_BILINEAR": "ResizeBilinearOptionsT",
-    "RESIZE_NEAREST_NEIGHBOR": "ResizeNearestNeighborOptionsT",
-}
-_BILINEAR_TYPES = ("float32", "uint8", "int8", "int16")
-_TYPES = {
-    "linear": _BILINEAR_TYPES,
-    "nearest": (*_BILINEAR_TYPES, "float16", "bfloat16", "int32", "uint16", "uint32", "bool"),
+    (name, ", ".join(f"{flag}=True" for flag in flags)): convention
+    for name, operator in RESIZES.items()
+    for flags, convention in operator.conventions.items()
+    if len(flags) <= 1
 }
 
 
-def calls(spec: Spec) -> list[Call]:
+def calls(spec: ResizeSpec) -> list[Call]:
     require_known(spec, (*KEYS, "step_bits"))
     planes = Planes(spec, 2)
-    op, flag = next((key for key, convention in OPS.items() if planes.means(convention)), ("", ""))
-    if not op or (spec["antialias"] and planes.shrinks):
+    name, flag = next((key for key, convention in OPS.items() if planes.means(convention)), ("", ""))
+    if not name or (spec["antialias"] and planes.shrinks):
         raise planes.declined()
+    operator = RESIZES[name]
     dtype, size, quant = planes.source, planes.require_size(), planes.quant()
-    if dtype not in _TYPES[spec["mode"]] or planes.result != dtype:
-        raise Unsupported(f"{op} takes and returns one of {', '.join(_TYPES[spec['mode']])}")
-    shape = declared(spec, planes.shape)
-    node = Node(
-        op,
+    if dtype not in operator.types or planes.result != dtype:
+        raise Unsupported(f"{name} takes and returns one of {', '.join(operator.types)}")
+    shape = declared_shape(spec, planes.shape)
+    model = OneNodeModel(
+        name,
         inputs=[tensor(dtype, shape, quant), tensor("int32", [2], constant=f"np.int32({list(size)})")],
         output=tensor(dtype, [shape[0], *size, shape[-1]], quant),
-        options=f"{_OPTIONS[op]}({flag})",
+        options=f"{operator.options}({flag})",
         fed={0: planes.stacked()},
         restoring=planes.restoring(),
     )
     if "step_bits" not in spec:
-        return [node.call(route) for route in RESOLVERS]
+        return [model.call(route) for route in RESOLVERS]
     if (spec["step_bits"], spec["mode"]) != (10, "linear") or dtype not in ("int8", "int16"):
         raise Unsupported("its only fixed-point step has 10 bits, in bilinear int8 and int16")
-    return [node.call("builtin")]
+    return [model.call("builtin")]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter
-from conformance.backends.ncnn import layers, net
+from conformance.backends.adapter import Adapter, worker_source
+from conformance.backends.ncnn import layers
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 
@@ -14,7 +14,7 @@ class Ncnn(Adapter):
     modules = ("ncnn",)
 
     def prelude(self) -> str:
-        return net.PRELUDE
+        return worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
         return "about = {'version': ncnn.__version__, 'device': 'CPU'}"

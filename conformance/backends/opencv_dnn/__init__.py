@@ -5,15 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from conformance.api import Spec, Unsupported
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.backends.opencv import IMPORT, INSTALL
 from conformance.backends.opencv.limits import PROBE
-from conformance.backends.opencv_dnn import importer, layers, targets
+from conformance.backends.opencv_dnn import importer, layers
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.prior_box.spec import PriorBoxSpec
+from conformance.reference.resize.spec import ResizeSpec
 
-_TARGETS = {"cpu": targets.CPU, "opencl": targets.OPENCL, "cuda": targets.CUDA}
+# OpenCV runs a layer on the CPU, and says nothing, whenever the target has no code for it. So beside
+# `placed(net)` and `device`, an accelerator's file defines `require_target(net)`, which proves that it ran.
+_TARGETS = {"cpu": "worker_cpu.py", "opencl": "worker_opencl.py", "cuda": "worker_cuda.py"}
 _OPENCL_VARIABLES = {"device": "OPENCV_OPENCL_DEVICE", "driver": "OCL_ICD_VENDORS"}
 
 
@@ -36,11 +41,17 @@ class OpenCvDnn(Adapter):
             raise UserError("opencv-dnn: device and driver need target=opencl")
 
     def prelude(self) -> str:
+        files = (_TARGETS[self.target], "worker_importer.py")
+        parts = [IMPORT, *(worker_source(__package__, file) for file in files)]
+        if self.target == "opencl":
+            parts.insert(0, self._opencl_settings())
+        return "\n".join(parts)
+
+    def _opencl_settings(self) -> str:
         given = {
             name: str(self.options[key]) for key, name in _OPENCL_VARIABLES.items() if key in self.options
         }
-        settings = targets.OPENCL_SETTINGS.format(given)
-        return settings * (self.target == "opencl") + IMPORT + _TARGETS[self.target] + importer.PRELUDE
+        return worker_source(__package__, "worker_opencl_settings.py") + f"os.environ.update({given!r})\n"
 
     def probe(self) -> str:
         return PROBE + "about.update(device=device, adds_layers=hasattr(cv2.dnn.Net, 'addLayerToPrev'))"
@@ -48,30 +59,30 @@ class OpenCvDnn(Adapter):
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         return map(self._on_target, super().calls(spec, inputs))
 
-    def resize(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return _either(
+    def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return _calls_of_any(
             lambda: layers.resize(spec, self.about["adds_layers"]),
             lambda: importer.calls(spec, inputs, self.about),
         )
 
-    def eltwise(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return _either(
+    def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return _calls_of_any(
             lambda: [layers.eltwise(spec, inputs)], lambda: importer.calls(spec, inputs, self.about)
         )
 
-    def prior_box(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+    def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         # The OpenCL kernel for `clip` writes past its buffer.
         return [replace(layers.prior_box(spec), isolated=self.target == "opencl" and spec["clip"])]
 
     def _on_target(self, call: Call) -> Call:
         if self.target == "cpu":
             return call
-        feed = "launched.clear()\n" * (self.target == "opencl") + call.feed
+        feed = f"launched.clear()\n{call.feed}" if self.target == "opencl" else call.feed
         return replace(call, feed=feed, fetch=f"require_target(net)\n{call.fetch}")
 
 
-def _either(*sources: Callable[[], list[Call]]) -> list[Call]:
-    """The calls of every source that has any."""
+def _calls_of_any(*sources: Callable[[], list[Call]]) -> list[Call]:
+    """Gathers the calls of all the sources. Declines the case only if each source does."""
     calls, reasons = [], []
     for source in sources:
         try:

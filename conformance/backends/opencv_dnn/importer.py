@@ -4,35 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.backends.opencv.limits import release, require_type
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 from conformance.formats.onnx.writing import models
 from conformance.ops.eltwise.case import PREDICATES
+from conformance.reference.resize.spec import ResizeSpec
+from conformance.reference.spec import CaseSpec
 
 if TYPE_CHECKING:
     from conformance.formats.onnx.writing.graph import Model
 
-# OpenCV 4 raises on a model that it cannot import. OpenCV 5 returns an empty net, and tells only the
-# error handler why.
-PRELUDE = """
-def load(model):
-    reasons = []
-    cv2.redirectError(lambda status, function, message, file, line: reasons.append(message))
-    try:
-        net = cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
-    except cv2.error:
-        net = None
-    cv2.redirectError(None)
-    if net is None or net.empty():
-        raise Unsupported(": ".join(["the importer refuses the model", *reasons[:1]]))
-    return placed(net)
-"""
 REFUSALS = (
     "The function/feature is not implemented",
     "Unsupported format or combination of formats",
@@ -40,22 +27,22 @@ REFUSALS = (
 )
 
 
-def calls(spec: Spec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list[Call]:
+def calls(spec: CaseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list[Call]:
     for dtype in sorted(_types(spec, inputs)):
         require_type(dtype, about)
     if spec["op"] == "resize" and spec["layout"] == "NHWC" and inputs[0].ndim > 2:
-        return _of_one_channel(spec, inputs[0], about)
+        return _of_one_channel(cast(ResizeSpec, spec), inputs[0], about)
     stated = models(spec, inputs, open_lengths=False)
-    fetch = _in_version_4(spec, inputs) if release(about) < (5, 0) else ""
-    return [replace(loading(model), route=f"ONNX {model.route}", fetch=fetch) for model in stated]
+    fetch = _fetch_in_version_4(spec, inputs) if release(about) < (5, 0) else ""
+    return [replace(model_call(model), route=f"ONNX {model.route}", fetch=fetch) for model in stated]
 
 
-def _types(spec: Spec, inputs: Sequence[Array]) -> set[str]:
+def _types(spec: CaseSpec, inputs: Sequence[Array]) -> set[str]:
     return {spec["dtype"], spec.get("output_dtype") or spec["dtype"], *(x.dtype.name for x in inputs)}
 
 
-def _in_version_4(spec: Spec, inputs: Sequence[Array]) -> str:
-    """Its tensors are float32 with two or more axes. Returns source that reads other results from one."""
+def _fetch_in_version_4(spec: CaseSpec, inputs: Sequence[Array]) -> str:
+    """Source that restores the output's shape and type: OpenCV 4 gives float32 with two or more axes."""
     if _types(spec, inputs) != {"float32"}:
         raise Unsupported("OpenCV 4 computes in float32 only")
     if spec.get("operation") == "mod":
@@ -70,7 +57,7 @@ def _in_version_4(spec: Spec, inputs: Sequence[Array]) -> str:
     return "\n".join(lines)
 
 
-def _of_one_channel(spec: Spec, image: Array, about: Mapping[str, Any]) -> list[Call]:
+def _of_one_channel(spec: ResizeSpec, image: Array, about: Mapping[str, Any]) -> list[Call]:
     """With one channel, both layouts are the same memory."""
     if image.shape[-1] > 1 or 1 in spec["axes"]:
         raise Unsupported("the importer's Resize takes channels first")
@@ -81,7 +68,7 @@ def _of_one_channel(spec: Spec, image: Array, about: Mapping[str, Any]) -> list[
     ]
 
 
-def loading(model: Model, feed: str = "") -> Call:
+def model_call(model: Model, feed: str = "") -> Call:
     """`feed` is source that sets the net's inputs, where they are not the case's."""
     return model.call(
         build="net = load(model)",

@@ -9,14 +9,25 @@ from typing import Any
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
-from conformance.backends.opencv_dnn.importer import loading
+from conformance.api import Unsupported
+from conformance.backends.opencv_dnn.importer import model_call
 from conformance.core.call import Call
 from conformance.core.tensors import Array
+from conformance.formats.caffe.layers import (
+    OPENCV_ELTWISE_OPERATIONS,
+    OPENCV_OFFSET,
+    OPENCV_PRIOR_BOX_FLAGS,
+    OPENCV_PRIOR_BOX_LISTS,
+    STEP,
+)
 from conformance.formats.common import eager as _eager
 from conformance.formats.common import planes as _planes
 from conformance.formats.common.one_type import require_one_type
 from conformance.formats.common.planes import Convention, Planes
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.prior_box.spec import PriorBoxSpec
+from conformance.reference.resize.spec import ResizeSpec
+from conformance.reference.spec import CaseSpec
 
 SAMPLINGS = (
     # What it computes; `interpolation`, `align_corners` and `half_pixel_centers`.
@@ -30,14 +41,14 @@ SAMPLINGS = (
     (Convention("linear", "align_corners_half_pixel", border="replicate"), "bilinear", True, True),
     (Convention("linear", "half_pixel", border="replicate"), "opencv_linear", False, False),
 )
-OPERATIONS = ("sum", "prod", "div", "min", "max")
-PRIOR_BOX_KEYS = (
-    "feature", "image", "min_size", "max_size", "aspect_ratio", "flip", "width", "height", "order", "step",
-    "offset_h", "offset_w", "normalized_bbox", "clip", "variance",
-)  # fmt: skip
+_PRIOR_BOX_KEYS = (
+    *OPENCV_PRIOR_BOX_LISTS,
+    *OPENCV_PRIOR_BOX_FLAGS,
+    *("feature", "image", "order", "step", "offset_h", "offset_w"),
+)
 
 
-def resize(spec: Spec, adds_layers: bool) -> list[Call]:
+def resize(spec: ResizeSpec, adds_layers: bool) -> list[Call]:
     _require_float32(spec, _planes.KEYS)
     planes = Planes(spec, 2)
     samplings = [flags for convention, *flags in SAMPLINGS if planes.means(convention)]
@@ -78,45 +89,45 @@ def _resize_net(parameters: Mapping[str, Any], adds_layers: bool) -> str:
     return f"net = placed(cv2.dnn.readNetFromCaffe(np.frombuffer({prototxt.encode()!r}, np.uint8)))"
 
 
-def _lengths(spec: Spec, planes: Planes) -> dict[str, float]:
+def _lengths(spec: ResizeSpec, planes: Planes) -> dict[str, float]:
     if not spec["scale"]:
         return dict(zip(("height", "width"), planes.require_size(), strict=True))
     by_lengths = planes.whole or "scale_from" in spec or spec["coordinates"] == "align_corners"
     if not (planes.floored and by_lengths):
         raise Unsupported("the Resize layer floors a zoomed length, and takes its coordinates from that")
     along_y, along_x = map(float, planes.arranged(spec["scale"], 1))
-    return (
-        {"zoom_factor": along_y}
-        if along_y == along_x
-        else {"zoom_factor_y": along_y, "zoom_factor_x": along_x}
-    )
+    if along_y == along_x:
+        return {"zoom_factor": along_y}
+    return {"zoom_factor_y": along_y, "zoom_factor_x": along_x}
 
 
-def eltwise(spec: Spec, inputs: Sequence[Array]) -> Call:
+def eltwise(spec: EltwiseSpec, inputs: Sequence[Array]) -> Call:
     from conformance.formats.onnx.writing.eltwise import activated
     from conformance.formats.onnx.writing.graph import Graph
 
     _require_float32(spec, _eager.KEYS)
     operation, coeff = spec["operation"], spec["coeff"]
-    if operation in ("sub", "mean"):
-        operation, coeff = "sum", [1, -1] if operation == "sub" else [1 / len(inputs)] * len(inputs)
-    if operation not in OPERATIONS or spec["nan"] == "ignore":
-        raise Unsupported(
-            f"the Eltwise layer has no {operation}{' that ignores NaN' * (spec['nan'] == 'ignore')}"
-        )
+    if operation == "sub":
+        operation, coeff = "sum", [1, -1]
+    elif operation == "mean":
+        operation, coeff = "sum", [1 / len(inputs)] * len(inputs)
+    if spec["nan"] == "ignore":
+        raise Unsupported(f"the Eltwise layer has no {operation} that ignores NaN")
+    if operation not in OPENCV_ELTWISE_OPERATIONS:
+        raise Unsupported(f"the Eltwise layer has no {operation}")
     if spec["operation"] == "mean" and spec["channels"] != "same":
         raise Unsupported("the Eltwise layer has one weight for all of an input's channels")
     _require_eltwise_shapes(spec, [x.shape for x in inputs])
-    parameters = {"operation": operation, "output_channels_mode": spec["channels"]}
+    parameters: dict[str, Any] = {"operation": operation, "output_channels_mode": spec["channels"]}
     if coeff:
         parameters["coeff"] = list(map(float, coeff))
     graph = Graph()
     y = graph.unchecked_node("Eltwise", graph.operands(spec, inputs), "float32", parameters)
     y = activated(graph, spec, y)
-    return loading(graph.model("layer", y, inputs[0].shape, shown=f"layer {y.shown}"))
+    return model_call(graph.model("layer", y, inputs[0].shape, shown=f"layer {y.shown}"))
 
 
-def _require_eltwise_shapes(spec: Spec, shapes: list[tuple[int, ...]]) -> None:
+def _require_eltwise_shapes(spec: EltwiseSpec, shapes: list[tuple[int, ...]]) -> None:
     if len({len(shape) for shape in shapes}) > 1 or not 2 <= len(shapes[0]) <= 5:
         raise Unsupported("the Eltwise layer takes inputs of one rank, from 2 to 5")
     if len(set(shapes)) == 1:
@@ -132,35 +143,41 @@ def _require_eltwise_shapes(spec: Spec, shapes: list[tuple[int, ...]]) -> None:
         raise Unsupported("the Eltwise layer broadcasts only one value for each image and channel")
 
 
-def prior_box(spec: Spec) -> Call:
+def prior_box(spec: PriorBoxSpec) -> Call:
     from conformance.formats.onnx.writing.graph import Graph
 
-    _require_float32(spec, PRIOR_BOX_KEYS)
+    _require_float32(spec, _PRIOR_BOX_KEYS)
     if spec["order"] != "max_first" and spec["max_size"] and spec["aspect_ratio"]:
         raise Unsupported("the PriorBox layer puts the large square before the ratios")
-    lists = ("min_size", "max_size", "aspect_ratio", "width", "height", "variance")
-    parameters: dict[str, Any] = {key: list(map(float, spec[key])) for key in lists if spec[key]}
-    parameters |= {key: int(spec[key]) for key in ("flip", "clip", "normalized_bbox")}
-    parameters |= _one_or_each("offset", spec["offset_h"], spec["offset_w"])
-    if spec["step"]:
-        parameters |= _one_or_each("step", spec["step"][:1], spec["step"][1:])
     graph, shapes = Graph(), {name: (1, 1, *spec[name]) for name in ("feature", "image")}
     maps = [graph.declare(name, "float32", shape, "before" in spec) for name, shape in shapes.items()]
-    y = graph.unchecked_node("PriorBox", maps, "float32", parameters)
+    y = graph.unchecked_node("PriorBox", maps, "float32", _prior_box_parameters(spec))
     feed = "\n".join(
         f"net.setInput(np.zeros({shape}, np.float32), {name!r})" for name, shape in shapes.items()
     )
     shown = f"layer {y.shown} with feature {spec['feature']}, image {spec['image']}"
-    return loading(graph.model("layer", y, (2, *spec["feature"]), shown=shown), feed)
+    return model_call(graph.model("layer", y, (2, *spec["feature"]), shown=shown), feed)
 
 
-def _one_or_each(name: str, along_h: list[float], along_w: list[float]) -> dict[str, Any]:
+def _prior_box_parameters(spec: PriorBoxSpec) -> dict[str, Any]:
+    parameters: dict[str, Any] = {
+        key: list(map(float, spec[key])) for key in OPENCV_PRIOR_BOX_LISTS if spec[key]
+    }
+    parameters |= {key: int(spec[key]) for key in OPENCV_PRIOR_BOX_FLAGS}
+    parameters |= _both_or_each(OPENCV_OFFSET, spec["offset_h"], spec["offset_w"])
+    if spec["step"]:
+        parameters |= _both_or_each(STEP, spec["step"][:1], spec["step"][1:])
+    return parameters
+
+
+def _both_or_each(names: Sequence[str], along_h: list[float], along_w: list[float]) -> dict[str, Any]:
+    both, height, width = names
     if along_h == along_w and len(along_h) == 1:
-        return {name: float(along_h[0])}
-    return {f"{name}_h": list(map(float, along_h)), f"{name}_w": list(map(float, along_w))}
+        return {both: float(along_h[0])}
+    return {height: list(map(float, along_h)), width: list(map(float, along_w))}
 
 
-def _require_float32(spec: Spec, keys: Sequence[str]) -> None:
+def _require_float32(spec: CaseSpec, keys: Sequence[str]) -> None:
     require_one_type(spec, keys)
     if spec["dtype"] != "float32":
         raise Unsupported("OpenCV's own layers take float32")

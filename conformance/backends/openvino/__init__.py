@@ -1,37 +1,24 @@
 """OpenVINO's CPU plugin, at a stated inference precision."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.backends.openvino import eltwise, prior_box, resize
 from conformance.core.errors import UserError
 
-_PRECISIONS = {"f32": "float32", "bf16": "bfloat16", "f16": "float16"}
 
-# Left alone, the plugin picks bf16 on the CPUs that have it, so the precision is always stated.
-_PRELUDE = """
-import os
-os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"  # The import itself would send an event.
-import openvino as ov
-from openvino import opset15 as ops
-from openvino.utils.node_factory import NodeFactory
+class _Precision(NamedTuple):
+    dtype: str
+    capability: str
+    """How the plugin's OPTIMIZATION_CAPABILITIES names it."""
 
-core = ov.Core()
 
-def request_for(node, parameters):
-    config = {{"INFERENCE_PRECISION_HINT": {precision!r}}}
-    return core.compile_model(ov.Model(node, parameters), "CPU", config).create_infer_request()
-"""
-_PROBE = """
-if {capability!r} not in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
-    raise Unsupported("this CPU has no {precision}")
-about = {{
-    "version": ov.__version__.partition("-")[0],
-    "device": core.get_property("CPU", "FULL_DEVICE_NAME") + ", {precision}",
-    "precision": {declared!r},
-}}
-"""
+_PRECISIONS = {
+    "f32": _Precision("float32", "FP32"),
+    "bf16": _Precision("bfloat16", "BF16"),
+    "f16": _Precision("float16", "FP16"),
+}
 
 
 class OpenVino(Adapter):
@@ -51,14 +38,13 @@ class OpenVino(Adapter):
         return {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4000:glibc.malloc.top_pad=67108864"}
 
     def prelude(self) -> str:
-        return _PRELUDE.format(precision=self.precision)
+        return f"inference_precision = {self.precision!r}\n" + worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
-        return _PROBE.format(
-            precision=self.precision,
-            capability={"f32": "FP32", "bf16": "BF16", "f16": "FP16"}[self.precision],
-            declared={} if self.precision == "f32" else {"intermediate": _PRECISIONS[self.precision]},
-        )
+        dtype, capability = _PRECISIONS[self.precision]
+        declared = {} if dtype == "float32" else {"intermediate": dtype}
+        settings = f"capability = {capability!r}\ndeclared_precision = {declared!r}\n"
+        return settings + worker_source(__package__, "worker_probe.py")
 
     resize = staticmethod(resize.calls)
     eltwise = staticmethod(eltwise.calls)

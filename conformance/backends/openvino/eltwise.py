@@ -5,29 +5,23 @@ from functools import reduce
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
-from conformance.backends.openvino.model import Model
+from conformance.api import Unsupported
+from conformance.backends.openvino.model import ModelSource
 from conformance.core.call import Call
-from conformance.core.tensors import FLOATS, INTEGERS, Array
+from conformance.core.tensors import INTEGERS, Array
 from conformance.formats.common import eager as _eager
 from conformance.formats.common.one_type import require_one_type
+from conformance.formats.openvino.operations import COMPARISONS, ON_BOOL, ON_FLOATS, ON_INTEGERS
+from conformance.reference.eltwise.spec import EltwiseSpec
 
-_OPS = {
-    "sum": "add", "sub": "subtract", "prod": "multiply", "div": "divide", "min": "minimum", "max": "maximum",
-    "pow": "power", "mod": "floor_mod", "fmod": "mod", "squared_diff": "squared_difference", "prelu": "prelu",
-    "shift_left": "bitwise_left_shift", "shift_right": "bitwise_right_shift",
-    **{name: name for name in ("bitwise_and", "bitwise_or", "bitwise_xor")},
-}  # fmt: skip
-_COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
-_LOGICAL = ("logical_and", "logical_or", "logical_xor")
 # `ops.divide` always sets m_pythondiv, which rounds integers down.
 _TRUNCATING_DIVIDE = 'NodeFactory().create("Divide", [{}, {}], {{"m_pythondiv": False}})'
 _ACTIVATIONS = {"relu": "ops.relu({})", "relu6": "ops.clamp({}, 0, 6)", "clamp": "ops.clamp({}, {}, {})"}
 
 
-def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
+def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     require_one_type(spec, _eager.KEYS)
-    model, shapes = Model(), [x.shape for x in inputs]
+    model, shapes = ModelSource(), [x.shape for x in inputs]
     if spec["operation"] == "prelu":
         if np.broadcast_shapes(*shapes) != shapes[0]:
             raise Unsupported("PRelu broadcasts its slope only")
@@ -43,21 +37,20 @@ def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
     node = reduce(binary.format, operands)
     if "activation" in spec:
         node = _ACTIVATIONS[spec["activation"]].format(node, *spec.get("clamp", ()))
-    dtype = "bool" if spec["operation"] in _COMPARISONS else spec["dtype"]
+    dtype = "bool" if spec["operation"] in COMPARISONS else spec["dtype"]
     yield model.call(route, node, dtype, composed=len(operands) > 2 or "activation" in spec)
 
 
 def _binary(operation: str, dtype: str) -> tuple[str, str]:
-    """The route, and source with `{}` for each operand."""
-    names = {name: name for name in _COMPARISONS}
+    """Returns the route, and source with `{}` for each operand."""
+    if dtype in INTEGERS and operation == "div":
+        return "divide", _TRUNCATING_DIVIDE
     if dtype == "bool":
-        names |= {name: name for name in (*_LOGICAL, "bitwise_and", "bitwise_or", "bitwise_xor")}
+        names = ON_BOOL
+    elif dtype in INTEGERS:
+        names = ON_INTEGERS
     else:
-        names |= _OPS
-    if dtype in INTEGERS:
-        if operation == "div":
-            return "divide", _TRUNCATING_DIVIDE
-        names["floor_div"] = "divide"
-    if operation not in names or (operation == "prelu" and dtype not in FLOATS):
+        names = ON_FLOATS
+    if operation not in names:
         raise Unsupported(f"has no {operation} of {dtype}")
     return names[operation], f"ops.{names[operation]}({{}}, {{}})"

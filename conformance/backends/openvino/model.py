@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.core.tensors import Array
-
-TYPES = {
-    "float64": "f64", "float32": "f32", "float16": "f16", "bfloat16": "bf16", "bool": "boolean",
-    "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64",
-    "uint8": "u8", "uint16": "u16", "uint32": "u32", "uint64": "u64",
-}  # fmt: skip
+from conformance.formats.openvino.operations import TYPES
+from conformance.reference.spec import CaseSpec
 
 
 @dataclass
-class Model:
-    """Its inputs are the nodes `in0`, `in1`, ..."""
+class ModelSource:
+    """The source that builds a model. The model's inputs are the nodes `in0`, `in1`, ..."""
 
     lines: list[str] = field(default_factory=list)
     feeds: dict[str, str] = field(default_factory=dict)
@@ -28,8 +24,8 @@ class Model:
         self.feeds[name] = tensor
         return name
 
-    def case_input(self, spec: Spec, position: int, x: Array, shape: Sequence[int]) -> str:
-        """`before` steps share a model, so there the lengths are left open."""
+    def case_input(self, spec: CaseSpec, position: int, x: Array, shape: Sequence[int]) -> str:
+        """Adds a node for an input of the case. `before` steps share a model, so their lengths stay open."""
         described, dtype = spec["inputs"][position], x.dtype.name
         if "quant" in described:
             raise Unsupported("has no quantized tensors: its quantized models round through FakeQuantize")
@@ -45,14 +41,17 @@ class Model:
         return name
 
     def call(self, route: str, node: str, dtype: str, composed: bool = False, batched: bool = False) -> Call:
-        # NumPy has no bfloat16, so OpenVINO labels those bits float16.
-        view = ".view(x0.dtype)" * (dtype == "bfloat16")
+        output = "request.get_output_tensor().data"
+        if dtype == "bfloat16":
+            output += ".view(x0.dtype)"  # NumPy has no bfloat16, so OpenVINO labels those bits float16.
+        if batched:
+            output += "[None]"
         return Call(
             route,
             build="\n".join([*self.lines, f"request = request_for({node}, [{', '.join(self.feeds)}])"]),
             feed=f"request.set_input_tensors(dict(enumerate([{', '.join(self.feeds.values())}])))",
             run="request.infer(share_outputs=True)",
-            fetch=f"y = request.get_output_tensor().data{view}{'[None]' * batched}.copy()",
+            fetch=f"y = {output}.copy()",
             data=self.data,
             shown=node,
             composed=composed,
@@ -62,8 +61,6 @@ class Model:
 def _tensor(array: str, dtype: str, shape: Sequence[int], given: Sequence[int]) -> str:
     if dtype == "bfloat16":
         return f"ov.Tensor({array}.view(np.uint16), {list(shape)}, ov.Type.bf16)"
-    return (
-        f"ov.Tensor({array})"
-        if tuple(shape) == tuple(given)
-        else f"ov.Tensor({array}.reshape({tuple(shape)}))"
-    )
+    if tuple(shape) != tuple(given):
+        return f"ov.Tensor({array}.reshape({tuple(shape)}))"
+    return f"ov.Tensor({array})"

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from conformance.api import Spec, Unsupported
-from conformance.backends.openvino.model import Model
+from conformance.api import Unsupported
+from conformance.backends.openvino.model import ModelSource
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 from conformance.formats.common import composed_priors as _composed_priors
 from conformance.formats.common.one_type import require_one_type
+from conformance.formats.openvino.operations import CLUSTERED_LISTS, MAX_FIRST, PRIOR_BOX_LISTS
+from conformance.reference.prior_box.spec import PriorBoxSpec
 
-_LISTS = ("min_size", "max_size", "aspect_ratio", "fixed_size", "fixed_ratio", "density")
 
-
-def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
+def calls(spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     require_one_type(spec, _composed_priors.KEYS)
     if spec["dtype"] != "float32" or not spec["normalized_bbox"]:
         raise Unsupported("its boxes are normalized float32")
@@ -22,16 +23,16 @@ def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
     attributes = {
         "offset": float(spec["offset_h"][0]),
         "clip": spec["clip"],
-        "variance": _floats(spec, "variance"),
+        "variance": _floats(spec["variance"]),
     }
-    name, own = _clustered(spec) if spec["width"] else _caffe(spec)
+    name, own = _clustered(spec) if spec["width"] else _from_sizes_and_ratios(spec)
     sizes = [f"np.int64({spec[key]})" for key in ("feature", "image")]
 
-    model = Model()
+    model = ModelSource()
     parameters = [model.parameter([2], "int64", f"ov.Tensor({size})") for size in sizes]
     # With constant shapes, as in any static model, other code computes the boxes at compile time.
     constants = [f"ops.constant({size})" for size in sizes]
-    for route, graph, shapes in ((name, model, parameters), (f"{name} folded", Model(), constants)):
+    for route, graph, shapes in ((name, model, parameters), (f"{name} folded", ModelSource(), constants)):
         call = graph.call(
             route, f"ops.{name}({', '.join(shapes)}, {attributes | own})", "float32", batched=True
         )
@@ -39,29 +40,28 @@ def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
         yield replace(call, isolated=len(own.get("fixed_ratio", ())) > 1)
 
 
-def _caffe(spec: Spec) -> tuple[str, Spec]:
+def _from_sizes_and_ratios(spec: PriorBoxSpec) -> tuple[str, dict[str, Any]]:
     step_h, step_w = spec["step"] or (0, 0)
     if step_h != step_w:
         raise Unsupported("PriorBox has one step for both axes")
     if not step_h and spec["offset_h"] != [0.5]:
         raise Unsupported("without a step, PriorBox puts boxes at the centres of cells")
     return "prior_box", {
-        **{key: _floats(spec, key) for key in _LISTS if spec.get(key)},
+        **{key: _floats(spec[key]) for key in PRIOR_BOX_LISTS if spec.get(key)},
         "step": float(step_h),
         "flip": spec["flip"],
         "scale_all_sizes": spec.get("scale_all_sizes", True),
-        "min_max_aspect_ratios_order": spec["order"] == "max_first",
+        MAX_FIRST: spec["order"] == "max_first",
     }
 
 
-def _clustered(spec: Spec) -> tuple[str, Spec]:
+def _clustered(spec: PriorBoxSpec) -> tuple[str, dict[str, Any]]:
     if not spec["offset_h"][0]:
         raise Unsupported("PriorBoxClustered needs a positive offset")
     step_h, step_w = map(float, spec["step"] or (0, 0))
-    # The specification's names; those in the Python docstring (widths, step_widths) are never read.
-    sizes = {key: _floats(spec, key) for key in ("width", "height")}
+    sizes = {key: _floats(spec[key]) for key in CLUSTERED_LISTS}
     return "prior_box_clustered", {**sizes, "step_h": step_h, "step_w": step_w}
 
 
-def _floats(spec: Spec, key: str) -> list[float]:
-    return [float(number) for number in spec[key]]
+def _floats(numbers: Sequence[float]) -> list[float]:
+    return [float(number) for number in numbers]

@@ -2,36 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
-from conformance.api import Spec, Unsupported
-from conformance.backends.openvino.model import Model
+from conformance.api import Unsupported
+from conformance.backends.openvino.model import ModelSource
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, Array, layout_axes
 from conformance.formats.common.one_type import require_one_type
+from conformance.formats.openvino.operations import INTERPOLATE_COORDINATES, LINEAR_ONNX_AXES, PILLOW_AXES
+from conformance.reference.resize.spec import ResizeSpec
 
 _KEYS = (
     "mode", "size", "scale", "axes", "coordinates", "roi", "rounding", "border", "border_value",
     "cubic_a", "lobes", "antialias", "aspect", "scale_from", "intermediate",
 )  # fmt: skip
-_COORDINATES = ("half_pixel", "pytorch_half_pixel", "asymmetric", "tf_half_pixel_for_nn", "align_corners")
-# The axes that the specification allows these modes, by rank.
-_ONNX_AXES = {2: [[0, 1]], 3: [[0, 1, 2]], 4: [[2, 3], [1, 2]], 5: [[2, 3, 4], [1, 2, 3]]}
-_PILLOW_AXES = {4: [[2, 3], [1, 2]]}
 
 
-def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
+def calls(spec: ResizeSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     require_one_type(spec, _KEYS)
-    [x], model = inputs, Model()
+    [x], model = inputs, ModelSource()
     image = model.case_input(spec, 0, x, x.shape)
     if spec["aspect"] != "stretch":
         raise Unsupported("has no aspect policy")
     if spec["dtype"] == "bool":
         raise Unsupported("Interpolate takes numbers, not bool")
     axes = [layout_axes(x.ndim, spec["layout"]).index(axis) for axis in spec["axes"]]
-    kind, dtype, values = (
-        ("sizes", "int64", spec["size"]) if spec["size"] else ("scales", "float32", spec["scale"])
-    )
-    target = f"np.{dtype}({values})"
+    if spec["size"]:
+        kind, dtype, target = "sizes", "int64", f"np.int64({spec['size']})"
+    else:
+        kind, dtype, target = "scales", "float32", f"np.float32({spec['scale']})"
     if "before" in spec:
         target = model.parameter([len(axes)], dtype, f"ov.Tensor({target})")
 
@@ -42,27 +41,32 @@ def calls(spec: Spec, inputs: Sequence[Array]) -> Iterator[Call]:
         return
     modes = dict(_modes(spec, x.ndim, sorted(axes))) | dict(_pillow_modes(spec, x.ndim, sorted(axes)))
     if not modes:
-        keys = ("coordinates", "border", "scale_from", "intermediate")
-        stated = ", ".join(f"{key} {spec[key]}" for key in keys if key in spec)
-        raise Unsupported(f"has no {'antialiased ' * spec['antialias']}{spec['mode']} with {stated}")
+        raise _declined(spec)
     for mode, attributes in modes.items():
         keywords = "".join(f", {key}={value!r}" for key, value in attributes.items())
         node = f"ops.interpolate({image}, {target}, {mode!r}, {kind!r}{keywords}, axes=np.int64({axes}))"
         yield model.call(mode, node, spec["dtype"])
 
 
-def _modes(spec: Spec, rank: int, axes: list[int]) -> Iterator[tuple[str, Spec]]:
-    """Each `mode` of Interpolate that computes the case, with its attributes."""
+def _declined(spec: ResizeSpec) -> Unsupported:
+    keys = ("coordinates", "border", "scale_from", "intermediate")
+    stated = ", ".join(f"{key} {spec.get(key)}" for key in keys if key in spec)
+    mode = f"antialiased {spec['mode']}" if spec["antialias"] else spec["mode"]
+    return Unsupported(f"has no {mode} with {stated}")
+
+
+def _modes(spec: ResizeSpec, rank: int, axes: list[int]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yields each `mode` of Interpolate that computes the case, with its attributes."""
     mode, border, antialias = spec["mode"], spec["border"], spec["antialias"]
-    if spec["coordinates"] not in _COORDINATES or "intermediate" in spec:
+    if spec["coordinates"] not in INTERPOLATE_COORDINATES or "intermediate" in spec:
         return
-    if "scale_from" in spec and not _whole(spec):
+    if "scale_from" in spec and not _has_whole_lengths(spec):
         return
     rule = {"coordinate_transformation_mode": spec["coordinates"]}
     replicates, excludes = border in ("replicate", "undefined"), border in ("exclude", "undefined")
     if mode == "nearest":
         yield "nearest", {**rule, "nearest_mode": spec["rounding"]}
-    if mode == "linear" and replicates and not antialias and axes in _ONNX_AXES.get(rank, ()):
+    if mode == "linear" and replicates and not antialias and axes in LINEAR_ONNX_AXES.get(rank, ()):
         yield "linear_onnx", rule
     # Without antialias, dropping the tap outside is replicating, until both taps are outside.
     same_borders = not antialias and spec["coordinates"] != "tf_half_pixel_for_nn"
@@ -72,13 +76,13 @@ def _modes(spec: Spec, rank: int, axes: list[int]) -> Iterator[tuple[str, Spec]]
         yield "cubic", {**rule, "cube_coeff": float(spec["cubic_a"])}
 
 
-def _pillow_modes(spec: Spec, rank: int, axes: list[int]) -> Iterator[tuple[str, Spec]]:
+def _pillow_modes(spec: ResizeSpec, rank: int, axes: list[int]) -> Iterator[tuple[str, dict[str, Any]]]:
     """As in Pillow, the step comes from the lengths, and 8-bit values saturate between the passes."""
     if not spec["antialias"] or spec["border"] not in ("exclude", "undefined"):
         return
-    if spec["coordinates"] != "half_pixel" or axes not in _PILLOW_AXES.get(rank, ()):
+    if spec["coordinates"] != "half_pixel" or axes not in PILLOW_AXES.get(rank, ()):
         return
-    if "scale_from" not in spec and not _whole(spec):
+    if "scale_from" not in spec and not _has_whole_lengths(spec):
         return
     if spec["mode"] == "linear":
         yield "bilinear_pillow", {}
@@ -86,7 +90,7 @@ def _pillow_modes(spec: Spec, rank: int, axes: list[int]) -> Iterator[tuple[str,
         yield "bicubic_pillow", {"cube_coeff": float(spec["cubic_a"])}
 
 
-def _whole(spec: Spec) -> bool:
+def _has_whole_lengths(spec: ResizeSpec) -> bool:
     """Whether the scale and the ratio of the lengths are one number."""
     lengths = [spec["inputs"][0]["shape"][axis] for axis in spec["axes"]]
     return not any(

@@ -7,15 +7,26 @@ from typing import Any
 
 from conformance.api import Unsupported
 from conformance.core.errors import UserError
+from conformance.formats.caffe.layers import (
+    ELTWISE_OPERATIONS,
+    IMAGE_SIZE,
+    PRIOR_BOX_FLAGS,
+    PRIOR_BOX_LISTS,
+    STEP,
+)
 from conformance.formats.caffe.prototxt import Message, read_prototxt
 from conformance.formats.caffe.shapes import FOLLOWED, Shape, known_fields, top_shapes
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated
 from conformance.formats.request import Declared, Request, is_whole
 from conformance.ops import make_case
 
-_LISTS = ("min_size", "max_size", "aspect_ratio", "variance")
-_PRIOR_BOX = {*_LISTS, "flip", "clip", "offset", "img_size", "img_h", "img_w", "step", "step_h", "step_w"}
-_OPERATIONS = {"PROD": "prod", "SUM": "sum", "MAX": "max", 0: "prod", 1: "sum", 2: "max"}
+_PRIOR_BOX_SCALARS = (*PRIOR_BOX_FLAGS, "offset")
+_PRIOR_BOX = {*PRIOR_BOX_LISTS, *_PRIOR_BOX_SCALARS, *IMAGE_SIZE, *STEP}
+_OPERATIONS = {
+    spelling: operation
+    for number, operation in enumerate(ELTWISE_OPERATIONS)
+    for spelling in (operation.upper(), number)
+}
 _WEIGHTED = "its second operand is in the .caffemodel file"
 _BROADCASTING = {"scale": "prod", "bias": "sum"}
 _OTHERS = (
@@ -123,10 +134,10 @@ class _Net:
     def _prior_box(self, layer: Message) -> Entry:
         given, bottoms = known_fields(layer, "prior_box_param", _PRIOR_BOX), layer.every("bottom")
         entry = {"op": "prior_box", "feature": self._shape(bottoms[0])[2:]}
-        entry["image"] = _both_or_each(given, "img_size", "img") or self._shape(bottoms[1])[2:]
-        entry |= {key: given.every(key) for key in _LISTS if given.every(key)}
-        entry |= {key: given.one(key) for key in ("flip", "clip", "offset") if given.every(key)}
-        if step := _both_or_each(given, "step", "step"):
+        entry["image"] = _both_or_each(given, *IMAGE_SIZE) or self._shape(bottoms[1])[2:]
+        entry |= {key: given.every(key) for key in PRIOR_BOX_LISTS if given.every(key)}
+        entry |= {key: given.one(key) for key in _PRIOR_BOX_SCALARS if given.every(key)}
+        if step := _both_or_each(given, *STEP):
             entry["step"] = step
         if any(size % 1 for size in (*given.every("min_size"), *given.every("max_size"))):
             self.reading.note("Fractional box sizes stand as written; SSD's own Caffe layer truncates them.")
@@ -160,12 +171,12 @@ def _lined_up(parameters: Message, first: Shape, second: Shape) -> list[Shape]:
     return [first, second + [1] * (len(first) - axis - len(second))]
 
 
-def _both_or_each(given: Message, both: str, each: str) -> list[Any] | None:
-    pair = [given.one(f"{each}_{axis}") for axis in "hw"]
+def _both_or_each(given: Message, both: str, height: str, width: str) -> list[Any] | None:
+    pair = [given.one(height), given.one(width)]
     if pair == [None, None]:
         return [given.one(both)] * 2 if given.every(both) else None
     if None in pair or given.every(both):
-        raise Unsupported(f"Caffe needs either {both}, or {each}_h and {each}_w")
+        raise Unsupported(f"Caffe needs either {both}, or {height} and {width}")
     return pair
 
 

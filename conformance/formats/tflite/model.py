@@ -7,44 +7,11 @@ from typing import Any
 from conformance.api import Unsupported
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated, without_own_dtype
 from conformance.formats.request import Request
-from conformance.formats.tflite.eltwise import OPS
+from conformance.formats.tflite.eltwise import ACTIVATIONS, KEEP_CODES, OPERATIONS
+from conformance.formats.tflite.resize import FLAGS, RESIZES
 from conformance.formats.tflite.tensors import Key, Tensors, listed, names_of, text
 from conformance.ops.eltwise.case import PREDICATES
 
-_OPERATIONS = {op.name: operation for operation, op in OPS.items()} | {
-    "ADD_N": "sum",
-    "STABLEHLO_ADD": "sum",
-    "STABLEHLO_SUBTRACT": "sub",
-    "STABLEHLO_MULTIPLY": "prod",
-    "STABLEHLO_DIVIDE": "div",
-    "STABLEHLO_MINIMUM": "min",
-    "STABLEHLO_MAXIMUM": "max",
-    "STABLEHLO_POWER": "pow",
-    "STABLEHLO_REMAINDER": "fmod",
-    "STABLEHLO_AND": "bitwise_and",
-    "STABLEHLO_OR": "bitwise_or",
-    "STABLEHLO_SHIFT_LEFT": "shift_left",
-}
-_RESIZES: dict[str, dict[tuple[bool, bool], tuple[str, ...]]] = {
-    # By align_corners and half_pixel_centers: the mode, the coordinates and the rounding.
-    "RESIZE_BILINEAR": {
-        (False, False): ("linear", "asymmetric"),
-        (True, False): ("linear", "align_corners"),
-        (False, True): ("linear", "half_pixel"),
-    },
-    "RESIZE_NEAREST_NEIGHBOR": {
-        (False, False): ("nearest", "asymmetric", "floor"),
-        (True, False): ("nearest", "align_corners", "round_prefer_ceil"),
-        (False, True): ("nearest", "half_pixel", "round_prefer_ceil"),
-        (True, True): ("nearest", "align_corners_half_pixel_for_nn", "round_prefer_ceil"),
-    },
-}
-_ACTIVATIONS: dict[str, Entry] = {
-    "NONE": {},
-    "RELU": {"activation": "relu"},
-    "RELU6": {"activation": "relu6"},
-    "RELU_N1_TO_1": {"activation": "clamp", "clamp": [-1, 1]},
-}
 _UNSTATED = {
     "CUSTOM": CUSTOM,
     "STABLEHLO_CUSTOM_CALL": CUSTOM,
@@ -61,15 +28,15 @@ def read(request: Request, running: Callable[[], None]) -> Reading:
     operands, parameters = set[Key](), set[Key]()
     for graph, operator in tensors.operators():
         keys = [(graph, index) for index in listed(operator.inputs) if index >= 0]
-        if tensors.kind(operator) in _RESIZES:
+        if tensors.kind(operator) in RESIZES:
             operands.update(keys[:1])
             parameters.update(keys[1:])
-        elif tensors.kind(operator) in _OPERATIONS:
+        elif tensors.kind(operator) in OPERATIONS:
             operands.update(keys)
     tensors.resolve(operands, parameters, running)
     for position, (graph, operator) in enumerate(tensors.operators()):
         kind = tensors.kind(operator)
-        if kind not in _RESIZES | _OPERATIONS | _UNSTATED:
+        if kind not in RESIZES | OPERATIONS | _UNSTATED:
             reading.others += 1
             continue
         inputs, outputs = (
@@ -81,7 +48,7 @@ def read(request: Request, running: Callable[[], None]) -> Reading:
             custom = text(tensors.model.operatorCodes[operator.opcodeIndex].customCode)
             reading.nodes.append(Node(name, custom or kind or "unknown", reason=_UNSTATED[kind]))
             continue
-        translate = partial(_resize if kind in _RESIZES else _eltwise, tensors, operator, inputs, outputs)
+        translate = partial(_resize if kind in RESIZES else _eltwise, tensors, operator, inputs, outputs)
         result = tensors.shape(outputs[0]) if outputs else None
         reading.nodes.append(stated(name, kind, translate, result and _channels_first(result)))
     return reading
@@ -115,10 +82,12 @@ def _typed(tensors: Tensors, inputs: Sequence[Key], output: Key, same_quant: boo
 
 def _resize(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Sequence[Key]) -> Entry:
     options = operator.builtinOptions
-    flags = (bool(options.alignCorners), bool(options.halfPixelCenters)) if options else (False, False)
-    if not (convention := _RESIZES[tensors.kind(operator)].get(flags)):
+    flags = tuple(flag for flag in FLAGS if options and getattr(options, flag))
+    if not (convention := RESIZES[tensors.kind(operator)].conventions.get(flags)):
         raise Unsupported("LiteRT refuses align_corners together with half_pixel_centers")
-    entry = {"op": "resize", **dict(zip(("mode", "coordinates", "rounding"), convention, strict=False))}
+    entry: Entry = {"op": "resize", "mode": convention.mode, "coordinates": convention.coordinates}
+    if convention.rounding:
+        entry["rounding"] = convention.rounding
     entry |= _typed(tensors, inputs[:1], outputs[0], same_quant=True)
     if "layout" not in entry:
         raise Unsupported("its input does not have four axes")
@@ -126,12 +95,12 @@ def _resize(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Seq
 
 
 def _eltwise(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Sequence[Key]) -> Entry:
-    operation = _OPERATIONS[tensors.kind(operator)]
+    operation = OPERATIONS[tensors.kind(operator)]
     code = getattr(operator.builtinOptions, "fusedActivationFunction", 0)
     activation = names_of(tensors.schema.ActivationFunctionType).get(code, str(code))
-    if activation not in _ACTIVATIONS:
+    if activation not in ACTIVATIONS:
         raise Unsupported(f"no case has its fused activation, {activation}")
-    entry = _typed(tensors, inputs, outputs[0], same_quant=operation in ("min", "max"))
+    entry = _typed(tensors, inputs, outputs[0], same_quant=operation in KEEP_CODES)
     if (tensors.dtype(outputs[0]) == "bool") != (operation in PREDICATES or entry["dtype"] == "bool"):
         raise Unsupported(f"its output has type {tensors.dtype(outputs[0])}")
-    return {"op": "eltwise", "operation": operation} | entry | _ACTIVATIONS[activation]
+    return {"op": "eltwise", "operation": operation} | entry | ACTIVATIONS[activation]

@@ -10,16 +10,17 @@ from onnx import NodeProto
 from conformance.api import Unsupported
 from conformance.core.tensors import FLOATS
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated, without_own_dtype
-from conformance.formats.onnx.reading.eltwise import OPERATIONS, eltwise_entry
+from conformance.formats.onnx.eltwise import OPERATIONS
+from conformance.formats.onnx.reading.eltwise import eltwise_entry
 from conformance.formats.onnx.reading.graph import FlatGraph, is_standard
 from conformance.formats.onnx.reading.prior_box import DIALECTS, prior_box_entry
 from conformance.formats.onnx.reading.quantization import Quantization
 from conformance.formats.onnx.reading.resize import resize_entry
 from conformance.formats.onnx.reading.tensors import Tensors
+from conformance.formats.onnx.resize import OP_TYPES as RESIZES
 from conformance.formats.request import FROM_A_RUN, Request
 from conformance.ops.eltwise.case import NOT_QUANTIZED, PREDICATES
 
-_RESIZES = ("Resize", "Upsample")
 _QLINEAR = {"QLinearAdd": "sum", "QLinearMul": "prod"}
 
 
@@ -37,7 +38,7 @@ class _Reader:
     def read(self, running: Callable[[], None]) -> Reading:
         operands, parameters = set[str](), set[str]()
         for node in (placed.node for placed in self.graph.nodes if self._translator(placed.node)):
-            own = node.input[:1] if node.op_type in _RESIZES else node.input
+            own = node.input[:1] if node.op_type in RESIZES else node.input
             operands.update(own, self.quantization.around(node, own))
             parameters.update(node.input[len(own) :])
         self.tensors.resolve(operands - {""}, parameters - {""}, running)
@@ -64,7 +65,7 @@ class _Reader:
             return self._prior_box
         if node.domain == "com.microsoft" and node.op_type in _QLINEAR:
             return self._qlinear
-        if not node.domain and node.op_type in _RESIZES:
+        if not node.domain and node.op_type in RESIZES:
             return self._resize
         return self._eltwise if not node.domain and node.op_type in OPERATIONS else None
 

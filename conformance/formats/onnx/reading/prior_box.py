@@ -1,30 +1,43 @@
 """ONNX has no prior-box op. These are the custom nodes that OpenVINO and OpenCV define for it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from onnx import NodeProto, helper
+from onnx import NodeProto
 
 from conformance.api import Unsupported
+from conformance.formats.caffe.layers import (
+    OPENCV_OFFSET,
+    OPENCV_PRIOR_BOX_FLAGS,
+    OPENCV_PRIOR_BOX_LISTS,
+    STEP,
+)
 from conformance.formats.nodes import Entry, as_typed
+from conformance.formats.onnx.reading.graph import attributes
+from conformance.formats.openvino.operations import CLUSTERED_LISTS, MAX_FIRST, PRIOR_BOX_LISTS
 
 _OPENVINO = "org.openvinotoolkit"
-_SIZES = ("min_size", "max_size", "aspect_ratio")
-_DENSE = ("fixed_size", "fixed_ratio", "density")
-_STEPS = ("step", "step_h", "step_w")
-_FLAGS = ("flip", "clip", "normalized_bbox", "scale_all_sizes")
-_RATIOS_LAST = "min_max_aspect_ratios_order"
+_FLAGS = (*OPENCV_PRIOR_BOX_FLAGS, "scale_all_sizes")
 
-DIALECTS: dict[tuple[str, str], tuple[Entry, tuple[str, ...]]] = {
-    # By domain and op: the defaults, and the attributes that have none.
-    (_OPENVINO, "PriorBox"): (
-        {"flip": 0, "clip": 0, "offset": 0, "scale_all_sizes": 1, _RATIOS_LAST: 1},
-        (*_SIZES, *_DENSE, "step", "variance"),
+
+class Dialect(NamedTuple):
+    defaults: Entry
+    others: tuple[str, ...]
+    """The attributes that have no default."""
+
+
+DIALECTS = {
+    # By domain and op.
+    (_OPENVINO, "PriorBox"): Dialect(
+        {"flip": 0, "clip": 0, "offset": 0, "scale_all_sizes": 1, MAX_FIRST: 1},
+        (*PRIOR_BOX_LISTS, "step", "variance"),
     ),
-    (_OPENVINO, "PriorBoxClustered"): ({"clip": 0, "offset": 0}, ("width", "height", *_STEPS, "variance")),
-    ("", "PriorBox"): (
+    (_OPENVINO, "PriorBoxClustered"): Dialect(
+        {"clip": 0, "offset": 0}, (*CLUSTERED_LISTS, *STEP, "variance")
+    ),
+    ("", "PriorBox"): Dialect(
         {"flip": 1, "clip": 1, "offset": 0.5, "normalized_bbox": 1},
-        (*_SIZES, "width", "height", *_STEPS, "offset_h", "offset_w", "variance"),
+        (*OPENCV_PRIOR_BOX_LISTS, *STEP, *OPENCV_OFFSET),
     ),
 }
 
@@ -32,7 +45,7 @@ DIALECTS: dict[tuple[str, str], tuple[Entry, tuple[str, ...]]] = {
 def prior_box_entry(node: NodeProto, feature: Sequence[int], image: Sequence[int]) -> Entry:
     """`feature` and `image` are the shapes of the node's two inputs."""
     defaults, others = DIALECTS[node.domain, node.op_type]
-    given = {attribute.name: _typed(helper.get_attribute_value(attribute)) for attribute in node.attribute}
+    given = {name: _typed(value) for name, value in attributes(node).items()}
     if unknown := sorted(given.keys() - {*defaults, *others}):
         raise Unsupported(f"its attribute {unknown[0]} has no known meaning")
     if len(feature) != 4 or len(image) != 4:
@@ -42,9 +55,9 @@ def prior_box_entry(node: NodeProto, feature: Sequence[int], image: Sequence[int
     entry |= {flag: bool(entry[flag]) for flag in _FLAGS if flag in entry}
     if "offset_h" in entry:
         del entry["offset"]
-    if not entry.pop(_RATIOS_LAST, 1):
+    if not entry.pop(MAX_FIRST, 1):
         entry["order"] = "ratios_first"
-    step, *steps = (entry.pop(key, 0) for key in _STEPS)
+    step, *steps = (entry.pop(key, 0) for key in STEP)
     steps = [own or step for own in steps]
     if node.domain == _OPENVINO and node.op_type == "PriorBox" and step <= 0:
         if entry["offset"] != 0.5 or not entry["scale_all_sizes"]:

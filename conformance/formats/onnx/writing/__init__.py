@@ -3,23 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from conformance.api import Spec, Unsupported
 from conformance.core.tensors import Array
+from conformance.reference.eltwise.spec import EltwiseSpec
+from conformance.reference.prior_box.spec import PriorBoxSpec
+from conformance.reference.resize.spec import ResizeSpec
+from conformance.reference.spec import CaseSpec
 
 if TYPE_CHECKING:
     from conformance.formats.onnx.writing.graph import Model
 
 
-def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool = True) -> list[Model]:
-    """Each way that ONNX states the case, the newest or plainest first. Raises `Unsupported` if none.
+def models(spec: CaseSpec | Spec, inputs: Sequence[Array], open_lengths: bool = True) -> list[Model]:
+    """Returns a model for each way that ONNX states the case, the newest or plainest first.
 
     `inputs` are in the case's layout. `open_lengths` lets a `before` sequence feed its output lengths.
+    Raises `Unsupported` if there is no way.
     """
     from conformance.formats.onnx.writing import eltwise, prior_box, resize
 
-    writers = {"resize": resize.models, "eltwise": eltwise.models, "prior_box": prior_box.models}
-    if spec["op"] not in writers:
-        raise Unsupported(f"ONNX has no {spec['op']}")
-    return writers[spec["op"]](spec, inputs, open_lengths)
+    match spec["op"]:
+        case "resize":
+            return resize.models(cast(ResizeSpec, spec), inputs, open_lengths)
+        case "eltwise":
+            return eltwise.models(cast(EltwiseSpec, spec), inputs)
+        case "prior_box":
+            return prior_box.models(cast(PriorBoxSpec, spec))
+    raise Unsupported(f"ONNX has no {spec['op']}")

@@ -1,58 +1,34 @@
 """Eltwise as ONNX's arithmetic, comparison, logical and bitwise operators."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial, reduce
-from typing import Any, NamedTuple
+from typing import get_args
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.tensors import FLOATS, INTEGERS, Array
 from conformance.formats.common.eager import KEYS, require_broadcast, weights
 from conformance.formats.common.keys import require_known
+from conformance.formats.onnx.eltwise import BINARY, VARIADIC, Operator
 from conformance.formats.onnx.writing.graph import Graph, Model, Value
+from conformance.reference.eltwise.spec import Comparison, EltwiseSpec, Logical
 
-BINARY = {
-    "sum": "Add",
-    "sub": "Sub",
-    "prod": "Mul",
-    "div": "Div",
-    "pow": "Pow",
-    "mod": "Mod",
-    "fmod": "Mod",
-    "prelu": "PRelu",
-    "bitwise_and": "BitwiseAnd",
-    "bitwise_or": "BitwiseOr",
-    "bitwise_xor": "BitwiseXor",
-    "shift_left": "BitShift",
-    "shift_right": "BitShift",
+# ONNX takes bool in none of these operators, and on bool each equals a logical one.
+_ON_BOOL = {
+    "min": "logical_and",
+    "max": "logical_or",
+    "bitwise_and": "logical_and",
+    "bitwise_or": "logical_or",
+    "bitwise_xor": "logical_xor",
 }
-ATTRIBUTES: dict[str, dict[str, Any]] = {
-    "fmod": {"fmod": 1},
-    "shift_left": {"direction": "LEFT"},
-    "shift_right": {"direction": "RIGHT"},
-}
-VARIADIC = {"sum": "Sum", "min": "Min", "max": "Max", "mean": "Mean"}
-COMPARISONS = {
-    "equal": "Equal",
-    "less": "Less",
-    "less_equal": "LessOrEqual",
-    "greater": "Greater",
-    "greater_equal": "GreaterOrEqual",
-}
-LOGICAL = {"logical_and": "And", "logical_or": "Or", "logical_xor": "Xor"}
-ON_BOOL = {"min": "And", "max": "Or", "bitwise_and": "And", "bitwise_or": "Or", "bitwise_xor": "Xor"}
-COMPOSED = "composed"
+# Stands for several operators, where no one computes the operation.
+_COMPOSED = Operator("composed")
 # Earlier versions of Mod take floats only with fmod=1.
-FLOAT_MOD_OPSET = 28
+_FLOAT_MOD_OPSET = 28
 
 
-class _Route(NamedTuple):
-    op: str
-    variadic: bool = False
-
-
-def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Model]:
+def models(spec: EltwiseSpec, inputs: Sequence[Array]) -> list[Model]:
     require_known(spec, KEYS)
     require_broadcast(spec)
     if spec["overflow"] == "saturate":
@@ -63,51 +39,51 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
     if spec["operation"] == "prelu" and shape != inputs[0].shape:
         raise Unsupported("ONNX PRelu broadcasts its slope only")
     stated = []
-    for route in _routes(spec):
+    for operator in _operators(spec):
         graph = Graph()
         operands = graph.operands(spec, inputs)
         if "quant" not in spec["inputs"][0]:
             operands = [graph.cast(x, spec["dtype"]) for x in operands]
-        y = _converted(graph, spec, activated(graph, spec, _operation(graph, spec, route, operands)))
-        chained = len(inputs) > 2 and not route.variadic
-        stated.append(graph.model(route.op, y, shape, composed=chained or route.op == COMPOSED))
+        y = _converted(graph, spec, activated(graph, spec, _operation(graph, spec, operator, operands)))
+        chained = len(inputs) > 2 and operator not in VARIADIC.values()
+        stated.append(graph.model(operator.op_type, y, shape, composed=chained or operator == _COMPOSED))
     return stated
 
 
-def _routes(spec: Spec) -> Iterator[_Route]:
+def _operators(spec: EltwiseSpec) -> list[Operator]:
+    """The operators that compute the case. Each is a route."""
     operation = spec["operation"]
     real = spec["dtype"] in FLOATS or "quant" in spec["inputs"][0]
-    if spec["dtype"] == "bool" and operation in ON_BOOL:
-        yield _Route(ON_BOOL[operation])
-    elif weights(spec) or operation not in BINARY | VARIADIC | COMPARISONS | LOGICAL:
-        if not real and operation != "not_equal":
-            raise Unsupported(f"ONNX has no {'weighted ' * bool(weights(spec))}{operation} of integers")
-        yield _Route(COMPOSED)
-    else:
-        if op := (BINARY | COMPARISONS | LOGICAL).get(operation):
-            yield _Route(op)
-        if operation in VARIADIC and (real or not op):
-            yield _Route(VARIADIC[operation], True)
+    if spec["dtype"] == "bool" and operation in _ON_BOOL:
+        return [BINARY[_ON_BOOL[operation]]]
+    operators = [table[operation] for table in (BINARY, VARIADIC) if operation in table]
+    if operators and not weights(spec):
+        # Sum takes no integers, so Add alone adds them.
+        return operators if real else operators[:1]
+    if not real and operation != "not_equal":
+        name = f"weighted {operation}" if weights(spec) else operation
+        raise Unsupported(f"ONNX has no {name} of integers")
+    return [_COMPOSED]
 
 
-def _operation(graph: Graph, spec: Spec, route: _Route, operands: list[Value]) -> Value:
+def _operation(graph: Graph, spec: EltwiseSpec, operator: Operator, operands: list[Value]) -> Value:
     operation = spec["operation"]
-    if route.op == COMPOSED:
+    if operator == _COMPOSED:
         return _composition(graph, spec, operands)
-    if route.variadic:
-        return graph.node(route.op, *operands)
-    if operation in LOGICAL:
+    if operator in VARIADIC.values():
+        return graph.node(operator.op_type, *operands)
+    if operation in get_args(Logical):
         operands = [graph.cast(x, "bool") for x in operands]
     if operation == "mod" and spec["dtype"] in FLOATS:
-        graph.require(FLOAT_MOD_OPSET)
-    gives = "bool" if operation in COMPARISONS else None
-    return reduce(partial(graph.node, route.op, gives=gives, **ATTRIBUTES.get(operation, {})), operands)
+        graph.require(_FLOAT_MOD_OPSET)
+    gives = "bool" if operation in get_args(Comparison) else None
+    return reduce(partial(graph.node, operator.op_type, gives=gives, **operator.attributes), operands)
 
 
-def _composition(graph: Graph, spec: Spec, operands: list[Value]) -> Value:
+def _composition(graph: Graph, spec: EltwiseSpec, operands: list[Value]) -> Value:
     match spec["operation"]:
         case "sum":
-            pairs = zip(operands, spec["coeff"], strict=True)
+            pairs = zip(operands, weights(spec), strict=True)
             terms = [graph.node("Mul", x, graph.constant(weight, x.dtype)) for x, weight in pairs]
             return graph.node("Sum", *terms)
         case "not_equal":
@@ -124,7 +100,7 @@ def _composition(graph: Graph, spec: Spec, operands: list[Value]) -> Value:
     raise Unsupported(f"ONNX has no {spec['operation']}")
 
 
-def activated(graph: Graph, spec: Spec, y: Value) -> Value:
+def activated(graph: Graph, spec: EltwiseSpec, y: Value) -> Value:
     if spec.get("activation") == "relu":
         y = y if y.dtype.startswith("uint") else graph.node("Relu", y)
     elif "activation" in spec:
@@ -137,7 +113,7 @@ def activated(graph: Graph, spec: Spec, y: Value) -> Value:
     return y
 
 
-def _converted(graph: Graph, spec: Spec, y: Value) -> Value:
+def _converted(graph: Graph, spec: EltwiseSpec, y: Value) -> Value:
     result = spec.get("output_dtype", y.dtype)
     if "output_quant" in spec:
         return graph.quantized(y, spec["output_quant"], spec.get("output_dtype") or spec["dtype"])

@@ -10,9 +10,10 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.core.tensors import Array, dtype_name, numpy_dtype
+from conformance.reference.spec import CaseSpec, Quant
 
 NEWEST_OPSET = onnx.defs.onnx_opset_version()
 _TYPE_NAMES = {"float32": "float", "float64": "double"}
@@ -20,7 +21,7 @@ _TYPE_NAMES = {"float32": "float", "float64": "double"}
 
 @dataclass(frozen=True)
 class Model:
-    """Its inputs are the case's, named `x0`, `x1`, ... and in the case's layout; its output is `y`."""
+    """An ONNX model of a case. Its inputs are `x0`, `x1`, ..., in the case's layout. Its output is `y`."""
 
     route: str
     serialized: bytes
@@ -32,7 +33,7 @@ class Model:
     """The inputs that it takes after those."""
     composed: bool
     elements: float
-    """About as many as its largest tensor has."""
+    """Roughly the number of elements in its largest tensor."""
 
     def feeds(self, inputs: Sequence[Array]) -> dict[str, Array]:
         return {name: inputs[int(name[1:])] for name in self.fed} | dict(self.parameters)
@@ -47,7 +48,7 @@ class Model:
         return f"{{{', '.join(entries)}}}"
 
     def call(self, *, build: str, feed: str, run: str, fetch: str = "") -> Call:
-        """The stages find the serialized model in `model`."""
+        """The call that runs this model. Its stages find the serialized model in the variable `model`."""
         return Call(
             self.route, run, build, feed, fetch, {"model": self.serialized}, self.shown, self.composed
         )
@@ -55,6 +56,8 @@ class Model:
 
 @dataclass(frozen=True)
 class Value:
+    """A tensor of the graph. `shown` is the expression that computes it."""
+
     name: str
     dtype: str
     shown: str
@@ -73,7 +76,7 @@ class Graph:
         self._fed: list[str] = []
         self._parameters: dict[str, Array] = {}
 
-    def operands(self, spec: Spec, inputs: Sequence[Array]) -> list[Value]:
+    def operands(self, spec: CaseSpec, inputs: Sequence[Array]) -> list[Value]:
         """The case's inputs as real values. In a `before` sequence their lengths are left open."""
         operands = []
         for position, (tensor, array) in enumerate(zip(spec["inputs"], inputs, strict=True)):
@@ -94,8 +97,8 @@ class Graph:
         return operands
 
     def declare(self, name: str, dtype: str, shape: Sequence[int], dynamic: bool = False) -> Value:
-        """An input that the caller feeds."""
-        self._inputs.append(_described(name, dtype, len(shape) if dynamic else tuple(shape)))
+        """Adds an input that the caller feeds."""
+        self._inputs.append(_value_info(name, dtype, len(shape) if dynamic else tuple(shape)))
         return Value(name, dtype, name)
 
     def constant(self, values: Any, dtype: str) -> Value:
@@ -105,13 +108,13 @@ class Graph:
         return Value(name, dtype, str(values))
 
     def parameter(self, name: str, values: Any, dtype: str) -> Value:
-        """Like `constant`, but given at run time."""
+        """Adds an input whose values are fixed, as a constant's are, but fed at run time."""
         self._parameters[name] = np.array(values, dtype)
         self.declare(name, dtype, self._parameters[name].shape)
         return Value(name, dtype, f"{name}={values}")
 
     def node(self, op: str, *operands: Value, gives: str | None = None, **attributes: Any) -> Value:
-        """A standard operator. Its result has the first operand's type unless `gives` names another."""
+        """Adds a standard operator. Its result has the first operand's type unless `gives` names another."""
         self.require(_oldest_opset(op, tuple(x.dtype for x in operands), self.opset))
         return self.unchecked_node(op, operands, gives or operands[0].dtype, attributes)
 
@@ -134,10 +137,10 @@ class Graph:
         result = self.node("Cast", value, gives=dtype, to=_element_type(dtype))
         return Value(result.name, dtype, f"Cast({value.shown}, to={dtype})")
 
-    def quantized(self, value: Value, quant: Spec, dtype: str) -> Value:
+    def quantized(self, value: Value, quant: Quant, dtype: str) -> Value:
         return self.node("QuantizeLinear", value, *self._quant(quant, dtype), gives=dtype)
 
-    def _quant(self, quant: Spec, dtype: str) -> tuple[Value, Value]:
+    def _quant(self, quant: Quant, dtype: str) -> tuple[Value, Value]:
         if not np.iinfo(dtype).min <= quant["zero_point"] <= np.iinfo(dtype).max:
             raise Unsupported("an ONNX zero point has the type of its codes")
         return self.constant(quant["scale"], "float32"), self.constant(quant["zero_point"], dtype)
@@ -145,12 +148,13 @@ class Graph:
     def model(
         self, route: str, result: Value, extent: Sequence[float], composed: bool = False, shown: str = ""
     ) -> Model:
-        """`result` is the last node's, and `extent` the most that each axis holds on the way to it.
+        """Finishes the model, whose output `result` comes from the last node.
 
+        `extent` is the greatest length of each axis on the way there.
         The output's lengths are left open: the backend has to find them.
         """
         self._nodes[-1].output[0] = "y"
-        output = _described("y", result.dtype, len(extent))
+        output = _value_info("y", result.dtype, len(extent))
         graph = helper.make_graph(self._nodes, "case", self._inputs, [output], self._initializers)
         opset, ir_version = _versions(self.opset)
         serialized = helper.make_model(
@@ -168,7 +172,7 @@ def _element_type(dtype: str) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _described(name: str, dtype: str, shape: tuple[int, ...] | int) -> onnx.ValueInfoProto:
+def _value_info(name: str, dtype: str, shape: tuple[int, ...] | int) -> onnx.ValueInfoProto:
     """`shape` is a rank where the lengths are open."""
     lengths = [f"{name}_{axis}" for axis in range(shape)] if isinstance(shape, int) else shape
     return helper.make_tensor_value_info(name, _element_type(dtype), lengths)

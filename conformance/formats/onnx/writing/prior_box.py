@@ -1,16 +1,14 @@
 """Prior-box composed of ONNX's general operators."""
 
 import math
-from collections.abc import Sequence
 
-from conformance.api import Spec
-from conformance.core.tensors import Array
 from conformance.formats.common.composed_priors import KEYS, constants, working_dtype
 from conformance.formats.common.keys import require_known
 from conformance.formats.onnx.writing.graph import Graph, Model, Value
+from conformance.reference.prior_box.spec import PriorBoxSpec
 
 
-def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Model]:
+def models(spec: PriorBoxSpec) -> list[Model]:
     """The grid's lengths are fed, or a runtime would fold the whole graph to a constant as it loads it."""
     require_known(spec, KEYS)
     priors, real, graph = constants(spec), working_dtype(spec), Graph()
@@ -33,8 +31,10 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
         corners = graph.node("Div", corners, graph.parameter("extent", priors.extent, real))
     else:
         corners = graph.node("Sub", corners, graph.constant(priors.inset, real))
-    for op, bound in zip(("Max", "Min"), priors.bounds or (), strict=False):
-        corners = graph.node(op, corners, graph.constant(bound, real))
+    if priors.bounds:
+        low, high = priors.bounds
+        corners = graph.node("Max", corners, graph.constant(low, real))
+        corners = graph.node("Min", corners, graph.constant(high, real))
     shape = graph.node("Shape", corners, gives="int64")
     variances = graph.node("Expand", graph.constant(priors.variance, real), shape)
     y = reshaped(graph.node("Concat", corners, variances, axis=0), 1, 2, -1)

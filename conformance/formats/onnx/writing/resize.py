@@ -1,50 +1,31 @@
 """Resize as each version of ONNX Resize and Upsample states it."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.tensors import FLOATS, Array, layout_axes
 from conformance.formats.common import planes as _planes
 from conformance.formats.common.keys import require_known
+from conformance.formats.onnx.resize import BEFORE_OPSET_11, COORDINATES, MODES, VERSIONS, attributes_of
 from conformance.formats.onnx.writing.graph import ABSENT, NEWEST_OPSET, Graph, Model, Value
+from conformance.reference.resize.spec import ResizeSpec
 
 KEYS = (*(key for key in _planes.KEYS if key not in ("length_rounding", "scale_from")), "extrapolation_value")
 
-MODES = ("nearest", "linear", "cubic")
-VERSIONS = {
-    # The first and last opset that hold the operator in this form.
-    "Resize-19": (19, NEWEST_OPSET),
-    "Resize-18": (18, 18),
-    "Resize-13": (13, 17),
-    "Resize-11": (11, 12),
-    "Resize-10": (10, 10),
-    "Upsample-9": (9, 9),
-    "Upsample-7": (7, 8),
-}
-COORDINATES = {
-    # The versions that define the rule.
-    "half_pixel": (11, 13, 18, 19),
-    "pytorch_half_pixel": (11, 13, 18, 19),
-    "align_corners": (11, 13, 18, 19),
-    "tf_crop_and_resize": (11, 13, 18, 19),
-    "asymmetric": (7, 9, 10, 11, 13, 18, 19),
-    "half_pixel_symmetric": (19,),
-    "tf_half_pixel_for_nn": (11,),
-}
 
-
-def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Model]:
+def models(spec: ResizeSpec, inputs: Sequence[Array], open_lengths: bool) -> list[Model]:
     require_known(spec, KEYS)
     resize = _Resize(spec)
     stated, declined = [], []
-    for route, (version, last) in VERSIONS.items():
+    for version, (op_type, last_opset) in VERSIONS.items():
         if not resize.stated_by(version):
             continue
-        graph = Graph(version, last)
+        graph = Graph(version, last_opset or NEWEST_OPSET)
         try:
             [x] = graph.operands(spec, inputs)
             # Versions take turns, so that a sequence meets both embedded and fed lengths.
@@ -53,7 +34,7 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
         except Unsupported as reason:
             declined.append(reason)
         else:
-            stated.append(graph.model(route, y, resize.extent))
+            stated.append(graph.model(f"{op_type}-{version}", y, resize.extent))
     if not stated:
         raise declined[0] if declined else Unsupported("no one version of ONNX Resize has all of these keys")
     return stated
@@ -62,12 +43,13 @@ def models(spec: Spec, inputs: Sequence[Array], open_lengths: bool) -> list[Mode
 class _Resize:
     """A case in ONNX's terms, with axes in the order of its layout."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: ResizeSpec) -> None:
         self.spec = spec
         shape = spec["inputs"][0]["shape"]
         stored = layout_axes(len(shape), spec["layout"])
         self.shape = [shape[axis] for axis in stored]
         self.axes = [stored.index(axis) for axis in spec["axes"]]
+        self.size = spec["size"] or []
         self.result = spec.get("output_dtype") or spec["dtype"]
         if spec["mode"] not in MODES:
             raise Unsupported(f"ONNX Resize has no mode {spec['mode']}")
@@ -80,14 +62,15 @@ class _Resize:
         # With two taps, dropping the outer one is the same as repeating the edge.
         self.excludes = spec["border"] == "exclude" and (spec["mode"] == "cubic" or spec["antialias"])
         self.scales = spec["scale"] or self._exact_scales()
-        wanted = spec["size"] or [
-            self.shape[axis] * s for axis, s in zip(self.axes, spec["scale"], strict=True)
-        ]
+        if spec["scale"]:
+            wanted = [self.shape[axis] * scale for axis, scale in zip(self.axes, spec["scale"], strict=True)]
+        else:
+            wanted = list(self.size)
         self.extent = list(map(max, self.shape, self._on_every_axis(wanted, self.shape)))
 
     def _exact_scales(self) -> list[float] | None:
-        """`size` as scales, where float32 holds them exactly."""
-        ratios = [Fraction(m, self.shape[axis]) for m, axis in zip(self.spec["size"], self.axes, strict=True)]
+        """The scales that give the case's `size`, or None if float32 does not hold them exactly."""
+        ratios = [Fraction(m, self.shape[axis]) for m, axis in zip(self.size, self.axes, strict=True)]
         return list(map(float, ratios)) if all(float(np.float32(float(r))) == r for r in ratios) else None
 
     def stated_by(self, version: int) -> bool:
@@ -103,7 +86,7 @@ class _Resize:
         # These versions leave open how nearest rounds when it shrinks, and Upsample cannot shrink at all.
         enlarges = min(self.scales) >= 1
         if spec["mode"] == "nearest":
-            return enlarges and spec["rounding"] == "floor"
+            return enlarges and spec["rounding"] == BEFORE_OPSET_11["rounding"]
         return spec["mode"] == "linear" and (enlarges or version == 10)
 
     def widened(self, graph: Graph, x: Value) -> Value:
@@ -120,59 +103,73 @@ class _Resize:
         return graph.cast(y, self.result)
 
     def node(self, graph: Graph, x: Value, version: int, fed: bool) -> Value:
-        spec, ones = self.spec, [1.0] * len(self.shape)
+        """Adds the operator in this version. With `fed`, its roi and output lengths are given at run time."""
+        spec, rank = self.spec, len(self.shape)
         if version <= 10:
-            scales = self._on_every_axis(self.scales or (), ones)
-            if version == 7:
-                return graph.node("Upsample", x, mode=spec["mode"], scales=list(map(float, scales)))
-            op = "Resize" if version == 10 else "Upsample"
-            return graph.node(op, x, graph.constant(scales, "float32"), mode=spec["mode"])
-
+            return self._node_before_opset_11(graph, x, version)
         # Version 18 always names its axes and 19 only where it must, so that both forms are run.
-        named = version == 18 or spec["aspect"] != "stretch"
+        names_axes = version == 18 or spec["aspect"] != "stretch"
 
-        def operand(name: str, dtype: str, *parts: tuple[Sequence[Any], Sequence[Any]]) -> Value:
-            values = [
-                v for given, rest in parts for v in (given if named else self._on_every_axis(given, rest))
-            ]
+        def per_axis(given: Sequence[Any], rest: Sequence[Any]) -> list[Any]:
+            return list(given) if names_axes else self._on_every_axis(given, rest)
+
+        def operand(name: str, values: list[Any], dtype: str) -> Value:
             return graph.parameter(name, values, dtype) if fed else graph.constant(values, dtype)
 
         def absent() -> Value:
             return graph.constant([], "float32") if version == 11 else ABSENT
 
         if roi := spec["roi"]:
-            starts, ends = roi[: len(self.axes)], roi[len(self.axes) :]
-            precision = "float64" if x.dtype == "float64" else "float32"
-            operands = [operand("roi", precision, (starts, [0.0] * len(ones)), (ends, ones))]
+            starts = per_axis(roi[: len(self.axes)], [0.0] * rank)
+            ends = per_axis(roi[len(self.axes) :], [1.0] * rank)
+            operands = [operand("roi", starts + ends, "float64" if x.dtype == "float64" else "float32")]
         else:
             operands = [absent()]
         if spec["scale"]:
-            operands += [operand("scales", "float32", (spec["scale"], ones))]
+            operands += [operand("scales", per_axis(spec["scale"], [1.0] * rank), "float32")]
         else:
-            operands += [absent(), operand("sizes", "int64", (spec["size"], self.shape))]
-        return graph.node("Resize", x, *operands, **self._attributes(named))
+            operands += [absent(), operand("sizes", per_axis(self.size, self.shape), "int64")]
+        attributes = attributes_of(self._keys_that_matter())
+        if names_axes:
+            attributes["axes"] = self.axes
+        return graph.node("Resize", x, *operands, **attributes)
 
-    def _attributes(self, named: bool) -> dict[str, Any]:
+    def _node_before_opset_11(self, graph: Graph, x: Value, version: int) -> Value:
+        op_type, mode = VERSIONS[version].op_type, self.spec["mode"]
+        scales = self._on_every_axis(self.scales or (), [1.0] * len(self.shape))
+        if version == 7:
+            return graph.node(op_type, x, mode=mode, scales=list(map(float, scales)))
+        return graph.node(op_type, x, graph.constant(scales, "float32"), mode=mode)
+
+    def _keys_that_matter(self) -> dict[str, Any]:
         spec = self.spec
-        optional = {
-            "nearest_mode": spec["rounding"] if spec["mode"] == "nearest" else None,
-            "cubic_coeff_a": float(spec["cubic_a"]) if spec["mode"] == "cubic" else None,
-            "exclude_outside": 1 if self.excludes else None,
-            "antialias": 1 if spec["antialias"] else None,
-            "extrapolation_value": self._extrapolation_value() if spec["roi"] else None,
-            "keep_aspect_ratio_policy": None if spec["aspect"] == "stretch" else spec["aspect"],
-            "axes": self.axes if named else None,
-        }
-        attributes = {"mode": spec["mode"], "coordinate_transformation_mode": spec["coordinates"]}
-        return attributes | {key: value for key, value in optional.items() if value is not None}
+        keys: dict[str, Any] = {"mode": spec["mode"], "coordinates": spec["coordinates"]}
+        if spec["mode"] == "nearest":
+            keys["rounding"] = spec["rounding"]
+        if spec["mode"] == "cubic":
+            keys["cubic_a"] = float(spec["cubic_a"])
+        if self.excludes:
+            keys["border"] = "exclude"
+        if spec["antialias"]:
+            keys["antialias"] = True
+        if spec["roi"]:
+            keys["extrapolation_value"] = self._extrapolation_value()
+        if spec["aspect"] != "stretch":
+            keys["aspect"] = spec["aspect"]
+        return keys
 
     def _extrapolation_value(self) -> float:
         value = self.spec.get("extrapolation_value", 0)
         if quant := self.spec.get("output_quant"):
             return float(quant["scale"] * (value - quant["zero_point"]))
-        if self.result not in FLOATS[1:] and float(np.float32(value)) != value == value:
+        is_rounded = float(np.float32(value)) != value and not math.isnan(value)
+        if is_rounded and self.result not in ("float32", "float16", "bfloat16"):
             raise Unsupported("ONNX holds extrapolation_value in float32")
         return float(value)
 
     def _on_every_axis(self, given: Sequence[Any], rest: Sequence[Any]) -> list[Any]:
-        return list((dict(enumerate(rest)) | dict(zip(self.axes, given, strict=True))).values())
+        """The values `given` for the resized axes, and those of `rest` for the others."""
+        values = list(rest)
+        for axis, value in zip(self.axes, given, strict=True):
+            values[axis] = value
+        return values

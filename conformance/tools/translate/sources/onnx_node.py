@@ -39,7 +39,7 @@ def read(pasted: Pasted, values: Mapping[str, Any]) -> Source | None:
         left_out = {name: values[name] for name in _RESIZE_INPUTS[1:] if name in values}
         given = pasted.bound(_RESIZE_INPUTS)
         return _resize(given | {name: value for name, value in left_out.items() if _is_open(given, name)})
-    from conformance.formats.onnx.reading.eltwise import OPERATIONS
+    from conformance.formats.onnx.eltwise import OPERATIONS
 
     if node["type"] not in OPERATIONS:
         return None

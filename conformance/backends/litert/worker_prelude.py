@@ -1,17 +1,29 @@
-"""What the worker, or a reproducer, runs before any call."""
+"""Builds a .tflite model of one node, and runs it."""
 
-PRELUDE = """
+from typing import TYPE_CHECKING, Any
+
 import flatbuffers
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-def tensor(dtype, shape, quant=None, constant=None):
+if TYPE_CHECKING:
+    import numpy as np
+
+    from conformance.api import Unsupported
+
+Tensor = tuple[schema.TensorT, Any]  # A tensor's description, and its values if it is constant.
+
+
+def tensor(
+    dtype: str, shape: list[int], quant: tuple[float, int] | None = None, constant: Any = None
+) -> Tensor:
     described = schema.TensorT(shape=list(shape), type=getattr(schema.TensorType, dtype.upper()))
     if quant:
         described.quantization = schema.QuantizationParametersT(scale=[quant[0]], zeroPoint=[quant[1]])
     return described, constant
 
-def one_node_model(op, inputs, output, options=None):
+
+def one_node_model(op: str, inputs: list[Tensor], output: Tensor, options: Any = None) -> bytes:
     tensors, buffers = [], [schema.BufferT()]
     for described, constant in (*inputs, output):
         tensors.append(described)
@@ -30,26 +42,23 @@ def one_node_model(op, inputs, output, options=None):
     builder.Finish(model.Pack(builder), b"TFL3")
     return bytes(builder.Output())
 
-def load(model, resolver):
+
+def load(model: bytes, resolver: OpResolverType) -> Interpreter:
     interpreter = Interpreter(model_content=model, experimental_op_resolver_type=resolver)
     interpreter.allocate_tensors()
     return interpreter
 
-def require_delegate(interpreter):
+
+def require_delegate(interpreter: Interpreter) -> None:
     if not any(node["op_name"] == "DELEGATE" for node in interpreter._get_ops_details()):
         raise Unsupported("the default delegate does not take this node")
 
-def feed(interpreter, arrays):
-    '''Takes arrays by tensor index. One of a new shape resizes the model's input.'''
+
+def feed(interpreter: Interpreter, arrays: dict[int, np.ndarray]) -> None:
+    """Takes arrays by tensor index. One of a new shape resizes the model's input."""
     for slot in interpreter.get_input_details():
         if tuple(slot["shape"]) != arrays[slot["index"]].shape:
             interpreter.resize_tensor_input(slot["index"], arrays[slot["index"]].shape)
     interpreter.allocate_tensors()
     for index, array in arrays.items():
         interpreter.set_tensor(index, array)
-"""
-
-PROBE = """
-from importlib.metadata import version
-about = {"version": version("ai-edge-litert"), "device": "CPU"}
-"""

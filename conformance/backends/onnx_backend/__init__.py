@@ -4,32 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from conformance.api import Spec
-from conformance.backends.adapter import Adapter
+from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
 from conformance.formats.onnx.writing import models
-
-_PRELUDE = """
-import os, pkgutil
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Many such modules are built on ONNX Runtime.
-import onnx
-
-backend, device = pkgutil.resolve_name({module!r}), {device!r}
-if not backend.supports_device(device):
-    raise Unsupported({module!r} + " does not support the device " + device)
-
-def prepare(serialized):
-    model = onnx.load_from_string(serialized)
-    if hasattr(backend, "is_compatible") and not backend.is_compatible(model, device):
-        raise Unsupported("its is_compatible declines the model")
-    return backend.prepare(model, device)
-"""
-_PROBE = """
-import sys
-version = getattr(sys.modules[{package!r}], "__version__", "")
-about = {{"version": str(version), "device": {module!r} + " on " + device}}
-"""
 
 
 class OnnxBackend(Adapter):
@@ -50,10 +29,11 @@ class OnnxBackend(Adapter):
             raise UserError("onnx-backend: name a module, as in onnx-backend,module=onnxruntime.backend")
 
     def prelude(self) -> str:
-        return _PRELUDE.format(module=self.module, device=self.device)
+        settings = f"module_name = {self.module!r}\ndevice = {self.device!r}\n"
+        return settings + worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
-        return _PROBE.format(module=self.module, package=self.module.replace(":", ".").partition(".")[0])
+        return worker_source(__package__, "worker_probe.py")
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         return [

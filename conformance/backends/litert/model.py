@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.call import Call
-from conformance.reference.spec import Quant
+from conformance.reference.spec import CaseSpec, Quant
 
 RESOLVERS = {"xnnpack": "BUILTIN", "builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES"}
-"""By route."""
+"""The op resolver of each route."""
 
 _ZERO_POINTS = {"uint8": range(256), "int8": range(-128, 128), "int16": range(1)}
 
 
-def tensor(dtype: str, shape: Sequence[int], quant: Quant | Spec | None = None, constant: str = "") -> str:
+def tensor(dtype: str, shape: Sequence[int], quant: Quant | None = None, constant: str = "") -> str:
     """Source that describes a tensor of the model; `constant` is source for its values."""
     arguments = [repr(dtype), str(list(shape))]
     if quant:
@@ -25,13 +25,15 @@ def tensor(dtype: str, shape: Sequence[int], quant: Quant | Spec | None = None, 
     return f"tensor({', '.join(arguments)})"
 
 
-def declared(spec: Spec, shape: Sequence[int]) -> Sequence[int]:
+def declared_shape(spec: CaseSpec, shape: Sequence[int]) -> Sequence[int]:
     """Steps of a sequence declare every length as 1, so that they share one model and each resizes it."""
     return [1] * len(shape) if "before" in spec else shape
 
 
 @dataclass(frozen=True)
-class Node:
+class OneNodeModel:
+    """The parts of a model, each as Python source."""
+
     op: str
     inputs: Sequence[str]
     output: str
@@ -44,14 +46,16 @@ class Node:
     def call(self, route: str) -> Call:
         options = f", schema.{self.options}" if self.options else ""
         arrays = ", ".join(f"{position}: {array}" for position, array in self.fed.items())
+        feed = f"feed(interpreter, {{{arrays}}})"
+        if route == "xnnpack":
+            feed += "\nrequire_delegate(interpreter)"
         return Call(
             route,
             build=(
                 f"model = one_node_model({self.op!r}, [{', '.join(self.inputs)}], {self.output}{options})\n"
                 f"interpreter = load(model, OpResolverType.{RESOLVERS[route]})"
             ),
-            feed=f"feed(interpreter, {{{arrays}}})"
-            + "\nrequire_delegate(interpreter)" * (route == "xnnpack"),
+            feed=feed,
             data=self.data,
             run="interpreter.invoke()",
             fetch=f"y = interpreter.get_tensor({len(self.inputs)}){self.restoring}",
