@@ -6,8 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given
 
 from conformance.api import CaseView
 from conformance.core.judging.trial import Trial
@@ -16,7 +15,8 @@ from conformance.core.tensors import numpy_dtype
 from conformance.ops import load_cases
 from conformance.ops.prior_box.faults.plain import PlainPriorBox, X, Y
 from conformance.reference.accepted import Precision
-from tests.cases import new_case, new_trial
+from tests.cases import new_case, new_trial, seeded
+from tests.random_cases import random_trials
 
 LAYER = {"feature": [3, 5], "image": [90, 170], "min_size": 30}
 
@@ -70,35 +70,20 @@ def defined_corners(spec):
             yield min(max(corner, 0), 1) if spec["clip"] else corner, magnitude
 
 
-@st.composite
-def layers(draw):
-    def listed(values, count):
-        return draw(st.lists(values, min_size=count, max_size=count))
-
-    count, pairs, sizes = draw(st.integers(1, 3)), draw(st.integers(1, 2)), st.floats(0.5, 600)
-    ratios = st.lists(st.sampled_from([1, 2, 0.5, 3, 2.0000003]) | st.floats(0.1, 9), max_size=3)
-    keys = {
-        "feature": listed(st.integers(1, 4), 2),
-        "image": listed(st.integers(1, 4000), 2),
-        "step": draw(st.none() | st.lists(st.floats(0.1, 300), min_size=1, max_size=2)),
-        "offset_h": listed(st.floats(-2, 2).map(lambda offset: round(offset, 6)), pairs),
-        "offset_w": listed(st.floats(-2, 2).map(lambda offset: round(offset, 6)), pairs),
-        "aspect_ratio": draw(ratios),
-        "order": draw(st.sampled_from(["max_first", "ratios_first"])),
-        "variance": listed(st.floats(0.01, 2), draw(st.sampled_from([1, 4]))),
-        "dtype": draw(st.sampled_from(["float32", "float32", "float64"])),
-    } | {key: draw(st.booleans()) for key in ("flip", "clip", "normalized_bbox")}
-    kind = draw(st.sampled_from(["min", "min and max", "explicit", "relative", "dense"]))
-    if kind == "explicit":
-        return keys | {"width": listed(sizes, count), "height": listed(sizes, count)}
-    if kind == "dense":
-        dense = {
-            "fixed_size": listed(st.integers(1, 200), count),
-            "density": listed(st.integers(1, 3), count),
-        }
-        return keys | dense | {"fixed_ratio": draw(ratios), "normalized_bbox": True}
-    keys |= {"min_size": listed(sizes, count), "scale_all_sizes": kind != "relative"}
-    return keys | {"max_size": listed(sizes, count * (kind == "min and max"))}
+def harder(keys, dice):
+    """Adds what the fuzzer leaves out: a ratio just beside another, large images and steps, any variances."""
+    changes = {
+        "dtype": dice.choice(("float32", "float32", "float64")),
+        "output_dtype": None,
+        "image": [dice.randint(1, 4000), dice.randint(1, 4000)],
+        "aspect_ratio": keys.get("aspect_ratio", []) + dice.choice(([], [], [2, 2.0000003])),
+        "variance": [dice.uniform(0.01, 2) for _ in range(dice.choice((1, 4)))],
+    }
+    if "step" in keys:
+        changes["step"] = [step * dice.choice((0.1, 1, 5)) for step in keys["step"]]
+    if "offset_h" in keys:
+        changes |= {key: [4 * offset - 2 for offset in keys[key]] for key in ("offset_h", "offset_w")}
+    return changes
 
 
 class ByReciprocals(PlainPriorBox):
@@ -156,11 +141,10 @@ def assert_correct_code_passes(case):
         assert judgement.judged == math.prod(case.output_shape())
 
 
-@settings(max_examples=250, derandomize=True, deadline=None, database=None)
-@given(layers())
-def test_ranges_hold_the_exact_corners_and_little_else(keys):
-    case = new_case("prior_box", **keys)
-    accepted = Trial(case).expectation().at()
+@seeded(250)
+@given(random_trials("prior_box", longest=4, largest=5000, adjust=harder))
+def test_ranges_hold_the_exact_corners_and_little_else(trial):
+    case, accepted = trial.case, trial.expectation().at()
     with localcontext(prec=50):
         corners, magnitudes = np.array(list(defined_corners(case.to_dict())), float).T
     (span,) = accepted.ranges

@@ -14,7 +14,7 @@ from conformance.ops import make_case
 from conformance.reference.resize.speed import tiles
 from tests.cases import seeded
 from tests.resize.exact_resize import exact_resize
-from tests.resize.resize_cases import corpus_trials, random_trials, trial
+from tests.resize.resize_cases import corpus_trials, random_resizes, trial
 
 
 def assert_exact(each):
@@ -29,13 +29,13 @@ def assert_exact(each):
 
 
 @seeded(500)
-@given(random_trials(7))
+@given(random_resizes(7, 200))
 def test_values_match_exact_fractions(each):
     assert_exact(each)
 
 
 @seeded(40)
-@given(random_trials(150).filter(lambda each: len(each.spec["axes"]) == 1))
+@given(random_resizes(150, 1000).filter(lambda each: len(each.spec["axes"]) == 1))
 def test_long_rows_match_exact_fractions(each):
     assert_exact(each)
 
@@ -45,7 +45,7 @@ def test_a_scale_of_many_digits_stays_exact():
 
 
 @seeded(60)
-@given(random_trials(150, fills=("random", "speckled")))
+@given(random_resizes(150, 50_000, fills=("random", "speckled")))
 def test_tiling_changes_nothing(each):
     whole = each.expectation().at()
     usual, tiles.TILE_ELEMENTS = tiles.TILE_ELEMENTS, 500

@@ -10,7 +10,7 @@ from conformance.reference.accepted import FULL_PRECISION, Precision
 from conformance.run.power.catches import run_in_process, survivors
 from tests.cases import seeded
 from tests.resize import correct_backends as backends
-from tests.resize.resize_cases import corpus_trials, random_trials, trial
+from tests.resize.resize_cases import corpus_trials, random_resizes, trial
 
 DECLARED = {
     "8-bit weights": (backends.EightBitWeights, Precision(weight_bits=8)),
@@ -50,7 +50,9 @@ def test_correct_code_passes_the_corpus(backend):
 
 
 @seeded(300)
-@given(random_trials(40, fills=("random", "extremes", "flat", "impulse", "wide", "speckled", "special")))
+@given(
+    random_resizes(40, 10_000, fills=("random", "extremes", "flat", "impulse", "wide", "speckled", "special"))
+)
 def test_correct_code_passes_random_cases(each):
     for backend in backends.FULL_PRECISION_BACKENDS:
         assert list(failures(backend, [each])) == [], each.spec

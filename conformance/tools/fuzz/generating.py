@@ -25,11 +25,16 @@ def random_cases(seed: int, ops: Sequence[str] = ()) -> Iterator[Case]:
 
 def _random_case(name: str, op: str, random_entry: Callable[[Dice], Entry]) -> Case:
     dice = Dice(name)
+    return first_valid_case(lambda: {"name": name, "op": op} | random_entry(dice), _LARGEST)
+
+
+def first_valid_case(draw: Callable[[], Entry], largest: int) -> Case:
+    """Draws until the schema takes an entry, and none of its tensors has more than `largest` elements."""
     while True:
-        entry = random_entry(dice)
+        entry = draw()
         try:
-            case = make_case({"name": name, "op": op} | entry)
-            if max(map(elements, (case, *case.earlier_steps()))) <= _LARGEST:
+            case = make_case(entry)
+            if max(map(elements, (case, *case.earlier_steps()))) <= largest:
                 return case
         except ValueError:
             continue
