@@ -35,8 +35,8 @@ divergences:
     symptom:
       verdict: error
       exact_message: >-
-        Fail: [ONNXRuntimeError] : 1 : FAIL : Non-zero status code returned while running Resize node. Name:''
-        Status Message: <path>/tensor.h:<number> T* onnxruntime::Tensor::MutableData() [with T = float]
+        <word>: [ONNXRuntimeError] : <number> : <word> : Non-zero status code returned while running Resize node.
+        Name:'' Status Message: <path>/tensor.h:<number> T* onnxruntime::Tensor::MutableData() [with T = float]
         utils::IsPrimitiveDataType<T>(dtype_) was false. Tensor type mismatch. T
         !=N11onnxruntime17PrimitiveDataTypeI<word>EE
 
