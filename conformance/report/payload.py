@@ -17,25 +17,26 @@ from conformance.report.states import STATES
 # A rerun must not replace the report that it was copied from.
 _RERUN_OUT = "reports/latest/rerun"
 _PROOF_BYTES = 6_000_000
+# The other violations keep their message: a published site has to stay small enough to commit.
+_PUBLISHED_DETAILS_PER_FINDING = 5
 
 
 def rerun_prefix(header: Header, backend: str) -> str:
     """The command that reruns one case, up to its `--case`."""
     paths = [f"./{path}" if path.startswith("-") else path for path in header["paths"]]
-    options = {
-        "backend": header["backends"][backend]["argument"],
-        "tier": header["tier"] * (header["tier"] != "default"),
-        "tolerance": tolerance_text(header),
-        "out": _RERUN_OUT,
-    }
-    return shlex.join(["conformance", "run", *paths, *(f"--{k}={v}" for k, v in options.items() if v)])
+    options = [f"--backend={header['backends'][backend]['argument']}"]
+    if header["tier"] != "default":
+        options.append(f"--tier={header['tier']}")
+    if tolerance := tolerance_text(header):
+        options.append(f"--tolerance={tolerance}")
+    return shlex.join(["conformance", "run", *paths, *options, f"--out={_RERUN_OUT}"])
 
 
-def payload(digest: Digest, reruns: Mapping[str, str], detailed: int | None = None) -> dict[str, str]:
+def payload(digest: Digest, reruns: Mapping[str, str], published: bool = False) -> dict[str, str]:
     """`index` is read when the page opens, `details` when a finding does.
 
-    `reruns` has a command prefix for each backend, in the order of the columns. `detailed` limits how many
-    violations of a finding keep their full record.
+    `reruns` has a command prefix for each backend, in the order of the columns. A `published` page keeps
+    fewer violations in full, but every reproducer: the site has no other copy of them.
     """
     cases = sorted(digest.cases)
     features = _numbered(digest.features)
@@ -63,9 +64,9 @@ def payload(digest: Digest, reruns: Mapping[str, str], detailed: int | None = No
             for finding in digest.findings
         ],
     }
-    details = (
-        f'{{"violations":[{",".join(_details(digest, detailed))}],"proofs":[{",".join(_proofs(digest))}]}}'
-    )
+    violations = ",".join(_details(digest, published))
+    proofs = ",".join(_proofs(digest, published))
+    details = f'{{"violations":[{violations}],"proofs":[{proofs}]}}'
     return {"index": _packed(json.dumps(index, separators=(",", ":"))), "details": _packed(details)}
 
 
@@ -92,21 +93,24 @@ def _lanes(
         yield {"backend": number, "route": route, "steps": steps, "codes": codes, "notes": notes}
 
 
-def _details(digest: Digest, detailed: int | None) -> Iterator[str]:
+def _details(digest: Digest, published: bool) -> Iterator[str]:
     for finding in digest.findings:
         example = finding.example["case"], finding.example["route"]
         for number, violation in enumerate(finding.violations):
-            whole = detailed is None or number < detailed or violation[:2] == example
+            whole = not published or number < _PUBLISHED_DETAILS_PER_FINDING or violation[:2] == example
             yield violation.details if whole else json.dumps({"message": violation.seen})
 
 
-def _proofs(digest: Digest) -> Iterator[str]:
+def _proofs(digest: Digest, published: bool) -> Iterator[str]:
     """Pictures and reproducers, for as many findings as fit; new and large ones come first."""
     room = _PROOF_BYTES
     for finding in digest.findings:
-        proof = json.dumps({key: finding.example.get(key) for key in ("reproducer", "pictures")})
-        if len(proof) > room:
-            proof = '{"omitted":true}' if finding.example.keys() & {"reproducer", "pictures"} else "{}"
+        reproducer, pictures = finding.example.get("reproducer"), finding.example.get("pictures")
+        proof = json.dumps({"reproducer": reproducer, "pictures": pictures})
+        if len(proof) > room and published:
+            proof = json.dumps({"reproducer": reproducer, "omitted": bool(pictures)})
+        elif len(proof) > room:
+            proof = json.dumps({"omitted": bool(reproducer or pictures)})
         room -= len(proof)
         yield proof
 

@@ -35,6 +35,17 @@ def everything(texts):
     return text + "".join(gzip.decompress(base64.b64decode(data)).decode() for data in packed)
 
 
+def reproducers(files):
+    [packed] = re.findall(r'id="details-data">([^<]*)<', files["index.html"])
+    proofs = json.loads(gzip.decompress(base64.b64decode(packed)))["proofs"]
+    return [proof["reproducer"] for proof in proofs if proof.get("reproducer")]
+
+
+def committed_files():
+    folder = ROOT / "reports/published"
+    return {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*") if path.is_file()}
+
+
 def test_versions_and_machines_stand_side_by_side_and_shards_join(tmp_path):
     files = published(
         store(tmp_path / "1", [result("a")], shard=[1, 2], cases=2),
@@ -143,10 +154,23 @@ def test_markup_stays_text_in_every_file(tmp_path):
         page = markdown_page(files[name]) if name.endswith(".md") else Page(files[name])
         assert MARKUP in page.text
         assert "img" not in page.tags
-        assert ("print('```') # </pre><img src=x>" in page.text) == name.startswith("faults")
+    assert reproducers(files) == [script]
     [badge] = [name for name in files if name.startswith("badges/")]
     assert re.fullmatch(r"badges/[\w.-]+\.svg", badge)
     assert MARKUP in "".join(ElementTree.fromstring(files[badge]).itertext())
+
+
+def test_each_reproducer_is_published_once_even_on_a_full_page(tmp_path, monkeypatch):
+    monkeypatch.setattr("conformance.report.payload._PROOF_BYTES", 0)
+    failures = [result(name, "fail", cause=name, reproducer=f"import chip_{name}") for name in "ab"]
+    files = published(store(tmp_path, [*failures, result("c", "crash")]))
+    assert sorted(reproducers(files)) == ["import chip_a", "import chip_b"]
+    assert everything(files.values()).count("import chip_") == 2
+    links = {f"index.html#finding={found['id']}" for found in backends(files)["chip"]["findings"]}
+    assert links <= set(Page(files["faults.html"]).links)
+    assert len(links & set(markdown_page(files["faults.md"]).links)) == 2
+    for page in (Page(files["faults.html"]), markdown_page(files["faults.md"])):
+        assert page.text.count("conformance run --backend=chip") == 3
 
 
 def test_command_replaces_only_its_own_files(tmp_path):
@@ -175,17 +199,24 @@ def test_site_in_a_browser(tmp_path, visit, monkeypatch):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.get_by_role("link", name="Faults found").click()
     page.click("summary")
-    assert page.get_by_text("import chip").is_visible()
-    page.get_by_role("link", name="all its cases").click()
+    page.get_by_role("link", name="Reproducer").click()
     assert page.locator("dialog h2").inner_text() == "cause of fail"
+    assert page.get_by_text("import chip").is_visible()
 
 
 def test_the_committed_matrix_is_whole_small_and_free_of_paths():
-    folder = ROOT / "reports/published"
-    files = {path.name: path.read_text() for path in folder.iterdir() if path.is_file()}
+    files = committed_files()
     configured = [
         target.name or target.backend for target in read_config(ROOT / "reports/publish.yaml").backends
     ]
     assert list(backends(files)) == configured
     assert sum(map(len, files.values())) < 3_000_000
     assert not re.search(r"""[\s"'=]/(home|root|tmp|work|Users)/|site-packages""", everything(files.values()))
+
+
+def test_the_committed_site_is_short_and_holds_no_reproducer_twice():
+    files = committed_files()
+    assert sum(text.count("\n") for text in files.values()) < 15_000
+    scripts = reproducers(files)
+    assert scripts
+    assert everything(files.values()).count("#!/usr/bin/env python3") == len(scripts)

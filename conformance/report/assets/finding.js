@@ -41,7 +41,7 @@ function findingPanel(number, selected, details) {
     snippet("Log", record.detail),
     snippet("Run it again", `${backendOf(chosen).rerun} ${shellQuoted(`--case=${idOf(chosen)}`)}`),
     snippet("Reproducer", proof.reproducer),
-    proof.omitted && h("p", { class: "notice" }, "This page is full: the pictures and the reproducer are in results.jsonl."),
+    proof.omitted && h("p", { class: "notice" }, `This page is full: the pictures ${proof.reproducer ? "" : "and the reproducer "}are in results.jsonl.`),
     snippet("As a case file", record.entry),
     h("h3", {}, `${counted(listed.length, "result")} with this cause`,
       listed.length < all.length && muted(` here; ${grouped(all.length)} in all`)),

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,6 @@ from conformance.tools.publish.columns import Columns
 
 FORMAT = 1
 _BADGES = "badges"
-# The others keep their message: the whole has to stay small enough to commit.
-_DETAILED_PER_FINDING = 5
 _NO_CALLS = (
     "Not measured: this page needs two or more of OpenCV, Pillow, PyTorch, TensorFlow and ONNX Runtime, "
     "both among the runs and installed where the matrix is published."
@@ -69,7 +67,7 @@ class Site:
             "rerun": lambda found: (
                 f"{reruns[found.backend]} {shlex.quote('--case=' + found.example['case'])}"
             ),
-            "payload": payload(self.digest, reruns, _DETAILED_PER_FINDING),
+            "payload": payload(self.digest, reruns, published=True),
             "listed_per_finding": 1,
             "calls": calls,
             "marks": MARKS,
@@ -79,7 +77,8 @@ class Site:
             name: render(f"site_{name}", **context) for name in ("index.html", "calls.html", "faults.html")
         }
         files |= {name: render(name, **context) for name in ("matrix.md", "calls.md", "faults.md")}
-        return files | {"matrix.json": json.dumps(self._data(calls), indent=1) + "\n"} | dict(self._badges())
+        files["matrix.json"] = _json_text(self._data(calls)) + "\n"
+        return files | dict(self._badges())
 
     def _data(self, calls: Calls) -> dict[str, Any]:
         backends = [
@@ -139,6 +138,22 @@ def write_site(files: Mapping[str, str], folder: Path) -> None:
                     badge.unlink()
 
 
+def _json_text(value: object, indent: str = "") -> str:
+    """Indents JSON, but keeps a list or object of plain values on one line, like a row of a table."""
+    inner = indent + " "
+    if isinstance(value, dict) and _is_nested(value.values()):
+        lines = [f"{inner}{json.dumps(key)}: {_json_text(part, inner)}" for key, part in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and _is_nested(value):
+        lines = [inner + _json_text(part, inner) for part in value]
+        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
+    return json.dumps(value)
+
+
+def _is_nested(parts: Iterable[object]) -> bool:
+    return any(isinstance(part, dict | list) for part in parts)
+
+
 def _rates(score: Score) -> str:
     if not score.judged:
         return score.why_unjudged
@@ -170,5 +185,7 @@ def _badge(label: str, score: Score, qualified: bool) -> str:
     """The colour goes by the share of all cases that conform, so declining cannot turn it green."""
     text = f"{percent(score.conforming, score.judged)} pass, {percent(score.judged, score.cases)} coverage"
     colour = "#1f7a44" if score.conforming == score.cases and not qualified else "#0b5cc4"
+    if qualified:
+        text += ", see notes"
     label = "".join(filter(str.isprintable, label))
-    return render("badge.svg", label=label, text=text + ", see notes" * qualified, colour=colour)
+    return render("badge.svg", label=label, text=text, colour=colour)
