@@ -45,7 +45,7 @@ def command(
     Exits with 0 when all that went wrong is known, 1 otherwise, and 2 for bad input, a backend that
     cannot start, or a run that judged nothing.
     """
-    from conformance.plugin.front import run
+    from conformance.plugin.standalone import run
     from conformance.run.settings import resolve_settings
 
     settings = resolve_settings(

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from conformance.plugin.collecting import Collector
-from conformance.plugin.plan import PLAN, Plan, as_usage_error
 from conformance.plugin.recording import Recorder
+from conformance.plugin.run_setup import SETUP, RunSetup, as_usage_error
 from conformance.run.settings import Settings, resolve_settings
 
 
@@ -33,9 +33,9 @@ def pytest_configure(config: pytest.Config) -> None:
     worker_input = getattr(config, "workerinput", None)
     with as_usage_error():
         if worker_input is not None:
-            config.stash[PLAN] = Plan.unpack(worker_input["conformance"], config)
-        elif PLAN not in config.stash:
-            config.stash[PLAN] = Plan.of(_settings(config), stand_alone=False)
+            config.stash[SETUP] = RunSetup.unpack(worker_input["conformance"], config)
+        elif SETUP not in config.stash:
+            config.stash[SETUP] = RunSetup.of(_settings(config), stand_alone=False)
     config.pluginmanager.register(Collector(config))
     if worker_input is None:
         config.pluginmanager.register(Recorder(config))

@@ -16,7 +16,7 @@ from conformance.core.schema.case import Case
 from conformance.core.schema.loader import SUFFIXES, corpus_hash
 from conformance.explain.explainer import Explainer
 from conformance.plugin.items import CaseFile, CaseItem
-from conformance.plugin.plan import PLAN, as_usage_error
+from conformance.plugin.run_setup import SETUP, as_usage_error
 from conformance.run import environment
 from conformance.run.digests import digests
 from conformance.run.fleet import Fleet
@@ -24,15 +24,15 @@ from conformance.run.fleet import Fleet
 
 class Collector:
     def __init__(self, config: pytest.Config) -> None:
-        self.config, self.plan = config, config.stash[PLAN]
-        self.loader = self.plan.loader()
+        self.config, self.setup = config, config.stash[SETUP]
+        self.loader = self.setup.loader()
         self.loaded: dict[Path, list[Case]] = {}
         self._unsent_header: Header | None = None
 
     @cached_property
     def fleet(self) -> Fleet:
         with as_usage_error():
-            fleet = Fleet(self.plan.settings, Explainer)
+            fleet = Fleet(self.setup.settings, Explainer)
         self.config.add_cleanup(fleet.close)
         # With a selection, some backends may turn out to have no items.
         if not any(self.config.getoption(option, None) for option in ("keyword", "lf", "collectonly")):
@@ -49,7 +49,7 @@ class Collector:
             self.loaded[path] = self.loader.load(path)
         if self.loader.problems:
             return []
-        in_shard = self.plan.settings.in_shard
+        in_shard = self.setup.settings.in_shard
         return [(case, self.backend_names) for case in self.loaded[path] if in_shard(case.id)]
 
     def _case_file(self, parent: pytest.Collector, path: Path, **node: Any) -> CaseFile:
@@ -61,7 +61,7 @@ class Collector:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
         if file_path.suffix.lower() not in SUFFIXES:
             return None
-        if any(file_path.samefile(planned) for planned in self.plan.files.values()):
+        if any(file_path.samefile(named) for named in self.setup.files.values()):
             return None
         folders = self.config.getini("conformance_cases")
         if parent.session.isinitpath(file_path) or any(map(file_path.is_relative_to, folders)):
@@ -70,11 +70,11 @@ class Collector:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
-        if not isinstance(collector, pytest.Session) or not self.plan.files:
+        if not isinstance(collector, pytest.Session) or not self.setup.files:
             return None
-        found = [] if self.plan.stand_alone else list(collector.collect())
+        found = [] if self.setup.stand_alone else list(collector.collect())
         found += [
-            self._case_file(collector, path, nodeid=node_id) for node_id, path in self.plan.files.items()
+            self._case_file(collector, path, nodeid=node_id) for node_id, path in self.setup.files.items()
         ]
         return pytest.CollectReport(collector.nodeid, "passed", None, found)
 
@@ -95,7 +95,7 @@ class Collector:
             self.loader.finish()
             # --lf leaves out whole files.
             if not self.config.getoption("lf", False):
-                self.plan.settings.check_selection(self._loaded_cases())
+                self.setup.settings.check_selection(self._loaded_cases())
             if not items or self.config.getoption("collectonly"):
                 return
             cases = list({item.case.id: item.case for item in items}.values())
@@ -105,14 +105,14 @@ class Collector:
             item for item in session.items if not isinstance(item, CaseItem) or item.backend in started
         ]
         for item in items:
-            item.earlier = self.plan.done.get((item.case.id, item.backend))
+            item.earlier = self.setup.done.get((item.case.id, item.backend))
         self._unsent_header = self._header([item for item in items if item.backend in started])
 
     def _loaded_cases(self) -> list[Case]:
         return [case for in_file in self.loaded.values() for case in in_file]
 
     def _header(self, items: list[CaseItem]) -> Header:
-        settings, cases = self.plan.settings, self._loaded_cases()
+        settings, cases = self.setup.settings, self._loaded_cases()
         return Header(
             format=FORMAT,
             started=now(),
@@ -138,9 +138,9 @@ class Collector:
 
     def _required(self) -> list[str]:
         """A backend that nobody named may have no call for a few chosen cases, but has one in the corpus."""
-        settings = self.plan.settings
+        settings = self.setup.settings
         narrowed = settings.cases or settings.ops or settings.patterns or self.config.getoption("keyword")
-        whole_corpus = self.plan.stand_alone and not narrowed
+        whole_corpus = self.setup.stand_alone and not narrowed
         if settings.declining_is_an_answer or not (settings.backends or whole_corpus):
             return []
         return [backend.name for backend in self.fleet.backends]
@@ -166,7 +166,7 @@ class Collector:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
         """With no fixtures or other plugins to serve, an item needs one report, not three phases."""
-        if not self.plan.stand_alone or not isinstance(item, CaseItem):
+        if not self.setup.stand_alone or not isinstance(item, CaseItem):
             return None
         start = time.perf_counter()
         status, text = item.judge()

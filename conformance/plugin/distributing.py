@@ -1,4 +1,4 @@
-"""pytest-xdist: hands each worker the plan, and keeps a case's items on one worker."""
+"""pytest-xdist: hands each worker the setup, and keeps a case's items on one worker."""
 
 from functools import cache
 from itertools import groupby
@@ -8,7 +8,7 @@ import pytest
 from xdist.scheduler import LoadScheduling
 
 from conformance.plugin.items import case_of
-from conformance.plugin.plan import PLAN, as_usage_error
+from conformance.plugin.run_setup import SETUP, as_usage_error
 
 # Enough that a worker never waits, and few enough that the slow cases spread out.
 _BATCH = 120
@@ -58,7 +58,7 @@ class ByCase(LoadScheduling):  # type: ignore[misc]
 
 class Distributor:
     def __init__(self, config: pytest.Config) -> None:
-        self.packed = cache(config.stash[PLAN].pack)
+        self.packed = cache(config.stash[SETUP].pack)
 
     def pytest_configure_node(self, node: Any) -> None:
         spec = node.gateway.spec

@@ -13,7 +13,7 @@ from conformance.core.results.records import Header
 from conformance.core.results.wording import summary
 from conformance.core.results.writing import RunWriter
 from conformance.plugin.items import status_of
-from conformance.plugin.plan import PLAN, as_usage_error
+from conformance.plugin.run_setup import SETUP, as_usage_error
 from conformance.reference.accepted import Precision
 from conformance.report import REPORT_NAME, check_replaceable, write_report, write_unfinished
 
@@ -22,9 +22,9 @@ WRITER = pytest.StashKey[RunWriter]()
 
 class Recorder:
     def __init__(self, config: pytest.Config) -> None:
-        self.config, self.plan = config, config.stash[PLAN]
+        self.config, self.setup = config, config.stash[SETUP]
         self.problems: list[str] = []
-        if self.plan.settings.resume:
+        if self.setup.settings.resume:
             with as_usage_error():
                 self._take_up_earlier_items()
 
@@ -32,17 +32,17 @@ class Recorder:
     def writer(self) -> RunWriter:
         """Takes the output folder on first use, so a run of other tests leaves it alone."""
         if WRITER not in self.config.stash:
-            check_replaceable(self.plan.settings.out / REPORT_NAME, "run")
-            self.config.stash[WRITER] = RunWriter(self.plan.settings.out, self.plan.settings.resume)
+            check_replaceable(self.setup.settings.out / REPORT_NAME, "run")
+            self.config.stash[WRITER] = RunWriter(self.setup.settings.out, self.setup.settings.resume)
             self.config.add_cleanup(self.config.stash[WRITER].close)
         return self.config.stash[WRITER]
 
     def _take_up_earlier_items(self) -> None:
         items = self.writer.kept_items()
-        self.plan.done = {(item[0]["case"], item[0]["backend"]): status_of(item) for item in items}
+        self.setup.done = {(item[0]["case"], item[0]["backend"]): status_of(item) for item in items}
         # Earlier failures are reported again, and -x must not stop at them.
         if self.config.option.maxfail:
-            self.config.option.maxfail += sum(status == "failed" for status, _ in self.plan.done.values())
+            self.config.option.maxfail += sum(status == "failed" for status, _ in self.setup.done.values())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -72,13 +72,13 @@ class Recorder:
                 from conformance.run.power.leniency import lets_through
 
                 info["lets_through"] = lets_through(Precision(**info["precision"]))
-        header["paths"] = [str(path) for path in self.plan.settings.cases]
+        header["paths"] = [str(path) for path in self.setup.settings.cases]
         header["selection"] = self._selection()
         self.writer.begin(header)
-        write_unfinished(self.plan.settings.out)
+        write_unfinished(self.setup.settings.out)
 
     def _selection(self) -> dict[str, list[str]]:
-        settings, config = self.plan.settings, self.config
+        settings, config = self.setup.settings, self.config
         typed = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
         given = {
             "--op": settings.ops,
@@ -98,7 +98,7 @@ class Recorder:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
-        resuming = self.plan.settings.resume and WRITER in self.config.stash
+        resuming = self.setup.settings.resume and WRITER in self.config.stash
         if resuming and not self.writer.header and (junit := self.config.stash.get(xml_key, None)):
             # The run was not taken up, so the JUnit file of its first part stays.
             junit.logfile = os.devnull
@@ -112,7 +112,7 @@ class Recorder:
 
     def _finish(self, session: pytest.Session, header: Header) -> None:
         self.writer.end()
-        write_report([Run(self.writer.path)], self.plan.settings.out)
+        write_report([Run(self.writer.path)], self.setup.settings.out)
         if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
             session.exitstatus = self.writer.tally.exit_status(header)
 

@@ -1,83 +1,25 @@
-"""Runs a case on one backend by each of its routes, and gives the results."""
+"""Turns the attempts at a case, or at the members of a sweep, into one result for each route."""
 
-import traceback
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from conformance.api import Unsupported
-from conformance.core.call import Call, Outcome
 from conformance.core.errors import forgiving
-from conformance.core.judging.failure import Failure
 from conformance.core.judging.fingerprints import fingerprint
-from conformance.core.judging.judge import Judgement
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence
-from conformance.core.results.records import Gravity, Result, Verdict, plain, went_wrong
+from conformance.core.results.records import Gravity, Result, plain, went_wrong
 from conformance.core.schema.case import Case, Tolerance
 from conformance.reference.accepted import FULL_PRECISION
+from conformance.run.attempts import NO_CALL, Attempt, attempts
 from conformance.run.backend import Backend
+from conformance.run.bare_results import bare_result, suite_failure
 from conformance.run.failures import Explains, record_failure
 from conformance.run.support import Support
 from conformance.run.sweeps import Members
 
-_NO_CALL = Call(route="")
 # Each loss costs a restart, and a sweep may have thousands of members. Known losses do not count: they leave
 # the run green, and the members behind them could be wrong.
 _LOSSES_PER_SWEEP = 3
-
-
-@dataclass
-class Attempt:
-    """One route of one case or sweep member, judged."""
-
-    trial: Trial
-    call: Call
-    outcome: Outcome
-    judgement: Judgement | None = None
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.outcome.status != "ok":
-            return self.outcome.status
-        assert self.judgement is not None
-        return self.judgement.verdict
-
-    @property
-    def failure(self) -> Failure | None:
-        if self.verdict in ("pass", "inconclusive", "unsupported"):
-            return None
-        return Failure(self.trial, self.call.route, self.outcome, self.judgement)
-
-    @property
-    def declined(self) -> bool:
-        return self.outcome.status == "unsupported"
-
-    @property
-    def message(self) -> str:
-        if self.judgement is None:
-            return self.outcome.message
-        if self.verdict == "unsupported":
-            return "nothing to judge: the op defines no output here"
-        return self.judgement.message
-
-
-def attempts(
-    backend: Backend, trial: Trial, tolerance: Tolerance | None = None, dropped: Collection[str] = ()
-) -> Iterator[Attempt]:
-    """Every route of one case that is not a sweep, but the `dropped`; one `unsupported` attempt if none."""
-    try:
-        calls = backend.calls(trial)
-    except Unsupported as reason:
-        yield Attempt(trial, _NO_CALL, Outcome("unsupported", message=str(reason)))
-        return
-    for call in calls:
-        if call.route in dropped:
-            continue
-        outcome = backend.execute(trial, call)
-        judgement = (
-            None if outcome.output is None else trial.judge(outcome.output, backend.precision, tolerance)
-        )
-        yield Attempt(trial, call, outcome, judgement)
 
 
 @dataclass
@@ -191,7 +133,7 @@ class Examiner:
         attempt, sweep = route.shown, route.shown.trial.case is not case
         verdict = route.members.verdict if route.gravity < Gravity.KNOWN_VIOLATION else attempt.verdict
         result = bare_result(case, self.backend.name, attempt.call.route, verdict)
-        if attempt.call is not _NO_CALL:
+        if attempt.call is not NO_CALL:
             result["call"] = attempt.outcome.call or attempt.call.text
         if attempt.call.composed:
             result["composed"] = True
@@ -225,28 +167,3 @@ class Examiner:
             result["claimed"], result["cause"] = True, "declined, though its support profile claims it"
             result["diagnosis"] = f"{result['cause']}: {result['message']}"
         return result
-
-
-def suite_failure(case: Case, backend: Backend, error: Exception) -> Result:
-    """One case that the suite cannot handle, as for want of memory, says nothing of the backend."""
-    result = bare_result(case, backend.name, "", "inconclusive")
-    result["suite_failed"] = True
-    result["message"] = backend.secrets.scrub(f"the suite itself failed with {type(error).__name__}: {error}")
-    result["detail"] = "".join(traceback.format_tb(error.__traceback__, limit=-4))
-    return result
-
-
-def bare_result(case: Case, backend: str, route: str, verdict: Verdict) -> Result:
-    mode, convention = case.features()
-    return Result(
-        case=case.id,
-        name=case.name,
-        op=case.op,
-        backend=backend,
-        route=route,
-        verdict=verdict,
-        mode=mode,
-        convention=convention,
-        dtype=f"quantized {case.dtype}" if case.quantized else case.dtype,
-        layout=case.layout,
-    )

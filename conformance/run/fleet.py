@@ -10,9 +10,10 @@ from conformance.core.judging.trial import Trial
 from conformance.core.results.records import Result
 from conformance.core.schema.case import Case
 from conformance.run.backend import Backend, Unavailable
-from conformance.run.examiner import Examiner, suite_failure
+from conformance.run.bare_results import suite_failure
+from conformance.run.examiner import Examiner
 from conformance.run.failures import Explains
-from conformance.run.life_signs import LifeSigns
+from conformance.run.giving_up import DeadOps
 from conformance.run.settings import Settings
 from conformance.run.targets import automatic_targets
 
@@ -23,7 +24,7 @@ class Fleet:
         self.settings, self._explainer = settings, explainer
         self.backends: list[Backend] = []
         self.left_out: dict[str, str] = {}
-        self._examiners: dict[str, tuple[Examiner, LifeSigns]] = {}
+        self._examiners: dict[str, tuple[Examiner, DeadOps]] = {}
         self._current: tuple[Case, list[Trial]] | None = None
         self._blas: threadpool_limits | None = None
         memory = int(settings.memory * 2**30) if settings.memory else None
@@ -74,7 +75,7 @@ class Fleet:
                 Examiner(
                     backend, self._explainer(backend) if self._explainer else None, self.settings.tolerance
                 ),
-                LifeSigns(backend, cases),
+                DeadOps(backend, cases),
             )
 
     def _wait_for(self, backends: Sequence[Backend]) -> None:
@@ -90,14 +91,14 @@ class Fleet:
             raise UserError(*problems)
 
     def run(self, case: Case, name: str) -> list[Result]:
-        examiner, life_signs = self._examiners[name]
-        if result := life_signs.given_up(case):
+        examiner, dead_ops = self._examiners[name]
+        if result := dead_ops.given_up(case):
             return [result]
         try:
             results = examiner.examine(case, self._trials(case))
         except Exception as error:
             return [suite_failure(case, examiner.backend, error)]
-        life_signs.note(results)
+        dead_ops.note(results)
         return results
 
     def _trials(self, case: Case) -> list[Trial]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.core.judging.trial import Trial
-from conformance.run.examiner import attempts
+from conformance.run.attempts import attempts
 from tests.cases import corpus, new_trial, seeded
 
 QUICK = seeded(40)

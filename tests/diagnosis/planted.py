@@ -4,7 +4,7 @@ from conformance.api import Unsupported
 from conformance.core.call import Call, Outcome
 from conformance.ops import all_faults
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.run.examiner import attempts
+from conformance.run.attempts import attempts
 from conformance.run.power.catches import run_in_process
 from tests.cases import new_trial
 

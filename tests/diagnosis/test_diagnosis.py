@@ -10,7 +10,7 @@ from conformance.explain.diagnoser import Diagnoser
 from conformance.ops.eltwise.faults.plain import PlainEltwise
 from conformance.ops.prior_box.faults.plain import PlainPriorBox
 from conformance.ops.resize.faults.plain import PlainResize
-from conformance.run.examiner import attempts
+from conformance.run.attempts import attempts
 from conformance.tools.fuzz.generating import random_cases
 from tests.command_line import conformance, write
 from tests.diagnosis.accuracy import EXPECTED, SHALLOW, graded

@@ -14,7 +14,7 @@ from conformance.core.known.entries import read_known
 from conformance.core.op.observation import elements
 from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.reproduce.script import script
-from conformance.run.examiner import attempts
+from conformance.run.attempts import attempts
 from conformance.run.targets import BACKENDS, builtin_adapter
 from tests.needs import installed, on_opencv_4
 

@@ -17,8 +17,8 @@ from conformance.explain.reproduce.literals import array_source
 from conformance.explain.reproduce.script import script
 from conformance.explain.reproduce.shrinking import Shrinker
 from conformance.ops import load_cases, make_case
+from conformance.run.attempts import attempts
 from conformance.run.backend import open_backend
-from conformance.run.examiner import attempts
 from tests.command_line import ADDER, conformance, read_lines, sums, write
 from tests.diagnosis.planted import FAULTS, InProcess, failure_of
 

@@ -18,7 +18,7 @@ from conformance.core.selectors import facts, selects
 from conformance.core.tensors import to_channels_first, to_layout
 from conformance.ops import load_cases
 from conformance.reference.formats import float_info
-from conformance.run.examiner import attempts
+from conformance.run.attempts import attempts
 from conformance.run.targets import BACKENDS
 from tests.command_line import conformance
 from tests.needs import installed, on_opencv_4

@@ -15,8 +15,8 @@ from conformance.explain.diagnoser import UNEXPLAINED
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
 from conformance.ops import OPS
+from conformance.run.attempts import attempts
 from conformance.run.backend import Backend
-from conformance.run.examiner import attempts
 from conformance.run.fleet import Fleet
 from conformance.run.settings import Settings
 from conformance.tools.fuzz.generating import random_cases

@@ -8,8 +8,8 @@ from conformance.core.known.entries import Divergence, Known
 from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.diagnoser import UNEXPLAINED
 from conformance.explain.reproduce.shrinking import Shrinker
+from conformance.run.attempts import attempts
 from conformance.run.backend import Backend
-from conformance.run.examiner import attempts
 
 _CASES_PER_ENTRY = 4
 

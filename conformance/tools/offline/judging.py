@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance.core.errors import UserError
 from conformance.core.schema.loader import Loader, corpus_hash
-from conformance.plugin.front import run
+from conformance.plugin.standalone import run
 from conformance.run.settings import resolve_settings
 from conformance.run.targets import Target, escaped
 from conformance.tools.offline.manifest import SOURCES, VECTORS, Manifest

@@ -11,8 +11,8 @@ from conformance.core.results.wording import printable
 from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
+from conformance.run.attempts import attempts
 from conformance.run.backend import Backend, open_backend
-from conformance.run.examiner import attempts
 from conformance.run.settings import Settings
 from conformance.tools.reproduce.picking import Pick, built_in_targets, findings
 

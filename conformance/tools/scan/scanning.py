@@ -46,7 +46,7 @@ def scan(request: Request, settings: Settings, file: Path | None, judging: bool,
             write_cases(file, cases)
         _write_nodes(settings.out, request, reading, cases, found)
     if cases and judging:
-        from conformance.plugin.front import INTERRUPTED, run
+        from conformance.plugin.standalone import INTERRUPTED, run
 
         before = _last_written(settings.out / RESULTS_NAME)
         status = run(settings.model_copy(update={"cases": [file.absolute()], "declining_is_an_answer": True}))

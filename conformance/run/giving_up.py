@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from conformance.core.judging.trial import Trial
 from conformance.core.results.records import Result, Verdict
 from conformance.core.schema.case import Case
+from conformance.run.attempts import attempts
 from conformance.run.backend import Backend
-from conformance.run.examiner import attempts, bare_result
+from conformance.run.bare_results import bare_result
 
 _ANSWERS = ("pass", "inconclusive", "fail", "error")
 _PATIENCE = 20
@@ -17,7 +18,7 @@ _PROBES = {"crash": 12, "timeout": 4}
 _PROBE_SECONDS = 4.0
 
 
-class LifeSigns:
+class DeadOps:
     """Gives up on an op only if it never answered, and small cases from all over the run die too."""
 
     def __init__(self, backend: Backend, cases: Sequence[Case]) -> None:

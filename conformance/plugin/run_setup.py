@@ -26,7 +26,7 @@ def as_usage_error() -> Iterator[None]:
 
 
 @dataclass
-class Plan:
+class RunSetup:
     settings: Settings
     files: dict[str, Path]
     """The case files asked for by the settings, by node id."""
@@ -36,7 +36,7 @@ class Plan:
     """By case and backend, the status and text of each item that a resumed run already has."""
 
     @classmethod
-    def of(cls, settings: Settings, stand_alone: bool) -> "Plan":
+    def of(cls, settings: Settings, stand_alone: bool) -> "RunSetup":
         files = case_files(settings.case_paths) if stand_alone or settings.cases else []
         return cls(settings, {_node_id(file): file for file in files}, stand_alone)
 
@@ -70,7 +70,7 @@ class Plan:
         return {path for path in (*needed, *self.files.values()) if path.is_file()}
 
     @classmethod
-    def unpack(cls, packed: dict[str, Any], config: pytest.Config) -> "Plan":
+    def unpack(cls, packed: dict[str, Any], config: pytest.Config) -> "RunSetup":
         settings = Settings.model_validate(json.loads(packed["settings"]))
         files = {node_id: Path(path) for node_id, path in packed["files"].items()}
         if packed["contents"]:
@@ -93,4 +93,4 @@ def _node_id(file: Path) -> str:
     return (Path("cases", file.relative_to(CORPUS)) if file.is_relative_to(CORPUS) else file).as_posix()
 
 
-PLAN = pytest.StashKey[Plan]()
+SETUP = pytest.StashKey[RunSetup]()

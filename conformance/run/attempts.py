@@ -1,0 +1,69 @@
+"""Runs one case on one backend by each of its routes, and judges each output."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from conformance.api import Unsupported
+from conformance.core.call import Call, Outcome
+from conformance.core.judging.failure import Failure
+from conformance.core.judging.judge import Judgement
+from conformance.core.judging.trial import Trial
+from conformance.core.results.records import Verdict
+from conformance.core.schema.case import Tolerance
+from conformance.run.backend import Backend
+
+NO_CALL = Call(route="")
+
+
+@dataclass
+class Attempt:
+    """One route of one case or sweep member, judged."""
+
+    trial: Trial
+    call: Call
+    outcome: Outcome
+    judgement: Judgement | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.outcome.status != "ok":
+            return self.outcome.status
+        assert self.judgement is not None
+        return self.judgement.verdict
+
+    @property
+    def failure(self) -> Failure | None:
+        if self.verdict in ("pass", "inconclusive", "unsupported"):
+            return None
+        return Failure(self.trial, self.call.route, self.outcome, self.judgement)
+
+    @property
+    def declined(self) -> bool:
+        return self.outcome.status == "unsupported"
+
+    @property
+    def message(self) -> str:
+        if self.judgement is None:
+            return self.outcome.message
+        if self.verdict == "unsupported":
+            return "nothing to judge: the op defines no output here"
+        return self.judgement.message
+
+
+def attempts(
+    backend: Backend, trial: Trial, tolerance: Tolerance | None = None, dropped: Collection[str] = ()
+) -> Iterator[Attempt]:
+    """Every route of one case that is not a sweep, but the `dropped`; one `unsupported` attempt if none."""
+    try:
+        calls = backend.calls(trial)
+    except Unsupported as reason:
+        yield Attempt(trial, NO_CALL, Outcome("unsupported", message=str(reason)))
+        return
+    for call in calls:
+        if call.route in dropped:
+            continue
+        outcome = backend.execute(trial, call)
+        judgement = (
+            None if outcome.output is None else trial.judge(outcome.output, backend.precision, tolerance)
+        )
+        yield Attempt(trial, call, outcome, judgement)
