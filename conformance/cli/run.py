@@ -62,7 +62,11 @@ def command(
         shard=shard,
         resume=resume,
     )
-    extra = (
-        [f"-k={keyword}"] * bool(keyword) + ["-x"] * exit_first + [f"--junitxml={junitxml}"] * bool(junitxml)
-    )
+    extra = []
+    if keyword:
+        extra.append(f"-k={keyword}")
+    if exit_first:
+        extra.append("-x")
+    if junitxml:
+        extra.append(f"--junitxml={junitxml}")
     raise typer.Exit(run(settings, workers, gateways or (), extra))

@@ -25,7 +25,7 @@ from conformance.run.fleet import Fleet
 class Collector:
     def __init__(self, config: pytest.Config) -> None:
         self.config, self.setup = config, config.stash[SETUP]
-        self.loader = self.setup.loader()
+        self.loader = self.setup.loader
         self.loaded: dict[Path, list[Case]] = {}
         self._unsent_header: Header | None = None
 

@@ -2,10 +2,11 @@
 
 import json
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
-from _pytest.junitxml import xml_key
 
 from conformance.core.errors import UserError
 from conformance.core.results.reading import Run
@@ -18,12 +19,16 @@ from conformance.reference.accepted import Precision
 from conformance.report import REPORT_NAME, check_replaceable, write_report, write_unfinished
 
 WRITER = pytest.StashKey[RunWriter]()
+PROBLEMS = pytest.StashKey[list[str]]()
+"""What went wrong with the run itself, rather than with a backend."""
 
 
 class Recorder:
     def __init__(self, config: pytest.Config) -> None:
         self.config, self.setup = config, config.stash[SETUP]
-        self.problems: list[str] = []
+        self.problems = config.stash.setdefault(PROBLEMS, [])
+        self.stopped = False
+        """Whether recording failed, after which nothing more is written."""
         if self.setup.settings.resume:
             with as_usage_error():
                 self._take_up_earlier_items()
@@ -48,7 +53,7 @@ class Recorder:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # Taken off the report, which pytest keeps until the end.
         header, lines = (vars(report).pop(f"conformance_{key}", None) for key in ("header", "results"))
-        if self.problems:
+        if self.stopped:
             return
         try:
             if header:
@@ -57,6 +62,7 @@ class Recorder:
                 self.writer.add_item(lines)
         except UserError as error:
             self.problems += error.problems
+            self.stopped = True
             raise pytest.UsageError("the run stops here") from None
 
     def _begin(self, header: Header) -> None:
@@ -98,17 +104,20 @@ class Recorder:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
-        resuming = self.setup.settings.resume and WRITER in self.config.stash
-        if resuming and not self.writer.header and (junit := self.config.stash.get(xml_key, None)):
-            # The run was not taken up, so the JUnit file of its first part stays.
-            junit.logfile = os.devnull
         try:
-            if WRITER in self.config.stash and self.writer.header and not self.problems:
+            if WRITER in self.config.stash and self.writer.header and not self.stopped:
                 self._finish(session, self.writer.header)
         except UserError as error:
             self.problems += error.problems
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
-        yield
+        resuming = self.setup.settings.resume and WRITER in self.config.stash
+        junit = self.config.getoption("xmlpath", None)
+        if resuming and not self.writer.header and junit:
+            # The run was not taken up, so the JUnit file of its first part stays.
+            with _restored(Path(os.path.expandvars(junit)).expanduser()):
+                yield
+        else:
+            yield
 
     def _finish(self, session: pytest.Session, header: Header) -> None:
         self.writer.end()
@@ -120,3 +129,14 @@ class Recorder:
         if WRITER in self.config.stash and self.writer.header:
             terminalreporter.section("conformance")
             terminalreporter.line("\n".join([*summary(self.writer, findings=False), *self.problems]))
+
+
+@contextmanager
+def _restored(path: Path) -> Iterator[None]:
+    """Undoes what is written to a file. pytest has no public way to call off its JUnit file."""
+    earlier = path.read_bytes() if path.is_file() else None
+    yield
+    if earlier is not None:
+        path.write_bytes(earlier)
+    elif path.is_file():
+        path.unlink()

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +41,14 @@ class RunSetup:
         files = case_files(settings.case_paths) if stand_alone or settings.cases else []
         return cls(settings, {_node_id(file): file for file in files}, stand_alone)
 
+    @cached_property
     def loader(self) -> Loader:
         settings = self.settings
         return Loader(settings.tier, settings.wants if settings.ops or settings.patterns else None)
 
     def pack(self, with_files: bool) -> dict[str, Any]:
+        """The set-up as plain data. A worker that cannot see this machine's files needs `with_files`."""
+        needed = self._needed_files() if with_files else set()
         return {
             # pydantic's own JSON would turn an option's infinity into null.
             "settings": json.dumps(self.settings.model_dump(exclude_defaults=True), default=str),
@@ -52,13 +56,11 @@ class RunSetup:
             "stand_alone": self.stand_alone,
             "done": self.done,
             "folder": str(Path.cwd()),
-            "contents": {os.path.abspath(path): path.read_bytes() for path in self._needed_files()}  # noqa: PTH100
-            if with_files
-            else {},
+            "contents": {os.path.abspath(path): path.read_bytes() for path in needed},  # noqa: PTH100
         }
 
     def _needed_files(self) -> set[Path]:
-        cases = self.loader().load_all(self.files.values())
+        cases = self.loader.load_all(self.files.values())
         needed = {Path(tensor.file) for case in cases for tensor in case.inputs if tensor.file}
 
         def note(path: Path) -> Path:

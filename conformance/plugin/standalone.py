@@ -14,8 +14,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from conformance.core.errors import UserError
 from conformance.core.results.wording import summary
 from conformance.core.results.writing import RunWriter
-from conformance.core.schema.loader import count_cases
-from conformance.plugin.recording import WRITER, Recorder
+from conformance.plugin.recording import PROBLEMS, WRITER
 from conformance.plugin.run_setup import SETUP, RunSetup
 from conformance.run.settings import Settings
 
@@ -32,12 +31,12 @@ _BYTES_PER_WORKER = 2 * 2**30
 
 
 class _Monitor:
-    """Gives the run its setup, and shows progress in place of pytest's terminal output."""
+    """Gives the run its set-up, gathers its problems, and shows progress in place of pytest's output."""
 
     def __init__(self, setup: RunSetup) -> None:
         self.setup = setup
         self.config: pytest.Config | None = None
-        self.trouble: list[str] = []
+        self.problems: list[str] = []
         columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
         self.progress = Progress(
             *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
@@ -50,12 +49,14 @@ class _Monitor:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
-        self.config, config.stash[SETUP] = config, self.setup
+        self.config = config
+        config.stash[SETUP] = self.setup
+        config.stash[PROBLEMS] = self.problems
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when not in ("call", "teardown"):
-            self.trouble.append(str(report.longrepr))
+            self.problems.append(str(report.longrepr))
         if not self.progress.disable and (writer := self.writer) and writer.header:
             state = f"{len(writer.tally.new)} new findings" if writer.tally.new else "judging"
             self.progress.update(
@@ -64,22 +65,34 @@ class _Monitor:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self.trouble.append(report.longreprtext)
+            self.problems.append(report.longreprtext)
 
     def pytest_internalerror(self, excrepr: Any) -> bool:
-        self.trouble.append(str(excrepr))
+        self.problems.append(str(excrepr))
         return True
 
 
 def _usual_workers(setup: RunSetup) -> int:
-    if setup.settings.patterns:
-        return 0
-    cases = count_cases(setup.files.values(), setup.settings.tier) // (setup.settings.shard or (1, 1))[1]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many xdist workers a run gets when none are asked for; 0 runs it in this process."""
+    settings = setup.settings
     # A vendor's device may serve one process only, so a run spreads unasked only over built-in backends.
-    shareable = all(target.builtin not in (None, "program") for target in setup.settings.backends)
+    if settings.patterns or any(target.builtin in (None, "program") for target in settings.backends):
+        return 0
+    shards = settings.shard[1] if settings.shard else 1
+    cases = setup.loader.count(setup.files.values()) // shards
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, cases // _CASES_PER_WORKER, psutil.virtual_memory().available // _BYTES_PER_WORKER)
-    return workers if workers > 1 and shareable else 0
+    return workers if workers > 1 else 0
+
+
+def _xdist_arguments(
+    setup: RunSetup, workers: str | None, gateways: Sequence[str], narrowed: bool
+) -> list[str]:
+    if gateways:
+        return ["-pxdist.plugin", "--dist=load", *(f"--tx={gateway}" for gateway in gateways)]
+    if workers is None:
+        workers = "0" if narrowed else str(_usual_workers(setup))
+    return [] if workers == "0" else ["-pxdist.plugin", f"--numprocesses={workers}"]
 
 
 def run(
@@ -87,18 +100,18 @@ def run(
 ) -> int:
     """Returns the exit status. `extra` are further arguments for pytest."""
     setup = RunSetup.of(settings, stand_alone=True)
-    arguments = [f"--config-file={os.devnull}", "--rootdir=.", "--noconftest", "--assert=plain", *extra]
-    arguments += [
+    narrowed = any(argument.startswith("-k") for argument in extra)
+    arguments = [
+        f"--config-file={os.devnull}",
+        "--rootdir=.",
+        "--noconftest",
+        "--assert=plain",
+        *extra,
         "--disable-plugin-autoload",
         "-pconformance.plugin",
         *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
+        *_xdist_arguments(setup, workers, gateways, narrowed),
     ]
-    if workers is None and not gateways:
-        workers = "0" if any(argument.startswith("-k") for argument in extra) else str(_usual_workers(setup))
-    if gateways:
-        arguments += ["-pxdist.plugin", "--dist=load", *(f"--tx={gateway}" for gateway in gateways)]
-    elif workers != "0":
-        arguments += ["-pxdist.plugin", f"--numprocesses={workers}"]
     for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(variable, None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -112,13 +125,8 @@ def _conclude(monitor: _Monitor, status: int) -> int:
     writer = monitor.writer
     if writer and writer.header:
         print("\n".join(summary(writer, findings=True)))
-    recorders = (
-        [plugin for plugin in monitor.config.pluginmanager.get_plugins() if isinstance(plugin, Recorder)]
-        if monitor.config
-        else []
-    )
-    if problems := monitor.trouble + [problem for recorder in recorders for problem in recorder.problems]:
-        raise UserError(*dict.fromkeys(problems))
+    if monitor.problems:
+        raise UserError(*dict.fromkeys(monitor.problems))
     if status == pytest.ExitCode.NO_TESTS_COLLECTED:
         raise UserError("nothing to judge: no case is selected; see --tier, --op, --case and -k")
     if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):

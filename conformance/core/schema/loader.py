@@ -64,13 +64,6 @@ def _files_below(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
         raise UserError(f"{error.filename}: {error.strerror}") from error
 
 
-def count_cases(files: Iterable[Path], tier: str) -> int:
-    """About how many cases the files hold, without validating any."""
-    loader = Loader(tier)
-    matrices = [matrix for file in files for _, matrix in loader.read(file)[1]]
-    return sum(matrix.size for matrix in matrices if not loader.beyond_tier(matrix.fixed))
-
-
 def corpus_hash(cases: Iterable[Case]) -> str:
     """Changes with what the cases ask, not with their order, notes or place on disk."""
     digests = []
@@ -93,6 +86,19 @@ class Loader:
         self.problems: list[str] = []
         self.origins: dict[str, str] = {}
         """The file and line of each case id."""
+        self._counted: dict[Path, tuple[Document, list[tuple[int, Matrix]]]] = {}
+
+    def count(self, files: Iterable[Path]) -> int:
+        """About how many cases the files hold, without validating any. `load` does not parse them again."""
+        total = 0
+        for file in files:
+            reader = Loader(self.tier)
+            document, matrices = reader.read(file)
+            # A file with problems is left for `load` to read, which reports them in their order.
+            if not reader.problems:
+                self._counted[file] = document, matrices
+            total += sum(matrix.size for _, matrix in matrices if not self.beyond_tier(matrix.fixed))
+        return total
 
     def finish(self) -> None:
         if self.problems:
@@ -116,7 +122,7 @@ class Loader:
         return document, list(self._matrices(document))
 
     def load(self, path: Path) -> list[Case]:
-        document, matrices = self.read(path)
+        document, matrices = self._counted.pop(path, None) or self.read(path)
         if len(self.origins) + sum(matrix.size for _, matrix in matrices) > MAX_CASES:
             self.problems.append(
                 document.problem((), f"more than the limit of {MAX_CASES:,} cases in one run")
