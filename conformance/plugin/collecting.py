@@ -137,7 +137,10 @@ class Collector:
         )
 
     def _required(self) -> list[str]:
-        """A backend that nobody named may have no call for a few chosen cases, but has one in the corpus."""
+        """The backends that must judge something for the run to pass.
+
+        A backend that nobody named may have no call for a few chosen cases, but has one in the corpus.
+        """
         settings = self.setup.settings
         narrowed = settings.cases or settings.ops or settings.patterns or self.config.getoption("keyword")
         whole_corpus = self.setup.stand_alone and not narrowed
@@ -165,23 +168,28 @@ class Collector:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
-        """With no fixtures or other plugins to serve, an item needs one report, not three phases."""
+        """Under `conformance run` there are no fixtures or other plugins, so an item needs one report.
+
+        The hook is public. pytest's own set-up, call and teardown each make a report and send it from the
+        worker, which adds 0.4 ms of CPU time to an item under xdist, and no other hook can leave them out.
+        """
         if not self.setup.stand_alone or not isinstance(item, CaseItem):
             return None
         start = time.perf_counter()
         status, text = item.judge()
-        place, log = (item.parent.nodeid, 0, item.name), self.config.hook.pytest_runtest_logreport
-        report = pytest.TestReport(
-            item.nodeid, place, {}, "passed", None, "call", (), time.perf_counter() - start
-        )
+        duration = time.perf_counter() - start
+        location = (item.parent.nodeid, 0, item.name)
+        report = pytest.TestReport(item.nodeid, location, {}, "passed", None, "call", duration=duration)
         if status == "failed":
             report.outcome, report.longrepr = "failed", text
         elif status != "passed":
-            report.outcome, report.longrepr = "skipped", (place[0], 0, text)
+            report.outcome, report.longrepr = "skipped", (item.parent.nodeid, 0, text)
             if status == "known":
                 report.wasxfail = text
         self._attach(report, item)
-        log(report=report)
+        self.config.hook.pytest_runtest_logreport(report=report)
         if self.config.getoption("xmlpath"):
-            log(report=pytest.TestReport(item.nodeid, place, {}, "passed", None, "teardown"))
+            # The JUnit writer closes an item's entry at its teardown.
+            teardown = pytest.TestReport(item.nodeid, location, {}, "passed", None, "teardown")
+            self.config.hook.pytest_runtest_logreport(report=teardown)
         return True

@@ -122,7 +122,7 @@ class Loader:
         return document, list(self._matrices(document))
 
     def load(self, path: Path) -> list[Case]:
-        document, matrices = self._counted.pop(path, None) or self.read(path)
+        document, matrices = self._counted.pop(path) if path in self._counted else self.read(path)
         if len(self.origins) + sum(matrix.size for _, matrix in matrices) > MAX_CASES:
             self.problems.append(
                 document.problem((), f"more than the limit of {MAX_CASES:,} cases in one run")
