@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from conformance.api import Spec
 from conformance.reference.prior_box.spec import PriorBoxSpec
 
 KEYS = (
@@ -49,7 +48,7 @@ class Constants:
     variance: Corners
 
 
-def constants(spec: PriorBoxSpec | Spec) -> Constants:
+def constants(spec: PriorBoxSpec) -> Constants:
     image_h, image_w = spec["image"]
     step_h, step_w = _steps(spec)
     placed = list(product(_boxes(spec), zip(spec["offset_w"], spec["offset_h"], strict=True)))
@@ -69,7 +68,7 @@ def constants(spec: PriorBoxSpec | Spec) -> Constants:
     )
 
 
-def _steps(spec: PriorBoxSpec | Spec) -> tuple[float, float]:
+def _steps(spec: PriorBoxSpec) -> tuple[float, float]:
     """The distance between cells in pixels, down and across."""
     (rows, columns), (image_h, image_w) = spec["feature"], spec["image"]
     if not spec["step"]:
@@ -79,7 +78,7 @@ def _steps(spec: PriorBoxSpec | Spec) -> tuple[float, float]:
     return step_h * unit, step_w * unit
 
 
-def _boxes(spec: PriorBoxSpec | Spec) -> Iterator[Box]:
+def _boxes(spec: PriorBoxSpec) -> Iterator[Box]:
     """The boxes of one cell, in the order of the output."""
     ratios = _ratios(spec)
     if spec["width"]:
@@ -104,7 +103,7 @@ def _boxes(spec: PriorBoxSpec | Spec) -> Iterator[Box]:
             yield from large + oblong if spec["order"] == "max_first" else oblong + large
 
 
-def _ratios(spec: PriorBoxSpec | Spec) -> list[float]:
+def _ratios(spec: PriorBoxSpec) -> list[float]:
     """The distinct aspect ratios other than 1, each followed by its inverse under `flip`."""
     ratios: list[float] = []
     for ratio in spec["aspect_ratio"]:
@@ -117,5 +116,5 @@ def _stretched(size: float, ratio: float) -> Box:
     return Box(size * math.sqrt(ratio), size / math.sqrt(ratio))
 
 
-def working_dtype(spec: PriorBoxSpec | Spec) -> str:
+def working_dtype(spec: PriorBoxSpec) -> str:
     return "float64" if spec["dtype"] == "float64" else "float32"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.tensors import FLOATS, INTEGERS
 from conformance.reference.eltwise.spec import EltwiseSpec
 
@@ -86,13 +86,13 @@ class Dialect:
         return of_floats[spec["operation"]]
 
 
-def weights(spec: EltwiseSpec | Spec) -> list[float]:
+def weights(spec: EltwiseSpec) -> list[float]:
     """The case's `coeff`, or an empty list where every weight is 1."""
     coeff = spec["coeff"] or []
     return [] if set(coeff) <= {1} else list(coeff)
 
 
-def require_broadcast(spec: EltwiseSpec | Spec) -> None:
+def require_broadcast(spec: EltwiseSpec) -> None:
     """Declines channel modes, unless every input has the same channels and so the mode does nothing."""
     shapes = [tensor["shape"] for tensor in spec["inputs"]]
     rank = max(map(len, shapes))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.reference.spec import CaseSpec
 
 _OF_EVERY_OP = frozenset(
@@ -11,7 +11,7 @@ _OF_EVERY_OP = frozenset(
 _OF_AN_INPUT = frozenset(("shape", "quant", "dtype", "constant"))
 
 
-def require_known(spec: CaseSpec | Spec, keys: Collection[str]) -> None:
+def require_known(spec: CaseSpec, keys: Collection[str]) -> None:
     """Declines a case with a key that is neither common to every op nor among `keys`."""
     unknown = spec.keys() - _OF_EVERY_OP - set(keys)
     unknown |= {key for tensor in spec["inputs"] for key in tensor} - _OF_AN_INPUT

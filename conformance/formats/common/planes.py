@@ -7,9 +7,9 @@ same memory. So one channels-last call takes either layout and any rank, and no 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar, cast
+from typing import TypeVar
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Unsupported
 from conformance.core.tensors import layout_axes
 from conformance.reference.resize.spec import ResizeSpec
 from conformance.reference.spec import Quant
@@ -38,9 +38,9 @@ class Convention:
 class Planes:
     """A resize case, seen as a call on (outer, *lengths, inner) sees it."""
 
-    def __init__(self, spec: ResizeSpec | Spec, dimensions: int) -> None:
+    def __init__(self, spec: ResizeSpec, dimensions: int) -> None:
         """Axes of length 1 go in front of the resized ones, up to the `dimensions` that the call takes."""
-        self.spec = spec = cast(ResizeSpec, spec)
+        self.spec = spec
         shape = spec["inputs"][0]["shape"]
         stored = layout_axes(len(shape), spec["layout"])
         places = sorted(map(stored.index, spec["axes"]))
