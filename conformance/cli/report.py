@@ -33,8 +33,8 @@ def command(
     folder = out or (runs[0].path.parent if len(runs) == 1 else usual)
     stored, previous = folder / RESULTS_NAME, folder / PREVIOUS_NAME
     given = {run.path.resolve() for run in runs}
-    if len(runs) > 1:
-        for path in (stored, previous) if stored.exists() else ():
+    if stored.exists() and len(runs) > 1:
+        for path in (stored, previous):
             if path.resolve() in given:
                 raise UserError(f"the joined results would replace {path}; choose another --out")
     elif stored.exists() and stored.resolve() not in given and (folder / REPORT_NAME).exists():

@@ -32,7 +32,9 @@ def written_by(path: Path) -> Writer | None:
     if not _MARK.search(start):
         return "diff" if _DIFF_AS_TEXT.search(f"{start}\n{end}") else None
     title = _TITLE.search(start)
-    return "publish" if not title else "run" if title[1] == "run" else "diff"
+    if not title:
+        return "publish"
+    return "run" if title[1] == "run" else "diff"
 
 
 def check_replaceable(path: Path, command: Writer) -> None:

@@ -23,8 +23,8 @@ _yaml_value = json.JSONEncoder(ensure_ascii=False).encode
 _DETAILS = ("call", "message", "detail", "sweep", "tolerance", "altered_inputs")
 
 
-class Outcome(IntEnum):
-    """Of one case on one backend: the greatest over its routes."""
+class CaseOutcome(IntEnum):
+    """How one case went on one backend. Of the outcomes of its routes, the last in this order counts."""
 
     DECLINED = auto()
     INCONCLUSIVE = auto()
@@ -32,7 +32,11 @@ class Outcome(IntEnum):
     VIOLATES = auto()
 
 
-_OUTCOMES = {"pass": Outcome.CONFORMS, "inconclusive": Outcome.INCONCLUSIVE, "unsupported": Outcome.DECLINED}
+_OUTCOMES = {
+    "pass": CaseOutcome.CONFORMS,
+    "inconclusive": CaseOutcome.INCONCLUSIVE,
+    "unsupported": CaseOutcome.DECLINED,
+}
 
 
 class Violation(NamedTuple):
@@ -46,12 +50,14 @@ class Violation(NamedTuple):
 
 @dataclass
 class Finding:
+    """The violations of one backend that share a cause."""
+
     example: Result
     violations: list[Violation] = field(default_factory=list)
 
     @property
     def id(self) -> str:
-        """The same in every run that has the finding, so links to it last."""
+        """The id is the same in every run that has the finding, so links to it last."""
         return hashlib.sha256(ascii((finding_key(self.example), self.known)).encode()).hexdigest()[:10]
 
     @property
@@ -108,7 +114,7 @@ class Digest:
         """By backend and entry: the cases that no longer show it."""
         self.tolerated: Counter[str] = Counter()
         self.altering: Counter[str] = Counter()
-        self._outcomes: defaultdict[str, dict[str, Outcome]] = defaultdict(dict)
+        self._outcomes: defaultdict[str, dict[str, CaseOutcome]] = defaultdict(dict)
         self._findings: dict[tuple[tuple[str, str], bool], Finding] = {}
         self._texts: dict[str, str] = {}
         self._features: dict[Feature, Feature] = {}
@@ -133,9 +139,10 @@ class Digest:
         if result.get("composed") and result["verdict"] != "unsupported":
             code |= COMPOSED
         if went_wrong(result):
-            code |= KNOWN * result.get("known", False)
+            if result.get("known"):
+                code |= KNOWN
             self._add_violation(result, case, code)
-            outcome = Outcome.VIOLATES
+            outcome = CaseOutcome.VIOLATES
         else:
             reason = result.get("message", "")
             self.lanes[backend, result["route"]].append((case, code, shared(reason, reason)))
@@ -153,7 +160,9 @@ class Digest:
 
     def _add_violation(self, result: Result, case: str, code: int) -> None:
         key = finding_key(result), result.get("known", False)
-        finding = self._findings.get(key) or self._findings.setdefault(key, Finding(result))
+        if key not in self._findings:
+            self._findings[key] = Finding(result)
+        finding = self._findings[key]
         if _example_rank(result) < _example_rank(finding.example):
             finding.example = result
         seen = result.get("message", "")
@@ -167,17 +176,22 @@ class Digest:
         return sum(len(finding.violations) for finding in self.findings if finding.known == known)
 
     def scores(self, backend: str, depth: int = 1) -> dict[tuple[str, ...], Score]:
-        """By the first `depth` parts of the feature. Every case of the run counts, whoever ran it."""
+        """The backend's scores by the first `depth` parts of the feature. Every case of the run counts."""
         outcomes = self._outcomes[backend]
         counts = Counter(zip(self.cases.values(), map(outcomes.get, self.cases), strict=True))
         scores: dict[tuple[str, ...], Score] = {feature[:depth]: Score() for feature in self.features}
         for (feature, outcome), count in counts.items():
             score = scores[feature[:depth]]
             score.cases += count
-            score.conforming += count * (outcome is Outcome.CONFORMS)
-            score.violating += count * (outcome is Outcome.VIOLATES)
-            score.declined += count * (outcome is Outcome.DECLINED)
-            score.inconclusive += count * (outcome is Outcome.INCONCLUSIVE)
+            match outcome:
+                case CaseOutcome.CONFORMS:
+                    score.conforming += count
+                case CaseOutcome.VIOLATES:
+                    score.violating += count
+                case CaseOutcome.DECLINED:
+                    score.declined += count
+                case CaseOutcome.INCONCLUSIVE:
+                    score.inconclusive += count
         return scores
 
 

@@ -17,7 +17,7 @@ _HERE = Path(__file__).parent
 
 
 def percent(part: int, whole: int) -> str:
-    """Rounded down, so that only everything is 100%."""
+    """The share is rounded down, so that only the whole is 100%."""
     return f"{math.floor(1000 * part / whole) / 10:g}%" if whole else "\N{EN DASH}"
 
 
@@ -40,7 +40,8 @@ def _fence(text: str, shortest: int) -> str:
 def markdown_code(text: object) -> str:
     """A code span for a table cell."""
     line = _one_line(text).replace("|", "\\|")
-    fence, pad = _fence(line, 1), " " * ("`" in line)
+    fence = _fence(line, 1)
+    pad = " " if "`" in line else ""
     return f"{fence}{pad}{line}{pad}{fence}" if line else ""
 
 

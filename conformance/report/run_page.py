@@ -17,7 +17,7 @@ _FAILURES_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RunVerdict:
     word: str
     text: str
     status: int
@@ -27,7 +27,7 @@ class Verdict:
 @dataclass(frozen=True)
 class RunPage:
     html: str
-    verdict: Verdict
+    verdict: RunVerdict
     notices: list[Notice]
 
 
@@ -60,18 +60,18 @@ def _tallied(run: Merged, tally: Tally) -> Iterator[Result]:
         yield result
 
 
-def _verdict(run: Merged, digest: Digest, tally: Tally) -> Verdict:
+def _verdict(run: Merged, digest: Digest, tally: Tally) -> RunVerdict:
     new = digest.violations(known=False)
     others = counted(digest.violations(known=True), "known violation") + inconclusive_count(tally)
     if new:
         causes = counted(sum(not finding.known for finding in digest.findings), "cause")
         word = "Failed" if run.complete else "Failed, and incomplete"
-        return Verdict(word, f"{counted(new, 'new violation')} from {causes}; {others}.", 1)
+        return RunVerdict(word, f"{counted(new, 'new violation')} from {causes}; {others}.", 1)
     if not run.complete:
-        return Verdict("Incomplete", f"Nothing new went wrong in the part that ran; {others}.", 1)
+        return RunVerdict("Incomplete", f"Nothing new went wrong in the part that ran; {others}.", 1)
     if shortfall := why_unproven(run.header, tally):
-        return Verdict(*shortfall, 2)
-    return Verdict("Passed", f"Nothing new went wrong; {others}.", 0)
+        return RunVerdict(*shortfall, 2)
+    return RunVerdict("Passed", f"Nothing new went wrong; {others}.", 0)
 
 
 def _suite_notices(tally: Tally) -> Iterator[Notice]:

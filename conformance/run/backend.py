@@ -89,7 +89,7 @@ class Backend:
         except ValidationError as error:
             problems = "; ".join(problem for _, problem in explain(error, Target))
             raise Unavailable(
-                self.name, f"what it declares is invalid: {self._fit_to_show(problems)}", False
+                self.name, f"what it declares is invalid: {self._fit_to_show(problems)}", absent=False
             ) from error
         self.supports = self.supports or own.supports
         if declared := self.target.precision or own.precision:
@@ -223,10 +223,10 @@ class Backend:
                 )
         except OSError as error:
             raise Unavailable(
-                self.name, self._fit_to_show(f"{error.filename}: {error.strerror}"), False
+                self.name, self._fit_to_show(f"{error.filename}: {error.strerror}"), absent=False
             ) from error
         except WorkerLost as lost:
-            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
+            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), absent=False) from lost
         return worker
 
     def _greeting(self) -> Message:
@@ -238,7 +238,7 @@ class Backend:
             hello, _ = self._worker.receive()
         except WorkerLost as lost:
             self._worker = None
-            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), False) from lost
+            raise Unavailable(self.name, f"{lost}\n{lost.log}".strip(), absent=False) from lost
         hello |= {key: self._fit_to_show(hello[key]) for key in _SHOWN_OF_GREETING if hello.get(key)}
         if hello.get("protocol") == PROTOCOL:
             self._greeted = True
@@ -247,14 +247,14 @@ class Backend:
         reason = str(hello.get("message") or f'its first line must hold "protocol": {PROTOCOL}')
         if hello.get("status") == "unsupported":
             # The framework is there and its target is not, so installing the framework would not help.
-            raise Unavailable(self.name, reason, True)
+            raise Unavailable(self.name, reason, absent=True)
         if hello.get("missing") in self.adapter.modules:
             raise self._absent(reason)
-        raise Unavailable(self.name, f"{reason}\n{hello.get('detail', '')}".strip(), False)
+        raise Unavailable(self.name, f"{reason}\n{hello.get('detail', '')}".strip(), absent=False)
 
     def _absent(self, reason: str) -> Unavailable:
         how = f"; to get it: {self.adapter.install}" if self.adapter.install else ""
-        return Unavailable(self.name, reason + how, True)
+        return Unavailable(self.name, reason + how, absent=True)
 
     def freeze(self, frozen: bool) -> None:
         """Stops the worker's threads, or lets them go on."""

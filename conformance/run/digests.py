@@ -29,7 +29,8 @@ _WRITTEN = re.compile(r"(?<![a-z])(log|logfile|trace|out|output|dump|cache)(?![a
 
 def digests(backend: Backend, case_ids: Sequence[str]) -> Digests:
     """`case_ids` are those that the run gives to the backend."""
-    target, loaded = backend.target, backend.about.get("code", {}) if backend.adapter.speaks_python else {}
+    target = backend.target
+    loaded = backend.about.get("code", {}) if backend.adapter.speaks_python else {}
     # Two checkouts of one project differ in the paths that a config file makes absolute.
     options = json.dumps(masked(target.options), sort_keys=True).replace(f"{Path.cwd()}/", "./")
     found = Digests(
@@ -46,15 +47,13 @@ def digests(backend: Backend, case_ids: Sequence[str]) -> Digests:
     # Anyone could try short secrets against a plain hash.
     if secrets_of(target.options) and (key := _private_key()):
         given = json.dumps(target.options, sort_keys=True).encode()
-        found["secrets"], found["secrets_key"] = (
-            hmac.digest(key, given, "sha256").hex()[:16],
-            _digest(key.hex()),
-        )
+        found["secrets"] = hmac.digest(key, given, "sha256").hex()[:16]
+        found["secrets_key"] = _digest(key.hex())
     return found
 
 
 def _private_key() -> bytes | None:
-    """Made once for each user of a machine. None where it cannot be kept."""
+    """A random key, made once for each user of a machine; None where it cannot be kept."""
     path = platformdirs.user_cache_path("conformance") / "digest-key"
     try:
         if not path.exists():
@@ -110,4 +109,5 @@ def _words(value: Any, name: str = "") -> Iterator[str]:
         if not _WRITTEN.search(f"{name} {flag}") and not rest.endswith(".log"):
             yield rest
             # A shell's command, as after `sh -c`.
-            yield from _words(words, name) if len(words := value.split()) > 1 else ()
+            if len(words := value.split()) > 1:
+                yield from _words(words, name)

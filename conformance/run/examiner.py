@@ -1,47 +1,20 @@
 """Turns the attempts at a case, or at the members of a sweep, into one result for each route."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from conformance.core.errors import forgiving
-from conformance.core.judging.fingerprints import fingerprint
+from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence
 from conformance.core.results.records import Gravity, Result, plain, went_wrong
 from conformance.core.schema.case import Case, Tolerance
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.run.attempts import NO_CALL, Attempt, attempts
+from conformance.run.attempts import NO_CALL, attempts
 from conformance.run.backend import Backend
 from conformance.run.bare_results import bare_result, suite_failure
 from conformance.run.failures import Explains, record_failure
+from conformance.run.route_tally import RouteTally
 from conformance.run.support import Support
-from conformance.run.sweeps import Members
-
-# Each loss costs a restart, and a sweep may have thousands of members. Known losses do not count: they leave
-# the run green, and the members behind them could be wrong.
-_LOSSES_PER_SWEEP = 3
-
-
-@dataclass
-class _Route:
-    """One route over all members of a case. `shown` is the first attempt of the gravest kind."""
-
-    shown: Attempt
-    gravity: Gravity = Gravity.UNSUPPORTED
-    divergence: Divergence | None = None
-    members: Members = field(default_factory=Members)
-    new_losses: int = 0
-    judged: int = 0
-    ties: int = 0
-    altered: bool = False
-    out: int = 0
-    max_error: float = 0
-    fingerprints: list[str] = field(default_factory=list)
-    explainer_errors: list[str] = field(default_factory=list)
-
-    @property
-    def dropped(self) -> bool:
-        return self.new_losses >= _LOSSES_PER_SWEEP
 
 
 class Examiner:
@@ -60,7 +33,7 @@ class Examiner:
             result = bare_result(case, self.backend.name, "", "unsupported")
             result["message"] = "a sweep needs a live backend"
             return [result]
-        routes: dict[str, _Route] = {}
+        routes: dict[str, RouteTally] = {}
         try:
             steps = list(map(Trial, case.steps()) if trials is None else trials)
             unseen = self._run(steps, routes, self.known.promised(case.id))
@@ -81,7 +54,7 @@ class Examiner:
         return results
 
     def _run(
-        self, trials: list[Trial], routes: dict[str, _Route], unseen: list[Divergence]
+        self, trials: list[Trial], routes: dict[str, RouteTally], unseen: list[Divergence]
     ) -> list[Divergence]:
         """Fills `routes`. Returns those of the `unseen` entries that did not show."""
         unanswered: list[dict[str, str]] = []
@@ -89,8 +62,8 @@ class Examiner:
             dropped = [name for name, route in routes.items() if route.dropped]
             reasons, answered = {}, False
             for attempt in attempts(self.backend, trial, self.tolerance, dropped):
-                route = routes.setdefault(attempt.call.route, _Route(attempt))
-                self._count(route, attempt)
+                route = routes.setdefault(attempt.call.route, RouteTally(attempt))
+                route.add(attempt, self.known, self.support)
                 reasons[attempt.call.route] = attempt.message
                 answered |= not attempt.declined
                 if unseen and (failure := attempt.failure):
@@ -104,33 +77,9 @@ class Examiner:
                 routes[name].members.add("unsupported", declined=True, reason=next(iter(reasons.values())))
         return unseen
 
-    def _count(self, route: _Route, attempt: Attempt) -> None:
-        route.members.add(attempt.verdict, attempt.declined, attempt.message)
-        route.altered |= bool(attempt.outcome.altered)
-        if attempt.judgement:
-            route.judged += attempt.judgement.judged
-            route.ties += attempt.judgement.ties
-            route.out = max(route.out, attempt.judgement.out)
-            route.max_error = max(route.max_error, attempt.judgement.max_error)
-        divergence = None
-        if failure := attempt.failure:
-            with forgiving(route.explainer_errors, "the known divergences"):
-                if route.gravity < Gravity.NEW_VIOLATION:
-                    divergence = self.known.explaining(failure)
-            with forgiving(route.explainer_errors, "the fingerprint"):
-                if not divergence:
-                    route.fingerprints.append(
-                        str(fingerprint(attempt.trial, attempt.outcome, attempt.judgement))
-                    )
-        if attempt.verdict in ("crash", "timeout") and not divergence:
-            route.new_losses += 1
-        claimed = self.support.is_broken_by(attempt.trial, attempt.call.route, attempt.outcome)
-        gravity = Gravity.of(attempt.verdict, divergence is not None, claimed)
-        if gravity > route.gravity:
-            route.shown, route.gravity, route.divergence = attempt, gravity, divergence
-
-    def _result(self, case: Case, route: _Route, steps: int = 0) -> Result:
-        attempt, sweep = route.shown, route.shown.trial.case is not case
+    def _result(self, case: Case, route: RouteTally, steps: int = 0) -> Result:
+        attempt = route.shown
+        sweep = attempt.trial.case is not case
         verdict = route.members.verdict if route.gravity < Gravity.KNOWN_VIOLATION else attempt.verdict
         result = bare_result(case, self.backend.name, attempt.call.route, verdict)
         if attempt.call is not NO_CALL:
@@ -150,15 +99,7 @@ class Examiner:
             if route.dropped and (left := steps - route.members.verdicts.total()) > 0:
                 result["sweep"]["not run"] = left
         if failure := attempt.failure:
-            errors = route.explainer_errors + record_failure(
-                result, failure, route.divergence, self.explainer
-            )
-            if errors:
-                result["explainer_errors"] = self.backend.secrets.scrub_data(list(dict.fromkeys(errors)))
-            if route.fingerprints:
-                result["fingerprints"] = route.fingerprints
-            if route.out:
-                result["out"], result["max_error"] = route.out, plain(route.max_error)
+            self._add_failure(result, failure, route)
         elif verdict != "pass":
             result["message"] = (
                 route.members.message if sweep and verdict == "inconclusive" else attempt.message
@@ -167,3 +108,12 @@ class Examiner:
             result["claimed"], result["cause"] = True, "declined, though its support profile claims it"
             result["diagnosis"] = f"{result['cause']}: {result['message']}"
         return result
+
+    def _add_failure(self, result: Result, failure: Failure, route: RouteTally) -> None:
+        errors = route.explainer_errors + record_failure(result, failure, route.divergence, self.explainer)
+        if errors:
+            result["explainer_errors"] = self.backend.secrets.scrub_data(list(dict.fromkeys(errors)))
+        if route.fingerprints:
+            result["fingerprints"] = route.fingerprints
+        if route.out:
+            result["out"], result["max_error"] = route.out, plain(route.max_error)

@@ -51,7 +51,7 @@ class Fleet:
                 backend.launch()
 
     def names(self) -> list[str]:
-        """Starts the backends that name themselves."""
+        """The backends' names. Those that name themselves are started for it."""
         self._wait_for([backend for backend in self.backends if backend.names_itself])
         names = [backend.name for backend in self.backends]
         if twice := {name for name in names if names.count(name) > 1}:
@@ -71,12 +71,9 @@ class Fleet:
         # The reference's matrix products are small, and BLAS threads would spin against the workers.
         self._blas = threadpool_limits(1, user_api="blas")
         for backend in self.backends:
-            self._examiners[backend.name] = (
-                Examiner(
-                    backend, self._explainer(backend) if self._explainer else None, self.settings.tolerance
-                ),
-                DeadOps(backend, cases),
-            )
+            explainer = self._explainer(backend) if self._explainer else None
+            examiner = Examiner(backend, explainer, self.settings.tolerance)
+            self._examiners[backend.name] = examiner, DeadOps(backend, cases)
 
     def _wait_for(self, backends: Sequence[Backend]) -> None:
         problems: list[str] = []

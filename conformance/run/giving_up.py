@@ -12,6 +12,7 @@ from conformance.run.backend import Backend
 from conformance.run.bare_results import bare_result
 
 _ANSWERS = ("pass", "inconclusive", "fail", "error")
+# Once its losses on an op have cost this much, a few small cases probe whether the backend ever answers.
 _PATIENCE = 20
 _COSTS = {"crash": 1, "timeout": 10}
 _PROBES = {"crash": 12, "timeout": 4}
@@ -28,6 +29,7 @@ class DeadOps:
         self._dead: dict[str, Result] = {}
 
     def given_up(self, case: Case) -> Result | None:
+        """The result that stands in for the case, if its op was given up on."""
         if (loss := self._dead.get(case.op)) is None:
             return None
         result = bare_result(case, self.backend.name, loss["route"], loss["verdict"])
@@ -52,9 +54,8 @@ class DeadOps:
     def _decide(self, loss: Result) -> None:
         for op in {case.op for case in self.cases} - self._alive - self._dead.keys():
             cases = [case for case in self.cases if case.op == op]
-            if len(cases) > 2 * _PATIENCE // _COSTS[loss["verdict"]] and self._all_die(
-                cases, loss["verdict"]
-            ):
+            worth_probing = len(cases) > 2 * _PATIENCE // _COSTS[loss["verdict"]]
+            if worth_probing and self._all_die(cases, loss["verdict"]):
                 self._dead[op] = loss
             elif op == loss["op"]:
                 self._alive.add(op)
@@ -62,10 +63,8 @@ class DeadOps:
     def _all_die(self, cases: Sequence[Case], verdict: Verdict) -> bool:
         stretch = math.ceil(len(cases) / _PROBES[verdict])
         verdicts = set()
-        usual, self.backend.timeout = (
-            self.backend.timeout,
-            min(self.backend.timeout or math.inf, _PROBE_SECONDS),
-        )
+        usual = self.backend.timeout
+        self.backend.timeout = min(usual or math.inf, _PROBE_SECONDS)
         try:
             for start in range(0, len(cases), stretch):
                 smallest = min(

@@ -44,14 +44,12 @@ class Support:
         self.selectors = backend.supports
         self.gaps: list[Gap] | None = None
         """None where no built-in profile applies."""
-        paths, given = (
-            backend.target.built_in_files("support.yaml"),
-            (backend.version, backend.target.options),
-        )
+        paths = backend.target.built_in_files("support.yaml")
+        version, options = backend.version, backend.target.options
         if paths and not self.selectors:
             profile, _ = read_model(paths[0], Profile, verbatim=["options"])
-            if profile.applies_to(*given):
-                self.gaps = [gap for gap in profile.gaps if gap.applies_to(*given)]
+            if profile.applies_to(version, options):
+                self.gaps = [gap for gap in profile.gaps if gap.applies_to(version, options)]
 
     def is_broken_by(self, trial: Trial, route: str, outcome: Outcome) -> bool:
         if outcome.status != "unsupported":

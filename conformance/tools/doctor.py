@@ -59,9 +59,7 @@ def _state(target: Target, backend: Backend | UserError) -> tuple[str, str, str]
     finally:
         if isinstance(backend, Backend):
             backend.hang_up()
-    facts = [
-        backend.version,
-        str(backend.about.get("device") or ""),
-        f"{known} known divergences" * bool(known),
-    ]
+    facts = [backend.version, str(backend.about.get("device") or "")]
+    if known:
+        facts.append(f"{known} known divergences")
     return backend.name, "ok", "; ".join(filter(None, facts))

@@ -35,36 +35,8 @@ def json_schema(kind: str) -> dict[str, Any]:
 def _case_file() -> dict[str, Any]:
     definitions: dict[str, Any] = {}
     for op in OPS:
-        model = OPS[op].case
-        schema = model.model_json_schema(schema_generator=_AsTyped)
+        schema = _case_schema(op)
         definitions |= schema.pop("$defs")
-        tensor = definitions["Input"]
-        # A required key may come from the matrix, or for an input from its case.
-        del schema["required"], tensor["required"]
-        keys = schema["properties"]
-        tensor["properties"]["values"] = keys["expect"] = {"type": ["array", "number", "boolean", "null"]}
-        keys |= {key: tensor["properties"][key] for key in INPUT_DEFAULTS if model.FEWEST_INPUTS}
-        for key in list(keys):
-            keys[key] = {
-                "anyOf": [keys[key], {"type": "null"}],
-                "description": keys[key].get("description", key),
-            }
-        bundles = {
-            "type": "object",
-            "additionalProperties": {"anyOf": [{"$ref": f"#/$defs/{op}"}, {"type": "null"}]},
-        }
-        axes = {
-            key: {
-                "anyOf": [
-                    {"type": "array", "items": (one := {"$ref": f"#/$defs/{op}/properties/{key}"})},
-                    one,
-                    bundles,
-                ]
-            }
-            for key in keys
-        }
-        keys["matrix"] = {"type": "object", "properties": axes, "additionalProperties": bundles}
-        keys["exclude"] = {"type": ["array", "object"]}
         definitions[op] = schema
     by_op = [
         {"if": {"properties": {"op": {"const": op}}, "required": ["op"]}, "then": {"$ref": f"#/$defs/{op}"}}
@@ -78,3 +50,34 @@ def _case_file() -> dict[str, Any]:
         "required": ["cases"],
         "$defs": definitions,
     }
+
+
+def _case_schema(op: str) -> dict[str, Any]:
+    """The schema of one entry of `cases`: the op's keys, each of which may be null, and its matrix."""
+    model = OPS[op].case
+    schema = model.model_json_schema(schema_generator=_AsTyped)
+    tensor = schema["$defs"]["Input"]
+    # A required key may come from the matrix, or for an input from its case.
+    del schema["required"], tensor["required"]
+    keys = schema["properties"]
+    tensor["properties"]["values"] = keys["expect"] = {"type": ["array", "number", "boolean", "null"]}
+    if model.FEWEST_INPUTS:
+        keys |= {key: tensor["properties"][key] for key in INPUT_DEFAULTS}
+    for key in list(keys):
+        keys[key] = {"anyOf": [keys[key], {"type": "null"}], "description": keys[key].get("description", key)}
+    keys["matrix"] = _matrix_schema(op, list(keys))
+    keys["exclude"] = {"type": ["array", "object"]}
+    return schema
+
+
+def _matrix_schema(op: str, keys: list[str]) -> dict[str, Any]:
+    """An axis holds a list of values for its key, one value, or named bundles of keys."""
+    bundles = {
+        "type": "object",
+        "additionalProperties": {"anyOf": [{"$ref": f"#/$defs/{op}"}, {"type": "null"}]},
+    }
+    axes = {}
+    for key in keys:
+        value = {"$ref": f"#/$defs/{op}/properties/{key}"}
+        axes[key] = {"anyOf": [{"type": "array", "items": value}, value, bundles]}
+    return {"type": "object", "properties": axes, "additionalProperties": bundles}

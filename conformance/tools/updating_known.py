@@ -34,9 +34,11 @@ def update_known(path: Path, run: Run, backend: str | None) -> tuple[int, int]:
     described = read_known([path]) if path.exists() else []
     document = (yaml.load(path) if path.exists() else None) or {"format": 1}
     key = next((key for key in document if key.lower() == "divergences"), "divergences")
-    written = document.get(key) or []
-    # Rewritten in place, so that comments stay.
-    entries = document[key] = written if written and isinstance(written, list) else [written] * bool(written)
+    # The list is changed in place, so that its comments stay.
+    entries = document.get(key) or []
+    if not isinstance(entries, list):
+        entries = [entries]
+    document[key] = entries
     for entry in entries:
         for name in [name for name in entry if name != name.lower()]:
             entry[name.lower()] = entry.pop(name)

@@ -14,24 +14,29 @@ from conformance.core.results.sameness import narrowing, selection_text
 
 
 class Kind(NamedTuple):
+    """A kind of change, which is a section of the diff."""
+
     title: str
     fails: bool
+    """Whether such a change makes the command exit with 1."""
     worse: bool = False
 
 
-REGRESSIONS = Kind("Regressions", True, worse=True)
-LOST = Kind("Lost support", True, worse=True)
-UNPROVEN = Kind("Now inconclusive", True, worse=True)
-NOT_RUN = Kind("No longer run", True)
-NO_BASELINE = Kind("Not run before", True)
-FIXES = Kind("Fixes", False)
-GAINED = Kind("New passes", False)
-CHANGED = Kind("Other changes", False)
-REMOVED = Kind("Removed cases", False)
+REGRESSIONS = Kind("Regressions", fails=True, worse=True)
+LOST = Kind("Lost support", fails=True, worse=True)
+UNPROVEN = Kind("Now inconclusive", fails=True, worse=True)
+NOT_RUN = Kind("No longer run", fails=True)
+NO_BASELINE = Kind("Not run before", fails=True)
+FIXES = Kind("Fixes", fails=False)
+GAINED = Kind("New passes", fails=False)
+CHANGED = Kind("Other changes", fails=False)
+REMOVED = Kind("Removed cases", fails=False)
 KINDS = (REGRESSIONS, LOST, UNPROVEN, NOT_RUN, NO_BASELINE, FIXES, GAINED, CHANGED, REMOVED)
 
 
 class Standing(NamedTuple):
+    """What one run says of one route of a case."""
+
     verdict: str
     wrong: bool = False
     known: bool = False
@@ -88,10 +93,8 @@ def compare(old: Run, new: Run) -> Diff:
     compared = len(before.keys() & after.keys())
     if not compared:
         raise UserError(f"{old.path} and {new.path} have no case and backend in common")
-    old_gap, new_gap = (
-        _gap(old, new, after.keys() - before.keys()),
-        _gap(new, old, before.keys() - after.keys()),
-    )
+    old_gap = _gap(old, new, after.keys() - before.keys())
+    new_gap = _gap(new, old, before.keys() - after.keys())
     # Only a whole run of another corpus shows that a case is gone, rather than skipped.
     whole = not new_gap and new.path not in unjudged and old.header["corpus"] != new.header["corpus"]
     remaining = {case for case, _ in after}
@@ -152,14 +155,18 @@ def _kind(old: Standing, new: Standing) -> Kind | None:
             return REGRESSIONS
         return CHANGED if (str(old), old.cause) != (str(new), new.cause) else None
     if new.verdict == "pass":
-        return FIXES if old.wrong else None if old.verdict == "pass" else GAINED
+        if old.wrong:
+            return FIXES
+        return None if old.verdict == "pass" else GAINED
     if new.verdict == "inconclusive":
         # A violation that can no longer be seen is no fix, and the check that saw it is lost.
-        return (
-            UNPROVEN if old.verdict in ("pass", "fail") else None if old.verdict == new.verdict else CHANGED
-        )
+        if old.verdict in ("pass", "fail"):
+            return UNPROVEN
+        return None if old.verdict == "inconclusive" else CHANGED
     # Declining a case that came out wrong is no fix. Declining one that used to crash is no loss.
-    return LOST if old.verdict in ("pass", "inconclusive", "fail") else CHANGED if old.wrong else None
+    if old.verdict in ("pass", "inconclusive", "fail"):
+        return LOST
+    return CHANGED if old.wrong else None
 
 
 def _notes(old: Run, new: Run, renamed: dict[str, str]) -> list[str]:

@@ -23,6 +23,7 @@ class Merged:
         self.runs = runs
         self.header = runs[0].header
         self._owners: dict[_Item, int] = {}
+        """For each item, the position in `runs` of the run that it is taken from."""
         self._joined_footer: Footer | None = None
         if len(runs) > 1:
             self._join()
@@ -54,36 +55,8 @@ class Merged:
             raise UserError(*problems, "only runs of the same cases and tolerance make one report")
         backends = _backends(self.runs)
         overlap = self._choose_owners()
-        missing = [
-            f"File {number} of {len(self.runs)} is from a run that did not finish."
-            for number, run in enumerate(self.runs, 1)
-            if not run.complete
-        ] + _missing_shards(self.runs)
-        headers = [run.header for run in self.runs]
-        if len(self._owners) < self.header["cases"] * len(backends):
-            missing += _selection_doubts(headers, already_incomplete=bool(missing))
-        inherited = [note for header in headers for note in header.get("merged", ())]
-        machines = sorted({str(header["machine"].get("cpu")) for header in headers})
-        spread = [f"The parts ran on different CPUs: {', '.join(machines)}."] * (len(machines) > 1)
-        left_out = {name: why for header in headers for name, why in header["left_out"].items()}
-        self.header = {
-            **self.header,
-            "started": min(header["started"] for header in headers),
-            "items": max(len(self._owners), self.header["cases"] * len(backends) * bool(missing)),
-            "shard": None,
-            "backends": backends,
-            "required": [
-                name for name in backends if any(name in one.get("required", ()) for one in headers)
-            ],
-            "left_out": {name: why for name, why in left_out.items() if name not in backends},
-            "merged": list(dict.fromkeys([*inherited, *missing, *overlap, *spread])),
-        }
-        self.header.pop("selection", None)
-        self.header.pop("digests", None)
-        if all("selection" in header for header in headers):
-            self.header["selection"] = max((header["selection"] for header in headers), key=len)
-        if digests := {name: one for header in headers for name, one in header.get("digests", {}).items()}:
-            self.header["digests"] = digests
+        missing = self._missing_parts(backends)
+        self.header = self._joined_header(backends, missing, overlap)
         footers = [run.footer for run in self.runs if run.footer]
         self._joined_footer = Footer(
             finished=max((footer["finished"] for footer in footers), default=self.header["started"]),
@@ -91,8 +64,54 @@ class Merged:
             complete=not missing,
         )
 
+    def _missing_parts(self, backends: dict[str, BackendInfo]) -> list[str]:
+        """Why the joined run is incomplete, a sentence for each reason."""
+        missing = [
+            f"File {number} of {len(self.runs)} is from a run that did not finish."
+            for number, run in enumerate(self.runs, 1)
+            if not run.complete
+        ] + _missing_shards(self.runs)
+        if len(self._owners) < self.header["cases"] * len(backends):
+            missing += _selection_doubts([run.header for run in self.runs], already_incomplete=bool(missing))
+        return missing
+
+    def _joined_header(
+        self, backends: dict[str, BackendInfo], missing: list[str], overlap: list[str]
+    ) -> Header:
+        headers = [run.header for run in self.runs]
+        notes = [note for header in headers for note in header.get("merged", ())] + missing + overlap
+        machines = sorted({str(header["machine"].get("cpu")) for header in headers})
+        if len(machines) > 1:
+            notes.append(f"The parts ran on different CPUs: {', '.join(machines)}.")
+        items = len(self._owners)
+        if missing:
+            items = max(items, self.header["cases"] * len(backends))
+        left_out = {name: why for header in headers for name, why in header["left_out"].items()}
+        joined: Header = {
+            **self.header,
+            "started": min(header["started"] for header in headers),
+            "items": items,
+            "shard": None,
+            "backends": backends,
+            "required": [
+                name for name in backends if any(name in one.get("required", ()) for one in headers)
+            ],
+            "left_out": {name: why for name, why in left_out.items() if name not in backends},
+            "merged": list(dict.fromkeys(notes)),
+        }
+        joined.pop("selection", None)
+        joined.pop("digests", None)
+        if all("selection" in header for header in headers):
+            joined["selection"] = max((header["selection"] for header in headers), key=len)
+        if digests := {name: one for header in headers for name, one in header.get("digests", {}).items()}:
+            joined["digests"] = digests
+        return joined
+
     def _choose_owners(self) -> list[str]:
-        """An item that several files hold is taken from the one where it went worst."""
+        """An item that several files hold is taken from the one where it went worst.
+
+        Returns a note on the overlap, if there is one.
+        """
         gravest: dict[_Item, Gravity] = {}
         repeated: set[_Item] = set()
         for number, run in enumerate(self.runs):
@@ -102,8 +121,9 @@ class Merged:
                     repeated.add(item)
                 if item not in gravest or gravity(result) > gravest[item]:
                     gravest[item], self._owners[item] = gravity(result), number
-        note = f"The files overlap in {len(repeated):,} items; each counts once, with its worst outcome."
-        return [note] * bool(repeated)
+        if not repeated:
+            return []
+        return [f"The files overlap in {len(repeated):,} items; each counts once, with its worst outcome."]
 
 
 def differences(runs: Sequence[Run]) -> list[str]:
@@ -121,7 +141,7 @@ def differences(runs: Sequence[Run]) -> list[str]:
 
 
 def tolerance_text(header: Header) -> str:
-    """As `--tolerance` takes it; empty for the derived ranges."""
+    """The run's tolerance as `--tolerance` takes it; empty for the derived ranges."""
     return ",".join(f"{key}={value!r}" for key, value in (header["tolerance"] or {}).items())
 
 
@@ -168,5 +188,8 @@ def _missing_shards(runs: Sequence[Run]) -> list[str]:
         if absent := count - len(splits[count]):
             candidates = range(1, min(count, len(splits[count]) + _SHARDS_NAMED) + 1)
             named = [f"{index}/{count}" for index in candidates if index not in splits[count]]
-            lacking[", ".join(named) + " and more" * (absent > len(named))].append(name)
+            shards = ", ".join(named)
+            if absent > len(named):
+                shards += " and more"
+            lacking[shards].append(name)
     return [f"Missing shards: {shards}, for {', '.join(names)}." for shards, names in lacking.items()]

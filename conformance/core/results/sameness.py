@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from conformance.core.results.records import Header, is_one_shard
 
 # The parts of a run must agree in these digests.
-_OF_A_RUN = {
+_SAME_IN_ALL_SHARDS = {
     "suite": "the suite's own code",
     "options": "options",
     "source": "source code",
@@ -14,7 +14,7 @@ _OF_A_RUN = {
     "supports": "support profile",
 }
 # These may differ from shard to shard, as when each machine builds the program anew.
-_OF_A_PART = {
+_SAME_IN_ONE_SHARD = {
     "libraries": "installed packages or libraries",
     "files": "program, or a file that an option names",
     "limits": "time or memory limit",
@@ -26,10 +26,13 @@ _SAME_TO_RESUME = ("corpus", "tier", "shard", "tolerance", "libraries", "backend
 def changes_since(stored: Header, header: Header) -> list[str]:
     """What keeps the stored run from being resumed as this one."""
     if "digests" not in stored:
-        return [_OF_A_RUN["suite"]]
+        return [_SAME_IN_ALL_SHARDS["suite"]]
     changes = [key for key in _SAME_TO_RESUME if stored.get(key) != header.get(key)]
     for name in stored["backends"].keys() & header["backends"].keys():
-        changes += [_of(name, part) for part in _differing(stored, header, name, _OF_A_RUN | _OF_A_PART)]
+        changes += [
+            _part_name(name, part)
+            for part in _differing(stored, header, name, _SAME_IN_ALL_SHARDS | _SAME_IN_ONE_SHARD)
+        ]
         if _differing(stored, header, name, ["secrets", "secrets_key"]) == ["secrets"]:
             changes.append(f"{name}'s secret options")
     return list(dict.fromkeys(changes))
@@ -38,14 +41,17 @@ def changes_since(stored: Header, header: Header) -> list[str]:
 def conflicts(first: Header, second: Header, name: str) -> list[str]:
     """What keeps two files' results of one backend from being one run."""
     if name in first.get("digests", {}) and name in second.get("digests", {}):
-        return [_of(name, part) for part in _differing(first, second, name, _OF_A_RUN)]
+        return [_part_name(name, part) for part in _differing(first, second, name, _SAME_IN_ALL_SHARDS)]
     options = {header["backends"][name]["argument"].partition(",")[2] for header in (first, second)}
-    return [_of(name, "options")] if len(options) > 1 else []
+    return [_part_name(name, "options")] if len(options) > 1 else []
 
 
 def lasting_digests(header: Header) -> dict[str, list[object]]:
     """By backend, the digests that the parts of one run share."""
-    return {name: [one.get(part) for part in _OF_A_RUN] for name, one in header.get("digests", {}).items()}
+    return {
+        name: [one.get(part) for part in _SAME_IN_ALL_SHARDS]
+        for name, one in header.get("digests", {}).items()
+    }
 
 
 def _differing(first: Header, second: Header, name: str, parts: Iterable[str]) -> list[str]:
@@ -53,12 +59,16 @@ def _differing(first: Header, second: Header, name: str, parts: Iterable[str]) -
     return [part for part in parts if ours.get(part) != theirs.get(part)]
 
 
-def _of(name: str, part: str) -> str:
-    return _OF_A_RUN[part] if part == "suite" else f"{name}'s {(_OF_A_RUN | _OF_A_PART)[part]}"
+def _part_name(name: str, part: str) -> str:
+    return (
+        _SAME_IN_ALL_SHARDS[part]
+        if part == "suite"
+        else f"{name}'s {(_SAME_IN_ALL_SHARDS | _SAME_IN_ONE_SHARD)[part]}"
+    )
 
 
 def selection_text(header: Header) -> str:
-    """As it was typed; empty if nothing was picked."""
+    """The options that selected the run's cases, as they were typed; empty if there were none."""
     words = []
     for option, values in header.get("selection", {}).items():
         words += [word for value in values for word in (option, value) if word] or [option]
@@ -67,10 +77,8 @@ def selection_text(header: Header) -> str:
 
 def narrowing(header: Header, other: Header) -> str | None:
     """Why a finished run may lack cases that the other was asked for. None if it cannot."""
-    has_all = header["corpus"] == other["corpus"] and header["items"] == header["cases"] * len(
-        header["backends"]
-    )
-    if has_all:
+    every_item = header["cases"] * len(header["backends"])
+    if header["corpus"] == other["corpus"] and header["items"] == every_item:
         return None
     if "selection" not in header:
         return "does not record which cases were selected"

@@ -8,13 +8,15 @@ from conformance.core.results.records import Header, Result, fails_run, is_one_s
 
 
 @dataclass
-class Finding:
+class NewCause:
+    """The new violations that share a cause: the first of them, and how many there are."""
+
     first: Result
     count: int = 0
 
 
 def finding_key(result: Result) -> tuple[str, str]:
-    """Results that share it are one finding."""
+    """The backend and the cause. Results that share both are one finding."""
     return result["backend"], result.get("divergence") or result.get("cause", result["verdict"])
 
 
@@ -23,7 +25,7 @@ class Tally:
     items: int = 0
     counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By backend: each verdict that is not known, `known`, and the flags that the summary mentions."""
-    new: dict[tuple[str, str], Finding] = field(default_factory=dict)
+    new: dict[tuple[str, str], NewCause] = field(default_factory=dict)
     stale: dict[tuple[str, str], str] = field(default_factory=dict)
     """By backend and entry: a case that no longer shows it."""
     inconclusive: dict[str, Result] = field(default_factory=dict)
@@ -45,13 +47,14 @@ class Tally:
         counts = self.counts[backend]
         counts["known" if result.get("known") else result["verdict"]] += 1
         for flag in ("ties", "composed", "tolerance", "altered_inputs"):
-            counts[flag] += bool(result.get(flag))
+            if result.get(flag):
+                counts[flag] += 1
         if result["verdict"] == "pass" or went_wrong(result):
             self.judged.add(backend)
         elif result["verdict"] == "inconclusive":
             self.inconclusive.setdefault(backend, result)
         if fails_run(result):
-            self.new.setdefault(finding_key(result), Finding(result)).count += 1
+            self.new.setdefault(finding_key(result), NewCause(result)).count += 1
         for entry in result.get("stale", ()):
             self.stale.setdefault((backend, entry), result["case"])
 

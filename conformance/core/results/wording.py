@@ -14,7 +14,7 @@ _FINDINGS_SHOWN = 8
 
 
 def printable(text: str) -> str:
-    """A backend's text cannot move the cursor or recolour the terminal."""
+    """Escapes control characters, with which a backend could move the cursor or recolour the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
 
 
@@ -25,8 +25,9 @@ def without_numbers(message: str) -> str:
 
 
 def describe(result: Result) -> str:
-    """One result that went wrong."""
-    route = f" ({result['route']}{', composed' * result.get('composed', False)})" if result["route"] else ""
+    """Describes one result that went wrong, in a heading and a few labelled lines."""
+    composed = ", composed" if result.get("composed") else ""
+    route = f" ({result['route']}{composed})" if result["route"] else ""
     heading = "not judged" if result.get("suite_failed") else result["verdict"]
     lines = [f"{heading}: {result['case']} on {result['backend']}{route}"]
     sweep = ", ".join(f"{count:,} {verdict}" for verdict, count in result.get("sweep", {}).items())
@@ -37,7 +38,7 @@ def describe(result: Result) -> str:
         "cause": cause,
         "seen": result.get("message", ""),
         "sweep": sweep,
-        "limit": tolerance and f"the user's tolerance: {tolerance}",
+        "limit": f"the user's tolerance: {tolerance}" if tolerance else "",
         "log": result.get("detail", "").rstrip(),
         "note": "\n".join(result.get("explainer_errors", ())),
     }
@@ -88,7 +89,7 @@ def why_unproven(header: Header, tally: Tally) -> tuple[str, str] | None:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _findings(tally: Tally) -> Iterator[str]:

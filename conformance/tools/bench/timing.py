@@ -103,9 +103,11 @@ def time_case(trial: Trial, subject: Backend, backends: Sequence[Backend], budge
     own = fastest([route for route in routes if route.backend is subject])
     rivals = [route for route in routes if route.backend is not subject and route.verdict == "pass"]
     least = min((min(route.samples) for route in rivals), default=0)
-    contenders = [own] * bool(own) + [route for route in rivals if min(route.samples) <= CONTENDER * least]
+    contenders = [route for route in rivals if min(route.samples) <= CONTENDER * least]
+    if own:
+        contenders.insert(0, own)
     for route in contenders * (ROUNDS - 1):
-        if route and route.call:
+        if route.call:
             outcome, samples = _sample(route.backend, trial, route.call, RESIDENT, budget)
             route.samples += samples
             if outcome.status != "ok":

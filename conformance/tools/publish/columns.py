@@ -39,7 +39,7 @@ class Column:
         hardware = ", ".join(str(machine[key]) for key in ("cpu", "system") if key in machine)
         flags = machine.get("vector")
         vector = f" ({' '.join(map(str, flags))})" if flags and isinstance(flags, list) else ""
-        tolerance = f", tolerance {tolerance_text(header)}" * bool(header["tolerance"])
+        tolerance = f", tolerance {tolerance_text(header)}" if header["tolerance"] else ""
         return (
             f"{header['started'][:10]} on {hardware}{vector}; corpus {header['corpus']}, "
             f"tier {header['tier']}{tolerance}; conformance {header['libraries'].get('conformance', '')}"
@@ -53,7 +53,7 @@ class Column:
             self.info["device"],
             f"corpus {self.header['corpus'][:8]}",
             f"tolerance {tolerance_text(self.header) or 'derived'}",
-            "declared precision" * ("precision" in self.info),
+            "declared precision" if "precision" in self.info else "",
         )
 
 
@@ -88,7 +88,7 @@ class Columns:
         return dict.fromkeys(sorted(names - present), "not installed")
 
     def notices(self) -> Iterator[Notice]:
-        """Call it once the results have been read."""
+        """What qualifies the whole site. Call this once the results have been read."""
         if self.mixed:
             origins = [f"{label}: {column.origin}" for label, column in self.by_label.items()]
             text = "Their scores are not comparable, and a case of another corpus counts as not run."
@@ -102,7 +102,7 @@ class Columns:
 
 
 def _identity(header: Header) -> str:
-    """Shards may run on different machines; whole runs that do are different measurements."""
+    """What the parts of one run share. Shards may run on different machines, but whole runs may not."""
     infos = header["backends"]
     backends = {
         name: [info["version"], info["argument"], info.get("precision")] for name, info in infos.items()
@@ -130,7 +130,8 @@ def _labelled(columns: list[Column]) -> dict[str, Column]:
         words = [column.censor.text(column.name)]
         for place, own in enumerate(column.distinctions()):
             alike = [other for other in rivals if other.distinctions()[place] == own]
-            words += [own] * (len(alike) < len(rivals) and bool(own))
+            if own and len(alike) < len(rivals):
+                words.append(own)
             rivals = alike
         label = " ".join(words)
         while label in labelled:
