@@ -1,4 +1,4 @@
-"""What every model reader returns: the model's nodes, each as a case entry or with why it is none."""
+"""What every model reader returns: the model's nodes, as case entries."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from conformance.api import Unsupported
+from conformance.core.schema.case import Case
 from conformance.core.schema.problems import explain
 from conformance.core.tensors import DTYPES, FLOATS
 from conformance.ops import OPS, make_case
@@ -25,34 +26,42 @@ _INDEX_RANGE = [-100, 100]
 
 @dataclass
 class Node:
+    """A node of a model, as a case entry or with the reason that it has none."""
+
     name: str
     kind: str
     """The op, as the model's format spells it."""
     entry: Entry | None = None
     reason: str = ""
-    """Why there is no entry."""
 
 
 @dataclass
 class Reading:
+    """All that a reader found in one model."""
+
     nodes: list[Node] = field(default_factory=list)
     others: int = 0
     """How many nodes are standard ops of other kinds."""
     notes: list[str] = field(default_factory=list)
-    """What was assumed."""
+    """What the reader assumed, as sentences for the user."""
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
 
-def stated(name: str, kind: str, translate: Callable[[], Entry], result: Sequence[int] | None = None) -> Node:
-    """The node that `translate` states. `result` is its channels-first output shape, if the model has one."""
+def translated_node(
+    name: str, kind: str, translate: Callable[[], Entry], output_shape: Sequence[int] | None = None
+) -> Node:
+    """Calls `translate` for a node's entry, and checks it. If either fails, the node holds the reason.
+
+    `output_shape` is channels-first, and is given if the model has one.
+    """
     try:
         entry = translate()
         _check_inputs(entry)
         _choose_fills(entry)
-        _settle(entry, result)
+        _drop_idle_keys(entry, _validated(entry, output_shape))
     except Unsupported as reason:
         return Node(name, kind, reason=str(reason))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -70,8 +79,7 @@ def _check_inputs(entry: Entry) -> None:
             raise Unsupported("a constant does not have the shape that the model gives it")
 
 
-def _settle(entry: Entry, result: Sequence[int] | None) -> None:
-    """Validates the entry, and drops the keys that say nothing, so that equal cases have equal entries."""
+def _validated(entry: Entry, output_shape: Sequence[int] | None) -> Case:
     inputs = entry.get("inputs", ())
     bare = [{key: value for key, value in tensor.items() if key != "values"} for tensor in inputs]
     try:
@@ -80,8 +88,13 @@ def _settle(entry: Entry, result: Sequence[int] | None) -> None:
         problems = "; ".join(problem for _, problem in explain(error, OPS[entry["op"]].case))
         raise Unsupported(f"no case can hold it: {problems}") from error
     # With a scale, rounding can give another length, and the reference accepts each.
-    if result is not None and "scale" not in entry and list(result) != list(case.output_shape()):
-        raise Unsupported(f"the model gives it shape {list(result)}, not {list(case.output_shape())}")
+    if output_shape is not None and "scale" not in entry and list(output_shape) != list(case.output_shape()):
+        raise Unsupported(f"the model gives it shape {list(output_shape)}, not {list(case.output_shape())}")
+    return case
+
+
+def _drop_idle_keys(entry: Entry, case: Case) -> None:
+    """Drops the keys that have no effect or hold their default, so that equal cases have equal entries."""
     for key in entry.keys() & case.idle_keys().keys():
         del entry[key]
     for key in [key for key in entry if key not in ("op", "dtype") and _is_default(entry, key)]:
@@ -93,7 +106,7 @@ def _is_default(entry: Entry, key: str) -> bool:
 
 
 def _choose_fills(entry: Entry) -> None:
-    """Keeps each input whose values only a run decides where the operation is defined and telling."""
+    """Gives each input that is not constant values on which the operation is defined and shows faults."""
     inputs = entry.get("inputs", ())
     for position, tensor in enumerate(inputs):
         if "values" not in tensor:
@@ -103,6 +116,7 @@ def _choose_fills(entry: Entry) -> None:
 
 
 def _fill(operation: str, position: int, dtype: str, quant: Mapping[str, Any] | None, other: Any) -> Entry:
+    """The fill of the input at `position`. `other` holds the other operand's values, if it is constant."""
     divides = position > 0 and operation in ("div", "mod", "fmod", "floor_div")
     if quant:
         highest = int(np.iinfo(dtype).max)
@@ -121,8 +135,9 @@ def _fill(operation: str, position: int, dtype: str, quant: Mapping[str, Any] | 
         return {"range": [0, 7]}
     if operation in ("equal", "not_equal"):
         # Random values would never be equal.
-        met = other.flat[0].item() if other is not None and np.isfinite(other.flat[0]) else 1
-        return {"fill": "extremes", "range": sorted([met, 0 if met else 1])}
+        shared = other.flat[0].item() if other is not None and np.isfinite(other.flat[0]) else 1
+        different = 0 if shared else 1
+        return {"fill": "extremes", "range": sorted([shared, different])}
     if dtype in FLOATS:
         return {"range": list(_FLOAT_RANGE)}
     if operation and np.dtype(dtype).itemsize > 2:
@@ -131,7 +146,7 @@ def _fill(operation: str, position: int, dtype: str, quant: Mapping[str, Any] | 
 
 
 def without_own_dtype(inputs: Sequence[Mapping[str, Any]], dtype: str) -> list[Entry]:
-    """An input names its type only where it is not the case's."""
+    """Copies the inputs, and keeps an input's `dtype` only where it is not the case's."""
     return [
         {key: value for key, value in tensor.items() if key != "dtype" or value != dtype} for tensor in inputs
     ]

@@ -24,11 +24,11 @@ FROM_A_RUN = "Some shapes come from one run. Inputs without --input held floats 
 class Request:
     path: str
     shapes: dict[str, list[int]] = field(default_factory=dict)
-    """By the name of an input or of an open length."""
+    """The shapes from `--shape`, by the name of an input or of an open length."""
     files: dict[str, str] = field(default_factory=dict)
-    """The values of inputs, by name."""
+    """The files from `--input`, which hold the values of inputs, by name."""
     cannot_run: str = ""
-    """Why the model must not be run, if so."""
+    """The reason that the model must not be run, or empty if it may be."""
 
     @classmethod
     def parse(cls, path: Path, shapes: Sequence[str], files: Sequence[str]) -> "Request":
@@ -76,7 +76,7 @@ class Request:
         return UserError(
             *(
                 f"{self.path}: input {name} has the open shape {shown(declared)}; give it with --shape "
-                f"{name}={'x'.join(str(n) if isinstance(n, int) else 'N' for n in declared or ('',))}"
+                f"{name}={_template(declared)}"
                 for name, declared in inputs.items()
             )
         )
@@ -89,6 +89,13 @@ class Request:
         if dtype in FLOATS:
             return np.random.default_rng(0).random(tuple(shape), np.float32).astype(numpy_dtype(dtype))
         return np.ones(shape, dtype if dtype in DTYPES else np.str_)
+
+
+def _template(shape: Declared) -> str:
+    """The shape as `--shape` takes it, with N for each open length."""
+    if not shape:
+        return "N"
+    return "x".join(str(length) if isinstance(length, int) else "N" for length in shape)
 
 
 def shown(shape: Declared) -> str:

@@ -16,7 +16,7 @@ from conformance.formats.caffe.layers import (
 )
 from conformance.formats.caffe.prototxt import Message, read_prototxt
 from conformance.formats.caffe.shapes import FOLLOWED, Shape, known_fields, top_shapes
-from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated
+from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node
 from conformance.formats.request import Declared, Request, is_whole
 from conformance.ops import make_case
 
@@ -30,17 +30,17 @@ _OPERATIONS = {
 _WEIGHTED = "its second operand is in the .caffemodel file"
 _BROADCASTING = {"scale": "prod", "bias": "sum"}
 _OTHERS = (
-    "accuracy argmax detectionevaluate detectionoutput euclideanloss multiboxloss reduction silence "
-    "softmaxloss softmaxwithloss tile"
-)
+    "accuracy", "argmax", "detectionevaluate", "detectionoutput", "euclideanloss", "multiboxloss",
+    "reduction", "silence", "softmaxloss", "softmaxwithloss", "tile",
+)  # fmt: skip
 
 
-def read(request: Request, running: Callable[[], None]) -> Reading:
+def read(request: Request, before_run: Callable[[], None]) -> Reading:
     return _Net(request).read()
 
 
 def _kind(layer: Message) -> str:
-    """Old files spell InnerProduct as INNER_PRODUCT."""
+    """A layer's type in lower case without underscores: old files spell InnerProduct as INNER_PRODUCT."""
     return str(layer.one("type", "")).lower().replace("_", "")
 
 
@@ -69,14 +69,13 @@ class _Net:
         dims = self.net.every("input_dim")
         shapes = [shape.every("dim") for shape in self.net.every("input_shape")]
         shapes += [dims[start : start + 4] for start in range(0, len(dims), 4)]
-        found = dict(
-            zip(self.net.every("input"), [*shapes, *[[]] * len(self.net.every("input"))], strict=False)
-        )
+        found = _by_name(self.net.every("input"), shapes)
         for layer in filter(self._is_source, self.layers):
             tops = layer.every("top")
             shapes = [shape.every("dim") for shape in layer.part("input_param").every("shape")]
-            shapes = shapes * len(tops) if len(shapes) == 1 else shapes or [_data_shape(layer)]
-            found |= dict(zip(tops, [*shapes, *[[]] * len(tops)], strict=False))
+            if len(shapes) == 1:
+                shapes *= len(tops)
+            found |= _by_name(tops, shapes or [_data_shape(layer)])
         return {
             str(name): [length if type(length) is int and length > 0 else "" for length in shape] or None
             for name, shape in found.items()
@@ -88,20 +87,10 @@ class _Net:
 
     def read(self) -> Reading:
         for position, layer in enumerate(self.layers):
-            kind, name = _kind(layer), str(layer.one("name", f"layer {position}"))
-            node = partial(Node, name, str(layer.one("type", "untyped")))
-            two_bottoms = len(layer.every("bottom")) == 2
-            if kind in ("priorbox", "eltwise") or (kind in _BROADCASTING and two_bottoms):
-                translate = self._prior_box if kind == "priorbox" else self._eltwise
-                self.reading.nodes.append(stated(name, layer.one("type"), partial(translate, layer)))
-            elif kind in ("prelu", *_BROADCASTING):
-                self.reading.nodes.append(node(reason=_WEIGHTED))
-            elif kind in FOLLOWED or kind in _OTHERS.split() or self._is_source(layer):
-                self.reading.others += 1
-            else:
-                self.reading.nodes.append(node(reason=CUSTOM))
+            name = str(layer.one("name", f"layer {position}"))
+            self._read_layer(name, layer)
             if not self._is_source(layer):
-                self._follow(name, layer)
+                self._record_shapes(name, layer)
         entries = [
             node.entry for node in self.reading.nodes if node.entry and node.entry["op"] == "prior_box"
         ]
@@ -110,7 +99,21 @@ class _Net:
             self.reading.note(f"The stated PriorBox layers make {boxes} boxes.")
         return self.reading
 
-    def _follow(self, name: str, layer: Message) -> None:
+    def _read_layer(self, name: str, layer: Message) -> None:
+        kind, spelled = _kind(layer), str(layer.one("type", "untyped"))
+        two_bottoms = len(layer.every("bottom")) == 2
+        if kind in ("priorbox", "eltwise") or (kind in _BROADCASTING and two_bottoms):
+            translate = self._prior_box if kind == "priorbox" else self._eltwise
+            self.reading.nodes.append(translated_node(name, spelled, partial(translate, layer)))
+        elif kind in ("prelu", *_BROADCASTING):
+            self.reading.nodes.append(Node(name, spelled, reason=_WEIGHTED))
+        elif kind in FOLLOWED or kind in _OTHERS or self._is_source(layer):
+            self.reading.others += 1
+        else:
+            self.reading.nodes.append(Node(name, spelled, reason=CUSTOM))
+
+    def _record_shapes(self, name: str, layer: Message) -> None:
+        """Records the shapes of a layer's outputs, or why they are not known."""
         tops = list(map(str, layer.every("top")))
         bottoms = list(map(str, layer.every("bottom")))
         why = next((self.unknown[bottom] for bottom in bottoms if bottom in self.unknown), None)
@@ -121,8 +124,10 @@ class _Net:
         except (Unsupported, ArithmeticError, LookupError, TypeError, ValueError) as error:
             why = f"a shape is not known after layer {name}: {error}"
         for top in tops:
-            self.unknown.pop(top, None)
-            self.unknown |= {top: why} if why else {}
+            if why:
+                self.unknown[top] = why
+            else:
+                self.unknown.pop(top, None)
 
     def _shape(self, blob: Any) -> Shape:
         if why := self.unknown.get(str(blob)):
@@ -156,6 +161,11 @@ class _Net:
         return _entry(_OPERATIONS[operation], shapes) | weights
 
 
+def _by_name(names: Sequence[Any], shapes: Sequence[list[Any]]) -> dict[Any, list[Any]]:
+    """Pairs names with shapes. A name past the last shape gets an empty one."""
+    return {name: shapes[place] if place < len(shapes) else [] for place, name in enumerate(names)}
+
+
 def _entry(operation: str, shapes: Sequence[Shape]) -> Entry:
     inputs = [{"shape": list(shape)} for shape in shapes]
     return {"op": "eltwise", "operation": operation, "dtype": "float32", "inputs": inputs}
@@ -185,5 +195,5 @@ def _data_shape(layer: Message) -> list[Any]:
     transform = layer.part("transform_param")
     resize, crop = transform.part("resize_param"), transform.one("crop_size")
     warps = resize.one("resize_mode", "WARP") == "WARP"
-    lengths = [crop or (warps and resize.one(key)) for key in ("height", "width")]
+    lengths = [resize.one("height"), resize.one("width")] if warps and not crop else [crop, crop]
     return [layer.part("data_param").one("batch_size", 1), 3, *lengths]

@@ -23,7 +23,7 @@ class Message:
         return self.fields.get(name, [])
 
     def one(self, name: str, default: Any = None) -> Any:
-        """Raises `ValueError` if the field is repeated, as protobuf does."""
+        """The one value of a field. Raises `ValueError` if the field is repeated, as protobuf does."""
         if len(values := self.every(name)) > 1:
             raise ValueError(f"{name} is given {len(values)} times")
         return values[0] if values else default

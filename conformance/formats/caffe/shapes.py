@@ -10,25 +10,18 @@ Shape = list[int]
 
 _AXES = ("h", "w")
 _WINDOW = {
-    "kernel_size",
-    "kernel_h",
-    "kernel_w",
-    "stride",
-    "stride_h",
-    "stride_w",
-    "pad",
-    "pad_h",
-    "pad_w",
+    "kernel_size", "kernel_h", "kernel_w", "stride", "stride_h", "stride_w", "pad", "pad_h", "pad_w",
     "engine",
-}
+}  # fmt: skip
 _CONVOLUTION = _WINDOW | {
     "num_output", "bias_term", "dilation", "group", "weight_filler", "bias_filler", "force_nd_im2col",
 }  # fmt: skip
 _POOLING = _WINDOW | {"pool", "global_pooling", "round_mode", "ceil_mode"}
-_KEEPING = (
-    "absval batchnorm bias bn bnll clip dropout eltwise elu exp log lrn mvn normalize power prelu relu relu6 "
-    "scale shufflechannel sigmoid softmax split swish tanh threshold"
-)
+_SAME_SHAPE = (
+    "absval", "batchnorm", "bias", "bn", "bnll", "clip", "dropout", "eltwise", "elu", "exp", "log", "lrn",
+    "mvn", "normalize", "power", "prelu", "relu", "relu6", "scale", "shufflechannel", "sigmoid", "softmax",
+    "split", "swish", "tanh", "threshold",
+)  # fmt: skip
 
 
 def known_fields(layer: Message, name: str, known: set[str]) -> Message:
@@ -43,7 +36,7 @@ def _pair(parameters: Message, both: str, each: str, default: int | None) -> lis
     given = parameters.every(both) or [parameters.one(f"{each}_{axis}", default) for axis in _AXES]
     if len(given) > 2 or not all(type(number) is int and number >= 0 for number in given):
         raise ValueError(f"{both} needs one or two whole numbers")
-    return (given * 2)[:2]
+    return given if len(given) == 2 else [given[0], given[0]]
 
 
 def _windows(parameters: Message, shape: Shape) -> list[tuple[int, ...]]:
@@ -84,7 +77,9 @@ def _pooling(layer: Message, shapes: Sequence[Shape]) -> Shape:
     for n, extent, stride, pad in windows:
         length = (math.floor if floors else math.ceil)((n + 2 * pad - extent) / stride) + 1
         # With padding, the last window must start inside the map.
-        lengths.append(length - (padded and (length - 1) * stride >= n + pad))
+        if padded and (length - 1) * stride >= n + pad:
+            length -= 1
+        lengths.append(length)
     return [*shapes[0][:2], *lengths]
 
 
@@ -131,7 +126,7 @@ def _slice(layer: Message, shapes: Sequence[Shape]) -> list[Shape]:
 
 
 _RULES: dict[str, Callable[[Message, Sequence[Shape]], Shape]] = {
-    **dict.fromkeys(_KEEPING.split(), lambda _, shapes: shapes[0]),
+    **dict.fromkeys(_SAME_SHAPE, lambda _, shapes: shapes[0]),
     **dict.fromkeys(("convolution", "convolutiondepthwise", "depthwiseconvolution"), _convolution),
     "deconvolution": _deconvolution,
     "pooling": _pooling,
@@ -143,18 +138,17 @@ _RULES: dict[str, Callable[[Message, Sequence[Shape]], Shape]] = {
     "reshape": _reshape,
 }
 FOLLOWED = frozenset((*_RULES, "slice"))
-"""Layer types, in lower case without underscores."""
+"""The layer types whose output shapes are known, in lower case without underscores."""
 
 
 def top_shapes(kind: str, layer: Message, bottoms: Sequence[Shape]) -> list[Shape]:
-    """Raises `Unsupported` if they cannot be known."""
+    """The shapes of a layer's outputs. Raises `Unsupported` if they cannot be known."""
     if kind not in FOLLOWED:
         raise Unsupported("its output's shape is not known")
-    tops = (
-        _slice(layer, bottoms)
-        if kind == "slice"
-        else [_RULES[kind](layer, bottoms)] * len(layer.every("top"))
-    )
+    if kind == "slice":
+        tops = _slice(layer, bottoms)
+    else:
+        tops = [_RULES[kind](layer, bottoms)] * len(layer.every("top"))
     for shape in tops:
         if not all(type(length) is int and 0 < length < 2**31 for length in shape):
             raise Unsupported(f"its output would have shape {shape}")

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from conformance.api import Unsupported
-from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated, without_own_dtype
+from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node, without_own_dtype
 from conformance.formats.request import Request
 from conformance.formats.tflite.eltwise import ACTIVATIONS, KEEP_CODES, OPERATIONS
 from conformance.formats.tflite.resize import FLAGS, RESIZES
-from conformance.formats.tflite.tensors import Key, Tensors, listed, names_of, text
+from conformance.formats.tflite.tensors import TensorId, Tensors, as_list, names_of, text
 from conformance.ops.eltwise.case import PREDICATES
 
 _UNSTATED = {
@@ -19,46 +19,55 @@ _UNSTATED = {
     "STABLEHLO_COMPARE": "StableHLO's comparisons, which may use a total order, are not read",
     "": "its op is newer than the installed ai-edge-litert",
 }
+_LISTED = {*RESIZES, *OPERATIONS, *_UNSTATED}
 _CHANNELS_FIRST = (0, 3, 1, 2)
 
 
-def read(request: Request, running: Callable[[], None]) -> Reading:
+def read(request: Request, before_run: Callable[[], None]) -> Reading:
     reading = Reading()
     tensors = Tensors(request, reading)
-    operands, parameters = set[Key](), set[Key]()
+    _resolve(tensors, before_run)
+    for position, (graph, operator) in enumerate(tensors.operators()):
+        if tensors.kind(operator) in _LISTED:
+            reading.nodes.append(_node(tensors, graph, operator, position))
+        else:
+            reading.others += 1
+    return reading
+
+
+def _resolve(tensors: Tensors, before_run: Callable[[], None]) -> None:
+    operands, parameters = set[TensorId](), set[TensorId]()
     for graph, operator in tensors.operators():
-        keys = [(graph, index) for index in listed(operator.inputs) if index >= 0]
+        keys = [(graph, index) for index in as_list(operator.inputs) if index >= 0]
         if tensors.kind(operator) in RESIZES:
             operands.update(keys[:1])
             parameters.update(keys[1:])
         elif tensors.kind(operator) in OPERATIONS:
             operands.update(keys)
-    tensors.resolve(operands, parameters, running)
-    for position, (graph, operator) in enumerate(tensors.operators()):
-        kind = tensors.kind(operator)
-        if kind not in RESIZES | OPERATIONS | _UNSTATED:
-            reading.others += 1
-            continue
-        inputs, outputs = (
-            [(graph, index) for index in listed(own)] for own in (operator.inputs, operator.outputs)
-        )
-        name = (outputs and text(tensors.tensor(outputs[0]).name)) or f"operator {position}"
-        name = f"{text(tensors.graphs[graph].name) or graph}/{name}" if graph else name
-        if kind in _UNSTATED:
-            custom = text(tensors.model.operatorCodes[operator.opcodeIndex].customCode)
-            reading.nodes.append(Node(name, custom or kind or "unknown", reason=_UNSTATED[kind]))
-            continue
-        translate = partial(_resize if kind in RESIZES else _eltwise, tensors, operator, inputs, outputs)
-        result = tensors.shape(outputs[0]) if outputs else None
-        reading.nodes.append(stated(name, kind, translate, result and _channels_first(result)))
-    return reading
+    tensors.resolve(operands, parameters, before_run)
+
+
+def _node(tensors: Tensors, graph: int, operator: Any, position: int) -> Node:
+    kind = tensors.kind(operator)
+    inputs = [(graph, index) for index in as_list(operator.inputs)]
+    outputs = [(graph, index) for index in as_list(operator.outputs)]
+    output_name = text(tensors.tensor(outputs[0]).name) if outputs else ""
+    name = output_name or f"operator {position}"
+    if graph != 0:
+        name = f"{text(tensors.graphs[graph].name) or graph}/{name}"
+    if kind in _UNSTATED:
+        custom = text(tensors.model.operatorCodes[operator.opcodeIndex].customCode)
+        return Node(name, custom or kind or "unknown", reason=_UNSTATED[kind])
+    translate = partial(_resize if kind in RESIZES else _eltwise, tensors, operator, inputs, outputs)
+    shape = tensors.shape(outputs[0]) if outputs else None
+    return translated_node(name, kind, translate, None if shape is None else _channels_first(shape))
 
 
 def _channels_first(shape: Sequence[int]) -> list[int]:
     return [shape[axis] for axis in _CHANNELS_FIRST] if len(shape) == 4 else list(shape)
 
 
-def _typed(tensors: Tensors, inputs: Sequence[Key], output: Key, same_quant: bool) -> Entry:
+def _tensor_keys(tensors: Tensors, inputs: Sequence[TensorId], output: TensorId, same_quant: bool) -> Entry:
     """The keys for types, layout and quantization. Four axes are NHWC; any other rank stays as it is."""
     operands = [tensors.operand(key) for key in inputs]
     entry: Entry = {"dtype": operands[0]["dtype"]}
@@ -77,10 +86,14 @@ def _typed(tensors: Tensors, inputs: Sequence[Key], output: Key, same_quant: boo
         raise Unsupported("its kernel keeps the codes, but its inputs and output are quantized differently")
     if "quant" in operands[0] and not quant and tensors.dtype(output) != "bool":
         raise Unsupported("its inputs are quantized, and its output is not")
-    return entry | ({"output_quant": quant} if quant else {})
+    if quant:
+        entry["output_quant"] = quant
+    return entry
 
 
-def _resize(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Sequence[Key]) -> Entry:
+def _resize(
+    tensors: Tensors, operator: Any, inputs: Sequence[TensorId], outputs: Sequence[TensorId]
+) -> Entry:
     options = operator.builtinOptions
     flags = tuple(flag for flag in FLAGS if options and getattr(options, flag))
     if not (convention := RESIZES[tensors.kind(operator)].conventions.get(flags)):
@@ -88,19 +101,21 @@ def _resize(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Seq
     entry: Entry = {"op": "resize", "mode": convention.mode, "coordinates": convention.coordinates}
     if convention.rounding:
         entry["rounding"] = convention.rounding
-    entry |= _typed(tensors, inputs[:1], outputs[0], same_quant=True)
+    entry |= _tensor_keys(tensors, inputs[:1], outputs[0], same_quant=True)
     if "layout" not in entry:
         raise Unsupported("its input does not have four axes")
     return entry | {"size": tensors.value(inputs[1]).tolist()}
 
 
-def _eltwise(tensors: Tensors, operator: Any, inputs: Sequence[Key], outputs: Sequence[Key]) -> Entry:
+def _eltwise(
+    tensors: Tensors, operator: Any, inputs: Sequence[TensorId], outputs: Sequence[TensorId]
+) -> Entry:
     operation = OPERATIONS[tensors.kind(operator)]
     code = getattr(operator.builtinOptions, "fusedActivationFunction", 0)
     activation = names_of(tensors.schema.ActivationFunctionType).get(code, str(code))
     if activation not in ACTIVATIONS:
         raise Unsupported(f"no case has its fused activation, {activation}")
-    entry = _typed(tensors, inputs, outputs[0], same_quant=operation in KEEP_CODES)
+    entry = _tensor_keys(tensors, inputs, outputs[0], same_quant=operation in KEEP_CODES)
     if (tensors.dtype(outputs[0]) == "bool") != (operation in PREDICATES or entry["dtype"] == "bool"):
         raise Unsupported(f"its output has type {tensors.dtype(outputs[0])}")
     return {"op": "eltwise", "operation": operation} | entry | ACTIVATIONS[activation]

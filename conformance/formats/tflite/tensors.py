@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Collection, Iterator
+from enum import IntEnum, auto
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,21 +15,30 @@ from conformance.core.tensors import DTYPES, Array, numpy_dtype
 from conformance.formats.nodes import Entry, Reading
 from conformance.formats.request import FROM_A_RUN, Declared, Request, is_whole
 
-Key = tuple[int, int]
-"""A subgraph, and a tensor of it."""
+TensorId = tuple[int, int]
+"""The index of a subgraph, and that of a tensor in it."""
 
-_CONSTANT, _SHAPES, _GIVEN, _VARYING = range(4)
-"""What a tensor's values depend on, each including those before it."""
 _STATEFUL = ("CUSTOM", "RANDOM", "MULTINOMIAL", "READ_VARIABLE", "HASHTABLE", "VAR_HANDLE", "WHILE", "IF")
+
+
+class _Dependence(IntEnum):
+    """What a tensor's values depend on. Each includes those before it, so the greatest decides."""
+
+    NOTHING = auto()
+    SHAPES = auto()
+    GIVEN_INPUTS = auto()
+    ANYTHING = auto()
 
 
 def names_of(enum: type) -> dict[int, str]:
     return {code: name for name, code in vars(enum).items() if name.isupper()}
 
 
-def listed(vector: Any) -> list[Any]:
-    """The schema's vectors are lists, arrays or None."""
-    return [] if vector is None else vector.tolist() if isinstance(vector, np.ndarray) else list(vector)
+def as_list(vector: Any) -> list[Any]:
+    """Reads one of the schema's vectors, which may be a list, an array or None."""
+    if vector is None:
+        return []
+    return vector.tolist() if isinstance(vector, np.ndarray) else list(vector)
 
 
 def text(stored: bytes | None) -> str:
@@ -54,21 +64,21 @@ class Tensors:
         self._producers = {
             (graph, index): operator
             for graph, operator in self.operators()
-            for index in listed(operator.outputs)
+            for index in as_list(operator.outputs)
         }
-        self._inputs = {text(self.tensor((0, index)).name): index for index in listed(self.graphs[0].inputs)}
+        self._inputs = {text(self.tensor((0, index)).name): index for index in as_list(self.graphs[0].inputs)}
         request.check_names(self._inputs)
         self._given = {
             name: request.given_shape(name, self._declared((0, index)))
             for name, index in self._inputs.items()
         }
         self._resized = any(
-            self._given[name] not in (None, listed(self.tensor((0, index)).shape))
+            self._given[name] not in (None, as_list(self.tensor((0, index)).shape))
             for name, index in self._inputs.items()
         )
         self._depends = self._dependences()
-        self._shapes: dict[Key, list[int]] = {}
-        self._values: dict[Key, Array] = {}
+        self._shapes: dict[TensorId, list[int]] = {}
+        self._values: dict[TensorId, Array] = {}
         self._failure = "it lies in a subgraph that a run may not enter"
 
     def operators(self) -> Iterator[tuple[int, Any]]:
@@ -76,60 +86,72 @@ class Tensors:
             yield from ((number, operator) for operator in graph.operators or ())
 
     def kind(self, operator: Any) -> str:
-        """Empty for an op that is newer than the schema."""
+        """The name of an operator's op, which is empty if the op is newer than the schema."""
         return self._kinds[int(operator.opcodeIndex)]
 
-    def tensor(self, key: Key) -> Any:
+    def tensor(self, key: TensorId) -> Any:
         if key[1] < 0:
             raise Unsupported("an input is left out")
         return self.graphs[key[0]].tensors[key[1]]
 
-    def dtype(self, key: Key) -> str:
+    def dtype(self, key: TensorId) -> str:
         return self._dtypes.get(self.tensor(key).type, "unknown")
 
-    def _declared(self, key: Key) -> Declared:
+    def _declared(self, key: TensorId) -> Declared:
         tensor = self.tensor(key)
-        lengths = listed(tensor.shapeSignature) or listed(tensor.shape)
+        lengths = as_list(tensor.shapeSignature) or as_list(tensor.shape)
         if not lengths and not tensor.hasRank and key in self._producers:
             return None
         return [length if length >= 0 else "" for length in lengths]
 
-    def shape(self, key: Key) -> list[int] | None:
+    def shape(self, key: TensorId) -> list[int] | None:
         if key in self._shapes:
             return self._shapes[key]
         # Not every converter marks the lengths that follow an input's.
-        stale = self._resized and self._depends.get(key) != _CONSTANT
-        return listed(self.tensor(key).shape) if is_whole(self._declared(key)) and not stale else None
+        stale = self._resized and self._dependence(key) != _Dependence.NOTHING
+        return as_list(self.tensor(key).shape) if is_whole(self._declared(key)) and not stale else None
 
-    def _bytes(self, key: Key) -> Any:
+    def _bytes(self, key: TensorId) -> Any:
         buffer = self.model.buffers[self.tensor(key).buffer]
         # Large models keep their data after the flatbuffer.
         return memoryview(self.content)[buffer.offset :][: buffer.size] if buffer.offset > 1 else buffer.data
 
-    def _dependences(self) -> dict[Key, int]:
+    def _dependences(self) -> dict[TensorId, _Dependence]:
         depends = {
-            (number, index): _CONSTANT
+            (number, index): _Dependence.NOTHING
             for number, graph in enumerate(self.graphs)
             for index, tensor in enumerate(graph.tensors or ())
             if not tensor.isVariable and (data := self._bytes((number, index))) is not None and len(data)
         }
-        depends |= {(0, self._inputs[name]): _GIVEN for name in self.request.files}
+        depends |= {(0, self._inputs[name]): _Dependence.GIVEN_INPUTS for name in self.request.files}
         for graph, operator in self.operators():
-            inputs = [
-                depends.get((graph, index), _VARYING) for index in listed(operator.inputs) if index >= 0
-            ]
-            level = _SHAPES if self.kind(operator) == "SHAPE" else max(inputs, default=_VARYING)
-            level = _VARYING if self.kind(operator).startswith(_STATEFUL) else level
-            depends |= {(graph, index): level for index in listed(operator.outputs)}
+            if self.kind(operator).startswith(_STATEFUL):
+                level = _Dependence.ANYTHING
+            elif self.kind(operator) == "SHAPE":
+                level = _Dependence.SHAPES
+            else:
+                inputs = [(graph, index) for index in as_list(operator.inputs) if index >= 0]
+                levels = [depends.get(key, _Dependence.ANYTHING) for key in inputs]
+                level = max(levels, default=_Dependence.ANYTHING)
+            depends |= {(graph, index): level for index in as_list(operator.outputs)}
         return depends
 
-    def _stored(self, key: Key) -> Array | None:
+    def _dependence(self, key: TensorId) -> _Dependence:
+        return self._depends.get(key, _Dependence.ANYTHING)
+
+    def _stored(self, key: TensorId) -> Array | None:
         """The values that the file holds, through the DEQUANTIZE that widens float16 weights."""
         if key not in self._producers:
             tensor = self.tensor(key)
-            if self._depends.get(key) != _CONSTANT or tensor.sparsity or self.dtype(key) not in DTYPES:
+            if (
+                self._dependence(key) != _Dependence.NOTHING
+                or tensor.sparsity
+                or self.dtype(key) not in DTYPES
+            ):
                 return None
-            return np.frombuffer(self._bytes(key), numpy_dtype(self.dtype(key))).reshape(listed(tensor.shape))
+            return np.frombuffer(self._bytes(key), numpy_dtype(self.dtype(key))).reshape(
+                as_list(tensor.shape)
+            )
         operator = self._producers[key]
         source = (key[0], int(operator.inputs[0])) if self.kind(operator) == "DEQUANTIZE" else None
         if source and source not in self._producers and self.dtype(source) == "float16":
@@ -137,8 +159,8 @@ class Tensors:
             return None if narrow is None else narrow.astype(np.float32)
         return None
 
-    def value(self, key: Key) -> Array:
-        if self._depends.get(key, _VARYING) == _VARYING:
+    def value(self, key: TensorId) -> Array:
+        if self._dependence(key) == _Dependence.ANYTHING:
             raise Unsupported(
                 "a parameter depends on the values of the model's inputs; give them with --input"
             )
@@ -146,41 +168,45 @@ class Tensors:
             raise Unsupported(f"a computed constant is not known: {self._failure}")
         return values
 
-    def quant(self, key: Key) -> Entry | None:
+    def quant(self, key: TensorId) -> Entry | None:
         stored = self.tensor(key).quantization
-        scales = listed(stored.scale) if stored else []
+        scales = as_list(stored.scale) if stored else []
         if not any(scales) or self.dtype(key).startswith(("float", "bfloat", "bool")):
             return None
         if len(scales) > 1:
             raise Unsupported("it has a scale for each channel")
-        return {"scale": scales[0], "zero_point": next(iter(listed(stored.zeroPoint)), 0)}
+        return {"scale": scales[0], "zero_point": next(iter(as_list(stored.zeroPoint)), 0)}
 
-    def operand(self, key: Key) -> Entry:
+    def operand(self, key: TensorId) -> Entry:
         """The case-file keys of a tensor, with its axes as the model has them."""
         tensor: Entry = {"shape": self.shape(key), "dtype": self.dtype(key)}
         if tensor["dtype"] not in DTYPES:
             raise Unsupported(f"element type {tensor['dtype']}")
-        if (level := self._depends.get(key, _VARYING)) <= _SHAPES:
+        if (level := self._dependence(key)) <= _Dependence.SHAPES:
             tensor["values"] = self.value(key)
             tensor["shape"] = list(tensor["values"].shape)
-            tensor |= {"constant": True} if level == _CONSTANT else {}
+            if level == _Dependence.NOTHING:
+                tensor["constant"] = True
         if tensor["shape"] is None:
             raise Unsupported(f"a shape is not known: {self._failure}")
-        return tensor | ({"quant": quant} if (quant := self.quant(key)) else {})
+        if quant := self.quant(key):
+            tensor["quant"] = quant
+        return tensor
 
-    def _is_open(self, key: Key, valued: int) -> bool:
-        if self._depends.get(key, _VARYING) > valued:
+    def _needs_run(self, key: TensorId, valued: _Dependence) -> bool:
+        """Whether only a run gives a tensor's shape, or its values if they depend on at most `valued`."""
+        if self._dependence(key) > valued:
             return self.shape(key) is None
         with contextlib.suppress(ValueError):
             return self._stored(key) is None
         return False
 
     def resolve(
-        self, operands: Collection[Key], parameters: Collection[Key], running: Callable[[], None]
+        self, operands: Collection[TensorId], parameters: Collection[TensorId], before_run: Callable[[], None]
     ) -> None:
-        """Runs the model if it takes that to know these, calling `running` first."""
-        wanted = {key for key in operands if self._is_open(key, _SHAPES)}
-        wanted |= {key for key in parameters if self._is_open(key, _GIVEN)}
+        """Runs the model if it takes that to know these tensors, and calls `before_run` first."""
+        wanted = {key for key in operands if self._needs_run(key, _Dependence.SHAPES)}
+        wanted |= {key for key in parameters if self._needs_run(key, _Dependence.GIVEN_INPUTS)}
         if not wanted:
             return
         shapes = self._input_shapes()
@@ -191,7 +217,7 @@ class Tensors:
         if self.request.cannot_run:
             self._failure = self.request.cannot_run
             return
-        running()
+        before_run()
         try:
             self._run(feeds, wanted)
         except (RuntimeError, ValueError) as error:
@@ -201,7 +227,7 @@ class Tensors:
         shapes, missing = {}, {}
         for name, index in self._inputs.items():
             declared, given = self._declared((0, index)), self._given[name]
-            shapes[name] = listed(self.tensor((0, index)).shape) if given is None else given
+            shapes[name] = as_list(self.tensor((0, index)).shape) if given is None else given
             if given is not None or is_whole(declared):
                 continue
             if declared and is_whole(declared[1:]):
@@ -214,7 +240,16 @@ class Tensors:
             raise self.request.needs_shapes(missing)
         return shapes
 
-    def _run(self, feeds: dict[int, Array], wanted: set[Key]) -> None:
+    def _entered_graphs(self) -> set[int]:
+        """The subgraphs that a run is taken to enter: the main one, and those of its loops."""
+        entered = {0}
+        for graph, operator in self.operators():
+            if graph == 0 and self.kind(operator) == "WHILE":
+                loop = operator.builtinOptions
+                entered |= {loop.condSubgraphIndex, loop.bodySubgraphIndex}
+        return entered
+
+    def _run(self, feeds: dict[int, Array], wanted: set[TensorId]) -> None:
         runtime = import_module("ai_edge_litert.interpreter")
         interpreter = runtime.Interpreter(
             model_content=self.content,
@@ -227,18 +262,12 @@ class Tensors:
         for index, array in feeds.items():
             interpreter.set_tensor(index, array)
         interpreter.invoke()
-        loops = [
-            op.builtinOptions for graph, op in self.operators() if not graph and self.kind(op) == "WHILE"
-        ]
-        entered = {
-            0,
-            *(graph for loop in loops for graph in (loop.condSubgraphIndex, loop.bodySubgraphIndex)),
-        }
+        entered = self._entered_graphs()
         for graph in entered & {key[0] for key in wanted}:
             for details in interpreter.get_tensor_details(graph):
                 self._shapes[graph, details["index"]] = details["shape"].tolist()
         for key in wanted:
-            if key[0] in entered and self._depends.get(key, _VARYING) < _VARYING:
+            if key[0] in entered and self._dependence(key) < _Dependence.ANYTHING:
                 self._values[key] = interpreter.get_tensor(key[1], key[0])
             elif key[0] in entered:
                 self.reading.note(FROM_A_RUN)

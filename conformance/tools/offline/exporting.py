@@ -19,6 +19,7 @@ from conformance.core.schema.case import Case
 from conformance.core.schema.loader import Loader, case_files, corpus_hash
 from conformance.core.tensors import Array, to_layout
 from conformance.formats.onnx.writing import models
+from conformance.formats.onnx.writing.graph import Model
 from conformance.run.settings import Settings
 from conformance.tools.offline.manifest import MANIFEST_NAME, ONNX_TESTS, SOURCES, VECTORS, Manifest
 
@@ -43,7 +44,9 @@ def export(settings: Settings, folder: Path) -> Counter[str]:
             [expected] = to_layout([trial.expectation().at().nominal()], case.layout)
             _write_vectors(folder / VECTORS / vectors[case.id], trial, expected)
             counts["vectors"] += 1
-            counts["onnx"] += _write_onnx(folder / ONNX_TESTS / vectors[case.id], trial, expected)
+            if model := _onnx_model(trial):
+                _write_onnx(folder / ONNX_TESTS / vectors[case.id], model, trial, expected)
+                counts["onnx"] += 1
         manifest = Manifest(
             format=1,
             corpus=corpus_hash(cases),
@@ -74,20 +77,23 @@ def _write_vectors(folder: Path, trial: Trial, expected: Array) -> None:
     (folder / "case.json").write_text(json.dumps(description) + "\n", encoding="utf-8")
 
 
-def _write_onnx(folder: Path, trial: Trial, expected: Array) -> bool:
+def _onnx_model(trial: Trial) -> Model | None:
+    """An ONNX test folder holds one run, so a case with `before` steps has none."""
     if trial.earlier:
-        return False
+        return None
     try:
-        model = models(trial.spec, trial.backend_inputs)[0]
+        return models(trial.spec, trial.backend_inputs)[0]
     except Unsupported:
-        return False
+        return None
+
+
+def _write_onnx(folder: Path, model: Model, trial: Trial, expected: Array) -> None:
     data = folder / "test_data_set_0"
     data.mkdir(parents=True)
     (folder / "model.onnx").write_bytes(model.serialized)
     for index, (name, tensor) in enumerate(model.feeds(trial.backend_inputs).items()):
         (data / f"input_{index}.pb").write_bytes(numpy_helper.from_array(tensor, name).SerializeToString())
     (data / "output_0.pb").write_bytes(numpy_helper.from_array(expected, "y").SerializeToString())
-    return True
 
 
 def _copy_sources(files: Sequence[Path], cases: Sequence[Case], folder: Path) -> list[str]:

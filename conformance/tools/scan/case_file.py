@@ -25,7 +25,7 @@ _LONGEST_NAME = 120
 
 
 @dataclass
-class Merged:
+class MergedCase:
     """One case, and the nodes that it states."""
 
     name: str
@@ -37,20 +37,23 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _identity(array: Array) -> str:
+def _array_digest(array: Array) -> str:
     return _digest(f"{array.dtype}{array.shape}".encode() + array.tobytes())
 
 
-def merge(nodes: Sequence[Node]) -> list[Merged]:
-    """A case's name comes from what it computes, so it outlives a change elsewhere in the model."""
-    cases: dict[str, Merged] = {}
+def merge(nodes: Sequence[Node]) -> list[MergedCase]:
+    """Gives nodes that compute the same one case.
+
+    A case's name comes from what it computes, so it outlives a change elsewhere in the model.
+    """
+    cases: dict[str, MergedCase] = {}
     for node in nodes:
         if entry := node.entry:
-            key = _digest(json.dumps(entry, sort_keys=True, default=_identity).encode())
+            key = _digest(json.dumps(entry, sort_keys=True, default=_array_digest).encode())
             shape = entry["inputs"][0]["shape"] if "inputs" in entry else entry["feature"]
             what = entry.get("operation") or entry.get("mode") or entry["op"]
             name = f"{what}-{'x'.join(map(str, shape)) or 'scalar'}-{key[:10]}"
-            cases.setdefault(key, Merged(name, entry)).nodes.append(node)
+            cases.setdefault(key, MergedCase(name, entry)).nodes.append(node)
     return list(cases.values())
 
 
@@ -69,16 +72,11 @@ def check_replaceable(path: Path) -> None:
         raise UserError(f"{path} is not a scan's, or has been edited; move it, or choose another --cases")
 
 
-def write_cases(path: Path, cases: Sequence[Merged]) -> None:
+def write_cases(path: Path, cases: Sequence[MergedCase]) -> None:
     check_replaceable(path)
     entries = []
     for case in cases:
-        names = [short(node.name) for node in case.nodes[:_NAMES_IN_NOTE]]
-        more = f" and {len(case.nodes) - len(names)} more" * (len(case.nodes) > len(names))
-        entry: Entry = {
-            "name": case.name,
-            "note": f"{short(case.nodes[0].kind)} {', '.join(names)}{more}",
-        } | case.entry
+        entry: Entry = {"name": case.name, "note": _note(case.nodes)} | case.entry
         if "inputs" in entry:
             entry["inputs"] = [_stored(tensor, path) for tensor in entry["inputs"]]
         entries.append(entry)
@@ -88,18 +86,27 @@ def write_cases(path: Path, cases: Sequence[Merged]) -> None:
     write_whole(path, f"{_STAMP}{_digest(text.encode())}\n{text}")
 
 
+def _note(nodes: Sequence[Node]) -> str:
+    names = [short(node.name) for node in nodes[:_NAMES_IN_NOTE]]
+    note = f"{short(nodes[0].kind)} {', '.join(names)}"
+    if len(nodes) > len(names):
+        note += f" and {len(nodes) - len(names)} more"
+    return note
+
+
 def _stored(tensor: Entry, path: Path) -> Entry:
+    """An input as the case file at `path` holds it: with few values inline, or many in a file nearby."""
     if "values" not in tensor:
         return tensor
+    array = tensor["values"]
     # Neither YAML nor .npy holds bfloat16, and float32 holds each of its values.
-    array = (
-        tensor["values"].astype(np.float32) if tensor["values"].dtype.name == "bfloat16" else tensor["values"]
-    )
+    if array.dtype.name == "bfloat16":
+        array = array.astype(np.float32)
     if array.size <= MOST_INLINE_VALUES:
         return tensor | {"values": array.ravel().tolist()}
     content = io.BytesIO()
     np.save(content, np.ascontiguousarray(array))
-    file = path.parent / f"{path.stem}-constants" / f"{_identity(array)}.npy"
+    file = path.parent / f"{path.stem}-constants" / f"{_array_digest(array)}.npy"
     with writing(file):
         if not file.exists():
             with replacing(file) as draft:

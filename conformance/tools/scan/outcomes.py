@@ -10,7 +10,7 @@ from conformance.core.results.records import Result, went_wrong
 from conformance.core.results.wording import counted, printable
 from conformance.core.tensors import layout_shape
 from conformance.formats.nodes import Entry, Node, Reading
-from conformance.tools.scan.case_file import Merged, short
+from conformance.tools.scan.case_file import MergedCase, short
 
 State = Literal["reproduces", "ties", "differs", "fails", "inconclusive", "unsupported", "not run"]
 
@@ -32,38 +32,42 @@ _ROWS_SHOWN = 8
 _WIDTH = 110
 
 
-class Outcome(NamedTuple):
+class CaseOutcome(NamedTuple):
+    """How one backend fares on one case, over all of its routes."""
+
     state: State
     detail: str = ""
 
 
-def outcome(results: Sequence[Result]) -> Outcome:
+def outcome(results: Sequence[Result]) -> CaseOutcome:
     """A backend reproduces a case only if each of its routes that takes the case passes."""
     passed = [result for result in results if result["verdict"] == "pass"]
     if wrong := [result for result in results if went_wrong(result)]:
-        causes = [
-            f"{result['route']}: " * bool(passed)
-            + (
-                f"known: {result.get('divergence')}"
-                if result.get("known")
-                else result.get("cause", result["verdict"])
-            )
-            for result in wrong
-        ]
-        causes += [f"passes by {', '.join(result['route'] for result in passed)}"] * bool(passed)
+        causes = [_cause(result) for result in wrong]
+        if passed:
+            causes = [f"{result['route']}: {_cause(result)}" for result in wrong]
+            causes.append(f"passes by {', '.join(result['route'] for result in passed)}")
         differs = any(result["verdict"] == "fail" for result in wrong)
-        return Outcome("differs" if differs else "fails", "; ".join(dict.fromkeys(causes)))
+        return CaseOutcome("differs" if differs else "fails", "; ".join(dict.fromkeys(causes)))
     if unproven := [result["message"] for result in results if result["verdict"] == "inconclusive"]:
-        return Outcome("inconclusive", unproven[0])
+        return CaseOutcome("inconclusive", unproven[0])
     if not passed:
-        return Outcome("unsupported", results[0].get("message", "")) if results else Outcome("not run")
+        return (
+            CaseOutcome("unsupported", results[0].get("message", "")) if results else CaseOutcome("not run")
+        )
     qualifiers = [word for key, word in _QUALIFIERS.items() if any(result.get(key) for result in passed)]
     tied = any(result.get("ties") for result in passed)
-    return Outcome("ties" if tied else "reproduces", ", ".join(qualifiers))
+    return CaseOutcome("ties" if tied else "reproduces", ", ".join(qualifiers))
 
 
-def outcomes(run: Run, cases: Sequence[Merged]) -> dict[str, dict[str, Outcome]]:
-    """By case and backend."""
+def _cause(result: Result) -> str:
+    if result.get("known"):
+        return f"known: {result.get('divergence')}"
+    return result.get("cause", result["verdict"])
+
+
+def outcomes(run: Run, cases: Sequence[MergedCase]) -> dict[str, dict[str, CaseOutcome]]:
+    """The outcome of each case on each backend, by their names."""
     results: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in run.results():
         results[result["case"], result["backend"]].append(result)
@@ -71,7 +75,7 @@ def outcomes(run: Run, cases: Sequence[Merged]) -> dict[str, dict[str, Outcome]]
     return {case.name: {name: outcome(results[case.name, name]) for name in backends} for case in cases}
 
 
-def overview(reading: Reading, cases: Sequence[Merged]) -> Iterator[str]:
+def overview(reading: Reading, cases: Sequence[MergedCase]) -> Iterator[str]:
     stated = sum(len(case.nodes) for case in cases)
     yield (
         f"{counted(stated, 'node')} stated as {counted(len(cases), 'case')}; "
@@ -88,10 +92,10 @@ def _wrapped(text: str, indent: str = "") -> str:
 
 
 def by_outcome(
-    cases: Sequence[Merged], found: Mapping[str, Mapping[str, Outcome]], everything: bool
+    cases: Sequence[MergedCase], found: Mapping[str, Mapping[str, CaseOutcome]], everything: bool
 ) -> Iterator[str]:
     """Nodes that fare alike on every backend stand together, those that some backend gets wrong last."""
-    groups: defaultdict[tuple[str, ...], list[Merged]] = defaultdict(list)
+    groups: defaultdict[tuple[str, ...], list[MergedCase]] = defaultdict(list)
     for case in cases:
         groups[tuple(_verdict_lines(found.get(case.name, {})))].append(case)
     wrong = {lines: _is_wrong(found.get(members[0].name, {})) for lines, members in groups.items()}
@@ -114,11 +118,11 @@ def unstated(nodes: Sequence[Node], everything: bool) -> Iterator[str]:
         yield from _rows(list(kinds.items()), everything, None)
 
 
-def _is_wrong(found: Mapping[str, Outcome]) -> bool:
+def _is_wrong(found: Mapping[str, CaseOutcome]) -> bool:
     return any(each.state in ("differs", "fails") for each in found.values())
 
 
-def _verdict_lines(found: Mapping[str, Outcome]) -> Iterator[str]:
+def _verdict_lines(found: Mapping[str, CaseOutcome]) -> Iterator[str]:
     for state, heading in _HEADINGS.items():
         names = [
             f"{name} ({each.detail})" if each.detail and state != "unsupported" else name
@@ -139,7 +143,8 @@ def _rows(rows: Sequence[tuple[str, Sequence[Node]]], everything: bool, most: in
         return
     shown = list(alike.items())[:most]
     for text, nodes in shown:
-        yield f"    {text}: {short(nodes[0].name)}" + f" and {len(nodes) - 1} more" * (len(nodes) > 1)
+        more = f" and {len(nodes) - 1} more" if len(nodes) > 1 else ""
+        yield f"    {text}: {short(nodes[0].name)}{more}"
     if hidden := sum(map(len, list(alike.values())[len(shown) :])):
         yield f"    and {counted(hidden, 'more node')}; --all lists every one"
 
@@ -151,15 +156,17 @@ def _lengths(shape: Sequence[float]) -> str:
 def _described(entry: Entry) -> str:
     if "feature" in entry:
         return f"{_lengths(entry['feature'])} on {_lengths(entry['image'])}"
-    shapes = [
-        "constant " * ("constant" in tensor)
-        + _lengths(layout_shape(tensor["shape"], entry.get("layout", "")))
-        for tensor in entry["inputs"]
-    ]
-    words = ["quantized " * ("quant" in entry["inputs"][0]) + entry["dtype"], ", ".join(shapes)]
-    words += [
-        f"{word} {_lengths(entry[key])}" for word, key in (("to", "size"), ("by", "scale")) if key in entry
-    ]
+    shapes = []
+    for tensor in entry["inputs"]:
+        shape = _lengths(layout_shape(tensor["shape"], entry.get("layout", "")))
+        shapes.append(f"constant {shape}" if "constant" in tensor else shape)
+    words = [entry["dtype"], ", ".join(shapes)]
+    if "quant" in entry["inputs"][0]:
+        words.insert(0, "quantized")
+    if "size" in entry:
+        words.append(f"to {_lengths(entry['size'])}")
+    if "scale" in entry:
+        words.append(f"by {_lengths(entry['scale'])}")
     if "mode" in entry:
         words += [entry["mode"], entry.get("coordinates", "half_pixel")]
     return " ".join(words + [entry[key] for key in ("rounding", "activation") if key in entry])

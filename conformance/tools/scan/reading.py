@@ -17,27 +17,31 @@ SUFFIXES = (".onnx", ".tflite", ".prototxt")
 SECONDS = 300.0
 
 
-def _read(suffix: str, request: Request, running: Callable[[], None]) -> Reading:
+def _read(suffix: str, request: Request, before_run: Callable[[], None]) -> Reading:
     """The readers are slow to import, and only the worker needs one."""
     if suffix == ".onnx":
         from conformance.formats.onnx.reading import model as onnx_model
 
-        return onnx_model.read(request, running)
+        return onnx_model.read(request, before_run)
     from conformance.formats.caffe import model as caffe_model
     from conformance.formats.tflite import model as tflite_model
 
-    return tflite_model.read(request, running) if suffix == ".tflite" else caffe_model.read(request, running)
+    return (
+        tflite_model.read(request, before_run)
+        if suffix == ".tflite"
+        else caffe_model.read(request, before_run)
+    )
 
 
-def read_here(request: Request, running: Callable[[], None] = lambda: None) -> Reading:
-    """Calls `running` before it runs the model."""
+def read_here(request: Request, before_run: Callable[[], None] = lambda: None) -> Reading:
+    """Reads a model in this process. If that takes a run of the model, it calls `before_run` first."""
     path = Path(request.path)
     if not path.is_file():
         raise UserError(f"{path}: no such file")
     if path.suffix.lower() not in SUFFIXES:
         raise UserError(f"{path}: a model's name ends in one of {', '.join(SUFFIXES)}")
     try:
-        reading = _read(path.suffix.lower(), request, running)
+        reading = _read(path.suffix.lower(), request, before_run)
     except UserError:
         raise
     except OSError as error:
@@ -51,6 +55,7 @@ def read_here(request: Request, running: Callable[[], None] = lambda: None) -> R
 
 
 def read_model(request: Request, memory_limit: int, run_seconds: float | None = None) -> Reading:
+    """Reads a model in a worker. If running the model kills the worker, it is read again without a run."""
     # -P: a model's folder may be the working directory, and hold Python files.
     worker = Worker([sys.executable, "-P", "-m", __name__], {"PYTHONWARNINGS": "ignore"}, memory_limit)
     reading, ran = Reading(), False

@@ -15,8 +15,8 @@ from conformance.core.schema.loader import SUFFIXES
 from conformance.formats.nodes import Reading
 from conformance.formats.request import Request
 from conformance.run.settings import Settings
-from conformance.tools.scan.case_file import Merged, check_replaceable, merge, write_cases
-from conformance.tools.scan.outcomes import Outcome, by_outcome, outcomes, overview, unstated
+from conformance.tools.scan.case_file import MergedCase, check_replaceable, merge, write_cases
+from conformance.tools.scan.outcomes import CaseOutcome, by_outcome, outcomes, overview, unstated
 from conformance.tools.scan.reading import read_model
 
 FORMAT = 1
@@ -28,7 +28,7 @@ _OPENING = '{\n "written_by": "conformance scan"'
 
 
 def scan(request: Request, settings: Settings, file: Path | None, judging: bool, everything: bool) -> int:
-    """Returns the exit status."""
+    """Writes a model's cases to `file`, runs them if `judging`, and returns the exit status."""
     file = file or settings.out / CASES_NAME
     if file.suffix.lower() not in SUFFIXES:
         raise UserError(f"--cases {file}: the name must end in .yaml")
@@ -40,7 +40,7 @@ def scan(request: Request, settings: Settings, file: Path | None, judging: bool,
     except UserError as error:
         raise UserError(*map(printable, error.problems)) from error
     cases, status = merge(reading.nodes), 0
-    found: dict[str, dict[str, Outcome]] = {}
+    found: dict[str, dict[str, CaseOutcome]] = {}
     with locked(settings.out):
         if cases:
             write_cases(file, cases)
@@ -55,18 +55,29 @@ def scan(request: Request, settings: Settings, file: Path | None, judging: bool,
         found = outcomes(Run(settings.out), cases)
         _write_nodes(settings.out, request, reading, cases, found)
         print()
-    everything |= len(reading.nodes) <= _FEW_NODES
-    lines = [
-        *overview(reading, cases),
-        *by_outcome(cases, found, everything),
-        *unstated(reading.nodes, everything),
-    ]
-    print("\n".join([*lines, "", *[f"Cases: {file}"] * bool(cases), f"Nodes: {settings.out / NODES_NAME}"]))
+    _print_nodes(reading, cases, found, everything or len(reading.nodes) <= _FEW_NODES)
+    if cases:
+        print(f"Cases: {file}")
+    print(f"Nodes: {settings.out / NODES_NAME}")
     if not cases:
         raise UserError(
             f"{request.path}: nothing to judge: no resize, prior-box or eltwise node could be stated"
         )
     return status
+
+
+def _print_nodes(
+    reading: Reading,
+    cases: Sequence[MergedCase],
+    found: Mapping[str, Mapping[str, CaseOutcome]],
+    everything: bool,
+) -> None:
+    lines = [
+        *overview(reading, cases),
+        *by_outcome(cases, found, everything),
+        *unstated(reading.nodes, everything),
+    ]
+    print("\n".join(lines), end="\n\n")
 
 
 def _last_written(path: Path) -> int | None:
@@ -94,8 +105,8 @@ def _write_nodes(
     out: Path,
     request: Request,
     reading: Reading,
-    cases: Sequence[Merged],
-    found: Mapping[str, Mapping[str, Outcome]],
+    cases: Sequence[MergedCase],
+    found: Mapping[str, Mapping[str, CaseOutcome]],
 ) -> None:
     case_of = {id(node): case.name for case in cases for node in case.nodes}
     nodes = []

@@ -15,10 +15,12 @@ _LITERALS = {"value_float": "float32", "value_floats": "float32", "value_int": "
 
 
 @dataclass(frozen=True)
-class Placed:
+class FlatNode:
+    """A node of the flat graph, with where it came from."""
+
     node: NodeProto
     label: str
-    """Empty for a node that only binds an input of a subgraph."""
+    """The name that the user sees. It is empty for a node that only binds an input of a subgraph."""
     scope: int
     """Which subgraph it comes from; 0 is the main graph."""
 
@@ -38,8 +40,8 @@ class FlatGraph:
         }
         self.opsets.setdefault("", 1)
         self.functions = {(function.domain, function.name) for function in model.functions}
-        """Those that could not be inlined."""
-        self.nodes: list[Placed] = []
+        """The functions that could not be inlined."""
+        self.nodes: list[FlatNode] = []
         self.constants: dict[str, TensorProto] = {}
         self.declared: dict[str, ValueInfoProto] = {}
         self.iterated: set[str] = set()
@@ -47,13 +49,14 @@ class FlatGraph:
         self.outputs: set[str] = set()
         self.literal_nodes = self._scopes = 0
         for graph in nested(model.graph):
-            self._prepare(graph, path)
+            self._check_external_data(graph, path)
+            _clear_shapes(graph)
         self._add(model.graph, "", 0)
         self.inputs = {value.name: value for value in model.graph.input if value.name not in self.constants}
         for sparse in model.graph.sparse_initializer:
             self.inputs.pop(sparse.values.name, None)
 
-    def _prepare(self, graph: GraphProto, path: Path) -> None:
+    def _check_external_data(self, graph: GraphProto, path: Path) -> None:
         for tensor in _tensors(graph):
             for location in (pair.value for pair in tensor.external_data if pair.key == "location"):
                 file = (self.folder / location).resolve()
@@ -61,11 +64,6 @@ class FlatGraph:
                     raise UserError(f"{path}: its external data {location} leads outside the model's folder")
                 if not file.is_file():
                     raise UserError(f"{path}: its external data {location} is missing")
-        # Exporters leave shapes behind that only held for the input they traced.
-        custom = {name for node in graph.node if not is_standard(node) for name in node.output}
-        for value in (*graph.value_info, *graph.output):
-            if value.name not in custom and value.type.HasField("tensor_type"):
-                value.type.tensor_type.ClearField("shape")
 
     def _add(self, graph: GraphProto, prefix: str, scope: int) -> None:
         self.constants |= {tensor.name: tensor for tensor in graph.initializer}
@@ -87,29 +85,45 @@ class FlatGraph:
                 _rename(copy, f"@{inner}")
                 self._bind(node, copy, inner)
                 self._add(copy, f"{label}/{attribute}/", inner)
-            self.nodes.append(Placed(node, label, scope))
+            self.nodes.append(FlatNode(node, label, scope))
 
     def _bind(self, owner: NodeProto, body: GraphProto, scope: int) -> None:
+        """Adds the nodes that give a loop's body the inputs of its first iteration."""
         names = [value.name for value in body.input]
         self.iterated.update(names)
         bindings: list[NodeProto] = []
         if (owner.domain, owner.op_type) == ("", "Loop") and len(names) >= 2:
-            for name, start in zip(names, (np.int64(0), np.True_), strict=False):
-                self.constants[f"{name}:start"] = numpy_helper.from_array(np.array(start))
-            starts = [f"{names[0]}:start", f"{names[1]}:start", *owner.input[2:]]
-            bindings = [helper.make_node("Identity", [a], [b]) for a, b in zip(starts, names, strict=False)]
+            bindings = self._loop_bindings(owner, names)
         elif (owner.domain, owner.op_type) == ("", "Scan") and self.opsets[""] >= 9:
-            given = attributes(owner)
-            states = len(names) - given["num_scan_inputs"]
-            axes = [None] * states + given.get("scan_input_axes", [0] * given["num_scan_inputs"])
-            self.constants[f"first@{scope}"] = numpy_helper.from_array(np.array(0, np.int64))
-            bindings = [
-                helper.make_node("Identity", [source], [name])
-                if axis is None
-                else helper.make_node("Gather", [source, f"first@{scope}"], [name], axis=axis)
-                for source, name, axis in zip(owner.input, names, axes, strict=False)
-            ]
-        self.nodes += [Placed(node, "", scope) for node in bindings]
+            bindings = self._scan_bindings(owner, names, scope)
+        self.nodes += [FlatNode(node, "", scope) for node in bindings]
+
+    def _loop_bindings(self, loop: NodeProto, names: list[str]) -> list[NodeProto]:
+        counter, condition = f"{names[0]}:start", f"{names[1]}:start"
+        self.constants[counter] = numpy_helper.from_array(np.array(0, np.int64))
+        self.constants[condition] = numpy_helper.from_array(np.array(True))
+        pairs = zip([counter, condition, *loop.input[2:]], names, strict=False)
+        return [helper.make_node("Identity", [start], [name]) for start, name in pairs]
+
+    def _scan_bindings(self, scan: NodeProto, names: list[str], scope: int) -> list[NodeProto]:
+        given, first = attributes(scan), f"first@{scope}"
+        states = len(names) - given["num_scan_inputs"]
+        axes = [None] * states + given.get("scan_input_axes", [0] * given["num_scan_inputs"])
+        self.constants[first] = numpy_helper.from_array(np.array(0, np.int64))
+        return [
+            helper.make_node("Identity", [source], [name])
+            if axis is None
+            else helper.make_node("Gather", [source, first], [name], axis=axis)
+            for source, name, axis in zip(scan.input, names, axes, strict=False)
+        ]
+
+
+def _clear_shapes(graph: GraphProto) -> None:
+    """Exporters leave shapes behind that only held for the input they traced."""
+    custom = {name for node in graph.node if not is_standard(node) for name in node.output}
+    for value in (*graph.value_info, *graph.output):
+        if value.name not in custom and value.type.HasField("tensor_type"):
+            value.type.tensor_type.ClearField("shape")
 
 
 def attributes(node: NodeProto) -> Mapping[str, Any]:
@@ -117,18 +131,21 @@ def attributes(node: NodeProto) -> Mapping[str, Any]:
 
 
 def is_standard(node: NodeProto) -> bool:
-    return node.domain in ("", "ai.onnx", "ai.onnx.ml") and onnx.defs.has(
-        node.op_type, node.domain if node.domain == "ai.onnx.ml" else ""
-    )
+    if node.domain in ("", "ai.onnx"):
+        return onnx.defs.has(node.op_type, "")
+    return node.domain == "ai.onnx.ml" and onnx.defs.has(node.op_type, node.domain)
 
 
 def subgraphs(node: NodeProto) -> Iterator[tuple[str, GraphProto]]:
     for attribute in node.attribute:
-        for graph in (*[attribute.g][: attribute.HasField("g")], *attribute.graphs):
+        if attribute.HasField("g"):
+            yield attribute.name, attribute.g
+        for graph in attribute.graphs:
             yield attribute.name, graph
 
 
 def nested(graph: GraphProto) -> Iterator[GraphProto]:
+    """Yields the graph and every graph inside it, at any depth."""
     yield graph
     for node in graph.node:
         for _, body in subgraphs(node):
@@ -154,15 +171,16 @@ def _defined(graph: GraphProto) -> set[str]:
 
 
 def _rename(body: GraphProto, suffix: str) -> None:
-    """Subgraphs side by side may use the same names."""
+    """Adds a suffix to the names that a subgraph defines, since its neighbours may use the same ones."""
     own = _defined(body)
     for graph in nested(body):
         for value in (*graph.input, *graph.output, *graph.value_info, *graph.initializer):
-            value.name += suffix * (value.name in own)
+            if value.name in own:
+                value.name += suffix
         for node in graph.node:
             node.name = node.name or next(iter(node.output), "")
             for names in (node.input, node.output):
-                names[:] = [name + suffix * (name in own) for name in names]
+                names[:] = [name + suffix if name in own else name for name in names]
 
 
 def _literal(node: NodeProto) -> TensorProto | None:

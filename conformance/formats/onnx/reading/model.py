@@ -9,10 +9,10 @@ from onnx import NodeProto
 
 from conformance.api import Unsupported
 from conformance.core.tensors import FLOATS
-from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, stated, without_own_dtype
+from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node, without_own_dtype
 from conformance.formats.onnx.eltwise import OPERATIONS
 from conformance.formats.onnx.reading.eltwise import eltwise_entry
-from conformance.formats.onnx.reading.graph import FlatGraph, is_standard
+from conformance.formats.onnx.reading.graph import FlatGraph, FlatNode, is_standard
 from conformance.formats.onnx.reading.prior_box import DIALECTS, prior_box_entry
 from conformance.formats.onnx.reading.quantization import Quantization
 from conformance.formats.onnx.reading.resize import resize_entry
@@ -24,8 +24,8 @@ from conformance.ops.eltwise.case import NOT_QUANTIZED, PREDICATES
 _QLINEAR = {"QLinearAdd": "sum", "QLinearMul": "prod"}
 
 
-def read(request: Request, running: Callable[[], None]) -> Reading:
-    return _Reader(request).read(running)
+def read(request: Request, before_run: Callable[[], None]) -> Reading:
+    return _Reader(request).read(before_run)
 
 
 class _Reader:
@@ -35,30 +35,37 @@ class _Reader:
         self.quantization = Quantization(self.tensors)
         self.reading = Reading(others=self.graph.literal_nodes)
 
-    def read(self, running: Callable[[], None]) -> Reading:
+    def read(self, before_run: Callable[[], None]) -> Reading:
+        self._resolve_tensors(before_run)
+        for flat in self.graph.nodes:
+            if flat.label:
+                self._read_node(flat)
+        return self.reading
+
+    def _resolve_tensors(self, before_run: Callable[[], None]) -> None:
         operands, parameters = set[str](), set[str]()
-        for node in (placed.node for placed in self.graph.nodes if self._translator(placed.node)):
+        for node in (flat.node for flat in self.graph.nodes if self._translator(flat.node)):
             own = node.input[:1] if node.op_type in RESIZES else node.input
-            operands.update(own, self.quantization.around(node, own))
+            operands.update(own, self.quantization.needed_tensors(node, own))
             parameters.update(node.input[len(own) :])
-        self.tensors.resolve(operands - {""}, parameters - {""}, running)
+        self.tensors.resolve(operands - {""}, parameters - {""}, before_run)
         if self.tensors.measured:
             self.reading.note(FROM_A_RUN)
-        for placed in (placed for placed in self.graph.nodes if placed.label):
-            node = placed.node
-            kind = f"{node.domain!s}.{node.op_type!s}".removeprefix(".")
-            if translator := self._translator(node):
-                result = self.tensors.shape(node.output[0]) if node.output and is_standard(node) else None
-                self.reading.nodes.append(stated(placed.label, kind, partial(translator, node), result))
-                if placed.scope:
-                    self.reading.note("An If has both branches scanned, and a loop its first iteration.")
-            elif is_standard(node):
-                self.reading.others += 1
-            else:
-                is_function = (node.domain, node.op_type) in self.graph.functions
-                reason = "a function of another opset than the model's" if is_function else CUSTOM
-                self.reading.nodes.append(Node(placed.label, kind, reason=reason))
-        return self.reading
+
+    def _read_node(self, flat: FlatNode) -> None:
+        node = flat.node
+        kind = f"{node.domain!s}.{node.op_type!s}".removeprefix(".")
+        if translator := self._translator(node):
+            shape = self.tensors.shape(node.output[0]) if node.output and is_standard(node) else None
+            self.reading.nodes.append(translated_node(flat.label, kind, partial(translator, node), shape))
+            if flat.scope:
+                self.reading.note("An If has both branches scanned, and a loop its first iteration.")
+        elif is_standard(node):
+            self.reading.others += 1
+        else:
+            is_function = (node.domain, node.op_type) in self.graph.functions
+            reason = "a function of another opset than the model's" if is_function else CUSTOM
+            self.reading.nodes.append(Node(flat.label, kind, reason=reason))
 
     def _translator(self, node: NodeProto) -> Callable[[NodeProto], Entry] | None:
         if (node.domain, node.op_type) in DIALECTS:
@@ -102,7 +109,7 @@ class _Reader:
         return entry if entry["operation"] in NOT_QUANTIZED else self._quantized(entry, node, node.input)
 
     def _quantized(self, entry: Entry, node: NodeProto, names: Sequence[str]) -> Entry:
-        """The node on its inputs' codes if they have some; else `entry`, the float op that it is."""
+        """The entry as a quantized op if the node's inputs are dequantized, and otherwise as it is."""
         if not any(map(self.quantization.dequantizer, names)):
             return entry
         try:

@@ -20,16 +20,16 @@ class Quantization:
     def __init__(self, tensors: Tensors) -> None:
         self.tensors = tensors
         self.readers: defaultdict[str, list[NodeProto]] = defaultdict(list)
-        for placed in tensors.graph.nodes:
-            for name in sources(placed.node):
-                self.readers[name].append(placed.node)
+        for flat in tensors.graph.nodes:
+            for name in sources(flat.node):
+                self.readers[name].append(flat.node)
 
     def dequantizer(self, name: str) -> NodeProto | None:
-        placed = self.tensors.producers.get(name)
-        return placed.node if placed and _is(placed.node, "DequantizeLinear") else None
+        flat = self.tensors.producers.get(name)
+        return flat.node if flat and _is(flat.node, "DequantizeLinear") else None
 
-    def follower(self, name: str, *op_types: str) -> NodeProto | None:
-        """The node that alone decides what becomes of a tensor, if it is one of these."""
+    def sole_reader(self, name: str, *op_types: str) -> NodeProto | None:
+        """The node that alone reads a tensor, if it has one of these types."""
         readers = self.readers[name]
         if name in self.tensors.graph.outputs or not readers or not _is(readers[0], *op_types):
             return None
@@ -41,20 +41,22 @@ class Quantization:
         )
         return first if alike and first.input[0] == name else None
 
-    def ending(self, node: NodeProto) -> tuple[NodeProto | None, NodeProto | None]:
-        """The activation and the quantizer that follow a node; no activation without a quantizer."""
-        activation = self.follower(node.output[0], "Relu", "Clip")
-        quantizer = self.follower((activation or node).output[0], "QuantizeLinear")
+    def activation_and_quantizer(self, node: NodeProto) -> tuple[NodeProto | None, NodeProto | None]:
+        """The activation and the quantizer that follow a node. An activation counts only with a quantizer."""
+        activation = self.sole_reader(node.output[0], "Relu", "Clip")
+        quantizer = self.sole_reader((activation or node).output[0], "QuantizeLinear")
         return activation if quantizer else None, quantizer
 
-    def around(self, node: NodeProto, operands: Sequence[str]) -> Iterator[str]:
+    def needed_tensors(self, node: NodeProto, operands: Sequence[str]) -> Iterator[str]:
         """The tensors beside the node's own that its quantized form needs."""
         if all(dequantizers := [self.dequantizer(name) for name in operands]) and node.output:
             yield from (name for each in dequantizers if each for name in each.input)
-            yield from (name for each in self.ending(node) if each for name in each.input[1:])
+            yield from (
+                name for each in self.activation_and_quantizer(node) if each for name in each.input[1:]
+            )
 
     def quant(self, scale: str, zero_point: str = "") -> Entry:
-        """Raises `Unsupported` for what a case's `quant` cannot hold."""
+        """A case's `quant`, from the tensors of these names. Raises `Unsupported` if it cannot hold them."""
         scales = self.tensors.value(scale)
         if scales.size != 1 or scales.dtype.name != "float32":
             raise Unsupported("its quantization is not one float32 scale for the whole tensor")
@@ -78,7 +80,7 @@ class Quantization:
 
     def output(self, node: NodeProto, fuses: bool) -> Entry:
         """The keys that say what becomes of the real result."""
-        activation, quantizer = self.ending(node)
+        activation, quantizer = self.activation_and_quantizer(node)
         if not quantizer or (activation and not fuses):
             return {"output_dtype": "float32"}
         scale, zero_point = [*quantizer.input, ""][1:3]
