@@ -35,10 +35,10 @@ def command(
 
     Exits as `run` does.
     """
-    from conformance.formats.request import Request
+    from conformance.formats.request import ScanRequest
     from conformance.run.settings import resolve_settings
     from conformance.tools.scan.scanning import scan
 
-    request = Request.parse(model, shapes or [], inputs or [])
+    request = ScanRequest.parse(model, shapes or [], inputs or [])
     settings = resolve_settings(config, backends or (), out=out, timeout=timeout)
     raise typer.Exit(scan(request, settings, cases, not no_run, everything))

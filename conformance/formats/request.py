@@ -21,7 +21,7 @@ FROM_A_RUN = "Some shapes come from one run. Inputs without --input held floats 
 
 
 @dataclass
-class Request:
+class ScanRequest:
     path: str
     shapes: dict[str, list[int]] = field(default_factory=dict)
     """The shapes from `--shape`, by the name of an input or of an open length."""
@@ -31,7 +31,7 @@ class Request:
     """The reason that the model must not be run, or empty if it may be."""
 
     @classmethod
-    def parse(cls, path: Path, shapes: Sequence[str], files: Sequence[str]) -> "Request":
+    def parse(cls, path: Path, shapes: Sequence[str], files: Sequence[str]) -> "ScanRequest":
         request = cls(str(path))
         for text in shapes:
             name, _, lengths = text.rpartition("=")

@@ -10,7 +10,7 @@ from onnx import helper, numpy_helper, parser
 
 from conformance.core.judging.trial import Trial
 from conformance.core.tensors import to_channels_first
-from conformance.formats.request import Request
+from conformance.formats.request import ScanRequest
 from conformance.ops import load_cases
 from conformance.tools.scan.case_file import merge, write_cases
 from conformance.tools.scan.reading import read_here
@@ -21,7 +21,7 @@ class Scanned:
 
     def __init__(self, path, shapes=(), inputs=(), folder=None):
         self.path = Path(path)
-        self.reading = read_here(Request.parse(self.path, shapes, inputs))
+        self.reading = read_here(ScanRequest.parse(self.path, shapes, inputs))
         self.reasons = {node.name: node.reason for node in self.reading.nodes if not node.entry}
         merged, file = merge(self.reading.nodes), (folder or self.path.parent) / "cases.yaml"
         if merged:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from ml_dtypes import bfloat16
 
 from conformance.core.errors import UserError
-from conformance.formats.request import Request
+from conformance.formats.request import ScanRequest
 from conformance.ops import load_cases
 from conformance.run.settings import Settings
 from conformance.tools.scan.case_file import merge, write_cases
@@ -95,7 +95,7 @@ def test_hundreds_of_nodes_take_a_few_lines(tmp_path):
     nodes = " ".join(f"y{n} = Add(x, c{n})" for n in range(200))
     constants = {f"c{n}": np.full([n % 20 + 1, 1], n, np.float32) for n in range(200)}
     path = save_onnx(tmp_path, f"(float[3] x) => (float[] y0) {{ {nodes} }}", **constants)
-    cases = merge(read_here(Request(str(path))).nodes)
+    cases = merge(read_here(ScanRequest(str(path))).nodes)
     assert len(list(by_outcome(cases, {}, everything=False))) < 15
     assert len(list(by_outcome(cases, {}, everything=True))) > 200
 
@@ -103,7 +103,7 @@ def test_hundreds_of_nodes_take_a_few_lines(tmp_path):
 @pytest.mark.parametrize("name", ["cases.yaml", "scan.json", "results.jsonl", "index.html"])
 def test_a_users_file_is_never_replaced(name, tmp_path):
     (tmp_path / name).write_text("mine")
-    request = Request(str(save_onnx(tmp_path, GRAPH, **CONSTANTS)))
+    request = ScanRequest(str(save_onnx(tmp_path, GRAPH, **CONSTANTS)))
     with pytest.raises(UserError, match=name):
         scan(request, Settings(out=tmp_path), None, judging=False, everything=False)
     assert (tmp_path / name).read_text() == "mine"
@@ -125,7 +125,7 @@ def test_constants_of_every_type_come_back_from_the_reader(tmp_path):
     constants = {"c": np.arange(20).astype(bfloat16), "d": np.array(True), "e": np.uint64([2**64 - 1])}
     graph = "(bfloat16[20] x, bool[2] b, uint64[2] u) => (bool[] y) "
     graph += "{ m = Mul(x, c) y = Or(b, d) n = Min(u, e) }"
-    nodes = read_model(Request(str(save_onnx(tmp_path, graph, **constants))), 2**32).nodes
+    nodes = read_model(ScanRequest(str(save_onnx(tmp_path, graph, **constants))), 2**32).nodes
     write_cases(tmp_path / "cases.yaml", merge(nodes))
     for case, constant in zip(load_cases([tmp_path / "cases.yaml"]), constants.values(), strict=True):
         np.testing.assert_array_equal(case.arrays()[1], constant, strict=True)
@@ -137,7 +137,7 @@ def test_a_model_that_never_finishes_loses_only_the_nodes_that_need_a_run(tmp_pa
         l = Loop(, go, x) <body = o (int64 i, bool c, float[] v) => (bool d, float[] u) {
             d = Identity(c) u = Neg(v) }>
         y = Mul(l, l) }"""
-    first, second = read_model(Request(str(save_onnx(tmp_path, graph))), 2**32, run_seconds=0.3).nodes
+    first, second = read_model(ScanRequest(str(save_onnx(tmp_path, graph))), 2**32, run_seconds=0.3).nodes
     assert first.entry["operation"] == "sum"
     assert "running the model failed (no answer within 0.3 s)" in second.reason
 
@@ -147,7 +147,7 @@ def test_a_model_that_never_finishes_loses_only_the_nodes_that_need_a_run(tmp_pa
 def test_a_file_that_is_no_model_is_refused(name, content, tmp_path):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UserError, match=f"{name}|pip install"):
-        read_here(Request(str(tmp_path / name)))
+        read_here(ScanRequest(str(tmp_path / name)))
 
 
 def test_a_model_with_nothing_to_judge_does_not_pass(tmp_path):
@@ -167,7 +167,7 @@ def test_a_damaged_prototxt_gives_loadable_cases_or_a_message(tmp_path, edits):
     (tmp_path / "net.prototxt").write_bytes(content)
     reading = None
     with contextlib.suppress(UserError):
-        reading = read_here(Request(str(tmp_path / "net.prototxt")))
+        reading = read_here(ScanRequest(str(tmp_path / "net.prototxt")))
     if reading:
         assert all(
             bool(node.entry) != bool(node.reason) for node in Scanned(tmp_path / "net.prototxt").reading.nodes

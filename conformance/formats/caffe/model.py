@@ -17,7 +17,7 @@ from conformance.formats.caffe.layers import (
 from conformance.formats.caffe.prototxt import Message, read_prototxt
 from conformance.formats.caffe.shapes import FOLLOWED, Shape, known_fields, top_shapes
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node
-from conformance.formats.request import Declared, Request, is_whole
+from conformance.formats.request import Declared, ScanRequest, is_whole
 from conformance.ops import make_case
 
 _PRIOR_BOX_SCALARS = (*PRIOR_BOX_FLAGS, "offset")
@@ -35,7 +35,7 @@ _OTHERS = (
 )  # fmt: skip
 
 
-def read(request: Request, before_run: Callable[[], None]) -> Reading:
+def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
     return _Net(request).read()
 
 
@@ -45,7 +45,7 @@ def _kind(layer: Message) -> str:
 
 
 class _Net:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: ScanRequest) -> None:
         self.request, self.reading = request, Reading()
         self.net = read_prototxt(Path(request.path))
         self.layers: list[Message] = self.net.every("layer") + self.net.every("layers")

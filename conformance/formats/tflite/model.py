@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance.api import Unsupported
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node, without_own_dtype
-from conformance.formats.request import Request
+from conformance.formats.request import ScanRequest
 from conformance.formats.tflite.eltwise import ACTIVATIONS, KEEP_CODES, OPERATIONS
 from conformance.formats.tflite.resize import FLAGS, RESIZES
 from conformance.formats.tflite.tensors import TensorId, Tensors, as_list, names_of, text
@@ -23,7 +23,7 @@ _LISTED = {*RESIZES, *OPERATIONS, *_UNSTATED}
 _CHANNELS_FIRST = (0, 3, 1, 2)
 
 
-def read(request: Request, before_run: Callable[[], None]) -> Reading:
+def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
     reading = Reading()
     tensors = Tensors(request, reading)
     _resolve(tensors, before_run)

@@ -13,7 +13,7 @@ from conformance.api import Unsupported
 from conformance.core.errors import UserError
 from conformance.core.tensors import DTYPES, Array, numpy_dtype
 from conformance.formats.nodes import Entry, Reading
-from conformance.formats.request import FROM_A_RUN, Declared, Request, is_whole
+from conformance.formats.request import FROM_A_RUN, Declared, ScanRequest, is_whole
 
 TensorId = tuple[int, int]
 """The index of a subgraph, and that of a tensor in it."""
@@ -46,7 +46,7 @@ def text(stored: bytes | None) -> str:
 
 
 class Tensors:
-    def __init__(self, request: Request, reading: Reading) -> None:
+    def __init__(self, request: ScanRequest, reading: Reading) -> None:
         try:
             self.schema = import_module("ai_edge_litert.schema_py_generated")
         except ModuleNotFoundError as error:

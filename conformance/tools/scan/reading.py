@@ -8,7 +8,7 @@ from pathlib import Path
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
 from conformance.formats.nodes import Node, Reading
-from conformance.formats.request import Request
+from conformance.formats.request import ScanRequest
 from conformance.run.workers import wire
 from conformance.run.workers.process import Worker, WorkerLost
 from conformance.run.workers.serve import private_streams
@@ -17,7 +17,7 @@ SUFFIXES = (".onnx", ".tflite", ".prototxt")
 SECONDS = 300.0
 
 
-def _read(suffix: str, request: Request, before_run: Callable[[], None]) -> Reading:
+def _read(suffix: str, request: ScanRequest, before_run: Callable[[], None]) -> Reading:
     """The readers are slow to import, and only the worker needs one."""
     if suffix == ".onnx":
         from conformance.formats.onnx.reading import model as onnx_model
@@ -33,7 +33,7 @@ def _read(suffix: str, request: Request, before_run: Callable[[], None]) -> Read
     )
 
 
-def read_here(request: Request, before_run: Callable[[], None] = lambda: None) -> Reading:
+def read_here(request: ScanRequest, before_run: Callable[[], None] = lambda: None) -> Reading:
     """Reads a model in this process. If that takes a run of the model, it calls `before_run` first."""
     path = Path(request.path)
     if not path.is_file():
@@ -54,7 +54,7 @@ def read_here(request: Request, before_run: Callable[[], None] = lambda: None) -
     return reading
 
 
-def read_model(request: Request, memory_limit: int, run_seconds: float | None = None) -> Reading:
+def read_model(request: ScanRequest, memory_limit: int, run_seconds: float | None = None) -> Reading:
     """Reads a model in a worker. If running the model kills the worker, it is read again without a run."""
     # -P: a model's folder may be the working directory, and hold Python files.
     worker = Worker([sys.executable, "-P", "-m", __name__], {"PYTHONWARNINGS": "ignore"}, memory_limit)
@@ -99,7 +99,7 @@ def _serve() -> None:
     asked = wire.read_message(requests)
     del asked["tensors"]
     try:
-        reading = read_here(Request(**asked), lambda: send({"running": True}))
+        reading = read_here(ScanRequest(**asked), lambda: send({"running": True}))
     except UserError as error:
         return send({"problems": error.problems})
     for node in reading.nodes:

@@ -13,7 +13,7 @@ from conformance.core.results.wording import printable
 from conformance.core.results.writing import PREVIOUS_NAME
 from conformance.core.schema.loader import SUFFIXES
 from conformance.formats.nodes import Reading
-from conformance.formats.request import Request
+from conformance.formats.request import ScanRequest
 from conformance.run.settings import Settings
 from conformance.tools.scan.case_file import MergedCase, check_replaceable, merge, write_cases
 from conformance.tools.scan.outcomes import CaseOutcome, by_outcome, outcomes, overview, unstated
@@ -27,7 +27,7 @@ _FEW_NODES = 40
 _OPENING = '{\n "written_by": "conformance scan"'
 
 
-def scan(request: Request, settings: Settings, file: Path | None, judging: bool, everything: bool) -> int:
+def scan(request: ScanRequest, settings: Settings, file: Path | None, judging: bool, everything: bool) -> int:
     """Writes a model's cases to `file`, runs them if `judging`, and returns the exit status."""
     file = file or settings.out / CASES_NAME
     if file.suffix.lower() not in SUFFIXES:
@@ -103,7 +103,7 @@ def _check_folder(out: Path) -> None:
 
 def _write_nodes(
     out: Path,
-    request: Request,
+    request: ScanRequest,
     reading: Reading,
     cases: Sequence[MergedCase],
     found: Mapping[str, Mapping[str, CaseOutcome]],

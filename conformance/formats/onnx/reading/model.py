@@ -18,18 +18,18 @@ from conformance.formats.onnx.reading.quantization import Quantization
 from conformance.formats.onnx.reading.resize import resize_entry
 from conformance.formats.onnx.reading.tensors import Tensors
 from conformance.formats.onnx.resize import OP_TYPES as RESIZES
-from conformance.formats.request import FROM_A_RUN, Request
+from conformance.formats.request import FROM_A_RUN, ScanRequest
 from conformance.ops.eltwise.case import NOT_QUANTIZED, PREDICATES
 
 _QLINEAR = {"QLinearAdd": "sum", "QLinearMul": "prod"}
 
 
-def read(request: Request, before_run: Callable[[], None]) -> Reading:
+def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
     return _Reader(request).read(before_run)
 
 
 class _Reader:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: ScanRequest) -> None:
         self.graph = FlatGraph(Path(request.path))
         self.tensors = Tensors(self.graph, request)
         self.quantization = Quantization(self.tensors)

@@ -21,7 +21,7 @@ from conformance.core.tensors import Array
 from conformance.formats.nodes import Entry
 from conformance.formats.onnx.reading import runtime
 from conformance.formats.onnx.reading.graph import FlatGraph, inner_graphs, is_standard, sources
-from conformance.formats.request import Declared, Request, is_whole
+from conformance.formats.request import Declared, ScanRequest, is_whole
 
 _RANDOM = ("Random", "Bernoulli", "Multinomial")
 # Inference reads constants that hold shapes, never weights.
@@ -42,7 +42,7 @@ _Sources = frozenset[str | _Source]
 
 
 class Tensors:
-    def __init__(self, graph: FlatGraph, request: Request) -> None:
+    def __init__(self, graph: FlatGraph, request: ScanRequest) -> None:
         self.graph, self.request = graph, request
         self.producers = {name: flat for flat in graph.nodes for name in flat.node.output if name}
         self.measured: set[str] = set()
