@@ -80,6 +80,16 @@ cases:
     size: [13, 41]
     matrix: {layout: *layouts}
 
+  - name: typed-faintest-taps
+    op: resize
+    note: a tap that is skipped for its small weight, and with it a NaN or infinity
+    mode: hamming
+    border: exclude
+    fill: speckled
+    shape: [1, 1, 9, 11]
+    size: [9, 301]
+    matrix: {dtype: [float16, bfloat16], layout: *layouts}
+
   - name: other-layout
     op: resize
     note: the keys that the other files have in one layout only

@@ -1,5 +1,6 @@
 """Scores diagnosis on the planted faults; `python -m tests.diagnosis.accuracy N`, on N failures each."""
 
+import fnmatch
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -19,12 +20,16 @@ def read_causes(name):
     causes = defaultdict(list)
     for op, table in YAML(typ="safe").load(Path(__file__).with_name(name)).items():
         for cause, names in table.items():
-            for fault in names:
-                causes[f"{op}/{fault}"].append(cause)
+            for pattern in names:
+                faults = fnmatch.filter(FAULTS, f"{op}/{pattern}")
+                assert faults, f"{name}: no fault is named {op}/{pattern}"
+                for fault in faults:
+                    causes[fault].append(cause)
     return dict(causes)
 
 
-EXPECTED, SHALLOW = read_causes("expected-causes.yaml"), read_causes("shallow-causes.yaml")
+TUNED, UNTUNED = read_causes("expected-causes.yaml"), read_causes("accelerator-causes.yaml")
+EXPECTED, SHALLOW = TUNED | UNTUNED, read_causes("shallow-causes.yaml")
 
 
 def grade(fault, cause):
@@ -38,12 +43,12 @@ def grade(fault, cause):
     return "wrong"
 
 
-def graded(parts=1):
-    """For each of `parts` slices of the corpus and each fault that it catches: the first failure's grade."""
+def graded(names, parts=1):
+    """The grade of each of these faults' first failure, in each of `parts` parts of the corpus."""
     cases = load_cases()
     for part in range(parts):
         chosen = [case for case in cases if case.input_seed % parts == part]
-        found = catches([fault for name, fault in FAULTS.items() if name in EXPECTED], chosen)
+        found = catches([FAULTS[name] for name in names], chosen)
         for fault, catch in found.items():
             if catch:
                 name = f"{fault.op}/{fault.name}"
@@ -53,6 +58,8 @@ def graded(parts=1):
 
 
 if __name__ == "__main__":
-    rows = sorted(graded(int(sys.argv[1])))
-    print(*(" | ".join(row) for row in rows if row[0] != "right"), sep="\n")
-    print(Counter(row[0] for row in rows), "unlabelled:", sorted(FAULTS.keys() - EXPECTED.keys()))
+    for group in (TUNED, UNTUNED):
+        rows = sorted(graded(group, int(sys.argv[1])))
+        print(*(" | ".join(row) for row in rows if row[0] != "right"), sep="\n")
+        print(Counter(row[0] for row in rows))
+    print("unlabelled:", sorted(FAULTS.keys() - EXPECTED.keys()))

@@ -15,6 +15,7 @@ resize:
   "matches step_bits: null": [nearest-epsilon]
   "matches rounding: round_prefer_ceil": [nearest-half-to-even]
   lower precision: [first-pass-truncates, half-added-before-cast]
+  border only: [threads-drop-last-rows]  # In a steep upscale, where the last rows lie past the input.
   "only with layout: NHWC": [fourth-channel-opaque]
   every output is the same value: [zero-point-in-element-type, crop-of-one-takes-start]
 eltwise:

@@ -2,26 +2,44 @@
 
 import inspect
 import re
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from typing import Any, TypeVar
 
 from conformance.api import Plugin
 from conformance.core.op.fault import Fault
 
 Backend = TypeVar("Backend", bound=Plugin)
+Variant = Mapping[str, Any]
+
+
+def every(**choices: Sequence[Any]) -> list[Variant]:
+    """A variant for each combination of these attributes."""
+    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
 
 class Planter:
-    """`@plant(kind)` lists a class in `faults`: its name, hyphenated, and its docstring describe it."""
+    """`@plant(kind)` lists a class in `faults`: its name, hyphenated, and its docstring describe it.
 
-    def __init__(self, op: str) -> None:
+    With `variants`, each set of class attributes is a fault of its own, and fills in the docstring's braces.
+    Other keywords, here or for the whole planter, are fields of `Fault`.
+    """
+
+    def __init__(self, op: str, **fields: tuple[str, ...]) -> None:
         self.op = op
+        self.fields = fields
         self.faults: list[Fault] = []
 
-    def __call__(self, kind: str) -> Callable[[type[Backend]], type[Backend]]:
+    def __call__(
+        self, kind: str, variants: Sequence[Variant] = ({},), **fields: tuple[str, ...]
+    ) -> Callable[[type[Backend]], type[Backend]]:
         def listed(backend: type[Backend]) -> type[Backend]:
-            name = re.sub(r"(?<=.)(?=[A-Z])", "-", backend.__name__).lower()
-            self.faults.append(Fault(name, self.op, kind, inspect.getdoc(backend) or name, backend))
+            family = re.sub(r"(?<=.)(?=[A-Z])", "-", backend.__name__).lower()
+            for variant in variants:
+                name = "-".join(map(str, (family, *variant.values()))).replace("_", "-")
+                description = (inspect.getdoc(backend) or name).format_map(variant)
+                make = type(backend.__name__, (backend,), dict(variant))
+                self.faults.append(Fault(name, self.op, kind, description, make, **self.fields | fields))
             return backend
 
         return listed

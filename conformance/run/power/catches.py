@@ -1,6 +1,7 @@
 """The power of a set of cases: which planted faults it catches, and which survive."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -36,10 +37,14 @@ def run_in_process(make: Callable[[], Plugin], trial: Trial) -> Array:
 
 
 def catches(
-    faults: Iterable[Fault], cases: Iterable[Case], precision: Precision = FULL_PRECISION
+    faults: Iterable[Fault],
+    cases: Iterable[Case],
+    precision: Precision = FULL_PRECISION,
+    choose: Callable[[Case, list[Fault]], list[Fault]] = lambda case, faults: faults,
 ) -> dict[Fault, Catch | None]:
     """Each fault with its first catch, or None if it survives.
 
+    `choose` picks the faults to try on a case from those still hunted.
     Only a wrong output counts. An exception other than `Unsupported` is a mistake in the planted fault
     itself, and is raised.
     """
@@ -48,10 +53,11 @@ def catches(
     for fault in found:
         hunted[fault.op].append(fault)
     for case in _most_varied_first(cases):
-        for step in case.steps() if hunted[case.op] else ():
+        chosen = choose(case, list(hunted[case.op]))
+        for step in case.steps() if chosen else ():
             trial = Trial(step)
-            for fault in list(hunted[case.op]):
-                if catch := _try(fault, trial, precision):
+            for fault in chosen:
+                if not found[fault] and (catch := _try(fault, trial, precision)):
                     found[fault] = catch
                     hunted[case.op].remove(fault)
     return found
@@ -78,15 +84,23 @@ def _try(fault: Fault, trial: Trial, precision: Precision) -> Catch | None:
     return Catch(trial, output, judgement) if judgement.violation else None
 
 
+def largest_tensor(case: Case) -> int:
+    return max(map(math.prod, _shapes(case)))
+
+
+def _shapes(case: Case) -> tuple[tuple[int, ...], ...]:
+    return (case.output_shape(), *(tuple(tensor.shape) for tensor in case.inputs))
+
+
 def _most_varied_first(cases: Iterable[Case]) -> list[Case]:
-    """One case of each name in turn, scattered over its matrix; large ones wait until few faults remain."""
-    seen: dict[str, int] = defaultdict(int)
+    """One case of each name and shape in turn; large ones wait until few faults remain."""
+    seen: Counter[object] = Counter()
     ranked = []
     for case in sorted(cases, key=lambda case: case.input_seed):
+        shapes = _shapes(case)
         seen[case.name] += 1
-        elements = max(
-            np.prod(shape) for shape in (case.output_shape(), *(tensor.shape for tensor in case.inputs))
-        )
+        seen[case.name, shapes] += 1
+        repeats = min(seen[case.name], 4 * seen[case.name, shapes])
         steps = sum(1 for _ in case.steps())
-        ranked.append((seen[case.name] + steps + elements / 10_000, case))
+        ranked.append((repeats * (1 + math.sqrt(largest_tensor(case)) / 100) + steps, case))
     return [case for _, case in sorted(ranked, key=lambda pair: pair[0])]

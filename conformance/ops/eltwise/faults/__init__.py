@@ -1,5 +1,6 @@
 """Faulty eltwise backends: `PlainEltwise` with one thing changed."""
 
-from conformance.ops.eltwise.faults import floats, indexing, integers, quantization
+from conformance.ops.eltwise.faults import floats, indexing, integers, narrow, quantization, tiles
 
-FAULTS = [fault for module in (indexing, floats, integers, quantization) for fault in module.plant.faults]
+_MODULES = (indexing, floats, integers, quantization, tiles, narrow)
+FAULTS = [fault for module in _MODULES for fault in module.plant.faults]

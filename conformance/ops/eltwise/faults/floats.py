@@ -1,9 +1,11 @@
 """Faults in float arithmetic: precision, special values, coefficients and activations."""
 
+import ml_dtypes
 import numpy as np
 
 from conformance.api import Spec
-from conformance.core.tensors import Array
+from conformance.core.op.slices import FLOATS, INTEGERS, QUANTIZED
+from conformance.core.tensors import Array, numpy_dtype
 from conformance.ops.common.planting import Planter
 from conformance.ops.eltwise.faults.plain import PlainEltwise
 
@@ -13,6 +15,10 @@ plant = Planter("eltwise")
 def _cut(values: Array, bits: int) -> Array:
     """float32 values with their lowest bits cleared."""
     return (values.astype(np.float32).view(np.uint32) >> bits << bits).view(np.float32)
+
+
+def _largest(dtype: str) -> float:
+    return float(ml_dtypes.finfo(numpy_dtype(dtype)).max)
 
 
 class _OneFormula(PlainEltwise):
@@ -29,7 +35,7 @@ class _OneFormula(PlainEltwise):
         return super().step(a, b)
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class DoubleComputedInSingle(PlainEltwise):
     """Computes float64 in float32."""
 
@@ -37,7 +43,7 @@ class DoubleComputedInSingle(PlainEltwise):
         return super().rounded(values).astype(np.float32)
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class ScalarConstantAsFloat(PlainEltwise):
     """Stores a scalar constant as a float32 attribute."""
 
@@ -48,7 +54,7 @@ class ScalarConstantAsFloat(PlainEltwise):
         return super().decode(values, position)
 
 
-@plant("precision")
+@plant("precision", types=("float32",))
 class TensorCoreProduct(_OneFormula):
     """Multiplies in TF32, which keeps 10 bits of each operand's fraction."""
 
@@ -58,7 +64,7 @@ class TensorCoreProduct(_OneFormula):
         return np.asarray(_cut(a, 13) * _cut(b, 13) if self.dtype == "float32" else a * b)
 
 
-@plant("precision")
+@plant("precision", types=("float32",))
 class ApproximateReciprocal(_OneFormula):
     """Divides by a reciprocal estimate that is good to 20 bits."""
 
@@ -69,7 +75,7 @@ class ApproximateReciprocal(_OneFormula):
         return np.where(ordinary, a * _cut(1 / b, 4), a / b)
 
 
-@plant("precision")
+@plant("precision", types=FLOATS)
 class SquaredDiffExpanded(_OneFormula):
     """Expands the square, which cancels when the operands are close."""
 
@@ -79,7 +85,7 @@ class SquaredDiffExpanded(_OneFormula):
         return np.asarray(a * a - 2 * a * b + b * b)
 
 
-@plant("precision")
+@plant("precision", types=FLOATS)
 class RemainderByQuotient(_OneFormula):
     """Takes fmod as a - b * trunc(a / b), which fails for large quotients."""
 
@@ -89,7 +95,7 @@ class RemainderByQuotient(_OneFormula):
         return np.asarray(a - b.astype(np.float64) * np.trunc(a / b))
 
 
-@plant("precision")
+@plant("precision", types=(*INTEGERS, "float32"))
 class WeightsInHalf(PlainEltwise):
     """Stores the coefficients as float16."""
 
@@ -97,7 +103,7 @@ class WeightsInHalf(PlainEltwise):
         return super().weigh(operand, float(np.float16(weight)))
 
 
-@plant("rounding")
+@plant("rounding", types=("bfloat16",))
 class BrainFloatTruncated(PlainEltwise):
     """Makes bfloat16 by dropping the low half of a float32."""
 
@@ -105,7 +111,7 @@ class BrainFloatTruncated(PlainEltwise):
         return _cut(values, 16) if self.dtype == "bfloat16" else super().rounded(values)
 
 
-@plant("rounding")
+@plant("rounding", types=FLOATS)
 class FloorDivTruncates(_OneFormula):
     """Rounds a float quotient toward zero instead of down."""
 
@@ -115,7 +121,7 @@ class FloorDivTruncates(_OneFormula):
         return np.asarray(np.trunc(a / b))
 
 
-@plant("narrowing")
+@plant("narrowing", types=("bfloat16", "float32"))
 class QuotientThroughInt(_OneFormula):
     """Rounds a quotient by converting it to int32 and back."""
 
@@ -126,7 +132,7 @@ class QuotientThroughInt(_OneFormula):
         return np.where(np.isfinite(quotient), quotient.clip(-(2.0**31), 2.0**31), quotient)
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class MinKeepsFirstOnNan(_OneFormula):
     """Takes min as b < a ? b : a, which loses a NaN on the right."""
 
@@ -136,7 +142,7 @@ class MinKeepsFirstOnNan(_OneFormula):
         return np.asarray(np.fmin(a, b) if self.spec["nan"] == "ignore" else np.where(b < a, b, a))
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class NanRuleIgnored(PlainEltwise):
     """Propagates NaN even when told to ignore it."""
 
@@ -144,18 +150,18 @@ class NanRuleIgnored(PlainEltwise):
         return spec | {"nan": "propagate"}
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class MaxStartsFromLowest(PlainEltwise):
     """Starts a maximum from the lowest finite value, not from minus infinity."""
 
     def step(self, a: Array, b: Array) -> Array:
         result = super().step(a, b)
-        if self.operation == "max" and self.dtype == "float32":
-            return np.asarray(np.maximum(result, np.finfo(np.float32).min))
+        if self.operation == "max" and self.dtype in FLOATS:
+            return np.asarray(np.maximum(result, -_largest(self.dtype)))
         return result
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class LessEqualAsNotGreater(_OneFormula):
     """Negates a > b, which is true for NaN."""
 
@@ -165,7 +171,7 @@ class LessEqualAsNotGreater(_OneFormula):
         return np.asarray(~(a > b))
 
 
-@plant("special values")
+@plant("special values", types=("bfloat16", "float32"))
 class EqualWithinEpsilon(_OneFormula):
     """Calls floats equal when they are within a millionth of each other."""
 
@@ -175,7 +181,7 @@ class EqualWithinEpsilon(_OneFormula):
         return np.asarray((a == b) | (np.abs(a - b) < 1e-6))
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class PowByLogarithm(_OneFormula):
     """Takes pow as exp(b * log(a)), which has no negative bases."""
 
@@ -185,7 +191,7 @@ class PowByLogarithm(_OneFormula):
         return np.where(a < 0, np.nan, a**b)
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class DivisionByZeroGivesZero(_OneFormula):
     """Guards a float division as if it were an integer one."""
 
@@ -195,7 +201,7 @@ class DivisionByZeroGivesZero(_OneFormula):
         return np.where(b == 0, 0, a / b)
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class ZeroWeightSkipsInput(PlainEltwise):
     """Skips an input whose coefficient is 0, and with it its NaN and infinities."""
 
@@ -203,17 +209,17 @@ class ZeroWeightSkipsInput(PlainEltwise):
         return super().weigh(operand, weight) if weight else np.zeros_like(operand)
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class ReluCapsInfinity(PlainEltwise):
     """Implements relu as a clamp to the largest finite float."""
 
     def bounds(self) -> tuple[float, float] | None:
-        if self.spec.get("activation") == "relu" and self.dtype == "float32":
-            return 0, float(np.finfo(np.float32).max)
+        if self.spec.get("activation") == "relu" and self.dtype in FLOATS:
+            return 0, _largest(self.dtype)
         return super().bounds()
 
 
-@plant("attributes")
+@plant("attributes", types=(*QUANTIZED, *FLOATS))
 class PreluAsMaximum(_OneFormula):
     """Takes prelu as max(a, a * slope), which holds for slopes up to 1 only."""
 
@@ -239,7 +245,7 @@ class UpperBoundDropped(PlainEltwise):
         return spec | {"activation": "relu"} if spec.get("activation") == "relu6" else spec
 
 
-@plant("attributes")
+@plant("attributes", types=(*QUANTIZED, *FLOATS))
 class ActivationAfterEachStep(PlainEltwise):
     """Runs a sum of several inputs as binary nodes, each with the fused activation."""
 

@@ -22,7 +22,7 @@ class BroadcastByModulo(PlainEltwise):
         return np.resize(array, math.prod(self.shape))
 
 
-@plant("broadcasting")
+@plant("broadcasting", layouts=("NCHW",))
 class VectorIsPerChannel(PlainEltwise):
     """Applies a rank-1 operand along the channels whenever its length matches them."""
 
@@ -77,7 +77,7 @@ class ScalarGainsAnAxis(PlainEltwise):
         return np.atleast_1d(super().store(values))
 
 
-@plant("layout")
+@plant("layout", layouts=("NHWC",))
 class ChannelsLastOperandMisread(PlainEltwise):
     """Walks a per-channel operand as if a channels-last output were channels-first."""
 

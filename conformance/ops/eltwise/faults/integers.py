@@ -30,21 +30,21 @@ class _ThroughFloat(PlainEltwise):
         return super().decode(values, position)
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class IntThroughSingle(_ThroughFloat):
     """Holds int32 in float32, which is exact up to 2^24."""
 
     through = ("int32", "float32")
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class LongThroughDouble(_ThroughFloat):
     """Holds int64 in float64, which is exact up to 2^53."""
 
     through = ("int64", "float64")
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class LongAsInt(PlainEltwise):
     """Keeps the low 32 bits of an int64 input."""
 
@@ -52,7 +52,7 @@ class LongAsInt(PlainEltwise):
         return super().decode(values.astype(np.int32) if self.dtype == "int64" else values, position)
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class PowThroughDouble(PlainEltwise):
     """Calls the float64 pow for int64."""
 
@@ -64,7 +64,7 @@ class PowThroughDouble(PlainEltwise):
         return exact
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class UnsignedReadAsSigned(PlainEltwise):
     """Uses the int32 kernel for uint32, which is right until order matters."""
 
@@ -72,7 +72,7 @@ class UnsignedReadAsSigned(PlainEltwise):
         return super().decode(values.astype(np.int32) if self.dtype == "uint32" else values, position)
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class ComputedInInputType(PlainEltwise):
     """Computes in the type that the inputs share, and widens afterwards."""
 
@@ -83,7 +83,7 @@ class ComputedInInputType(PlainEltwise):
         return spec
 
 
-@plant("overflow")
+@plant("overflow", types=("uint8",))
 class AlwaysSaturates(PlainEltwise):
     """Saturates 8-bit results that should wrap."""
 
@@ -91,7 +91,7 @@ class AlwaysSaturates(PlainEltwise):
         return spec | {"overflow": "saturate"} if spec["dtype"] in ("uint8", "int8") else spec
 
 
-@plant("overflow")
+@plant("overflow", types=())
 class WideTypesNeverSaturate(PlainEltwise):
     """Saturates only where the CPU has an instruction for it: 8 and 16 bits."""
 
@@ -99,7 +99,7 @@ class WideTypesNeverSaturate(PlainEltwise):
         return spec | {"overflow": "wrap"} if spec["dtype"][-2:] in ("32", "64") else spec
 
 
-@plant("overflow")
+@plant("overflow", types=())
 class SymmetricSaturation(PlainEltwise):
     """Saturates int8 at -127."""
 
@@ -110,7 +110,7 @@ class SymmetricSaturation(PlainEltwise):
         return fitted
 
 
-@plant("overflow")
+@plant("overflow", types=())
 class SaturatesOnceAtTheEnd(PlainEltwise):
     """Sums all inputs in a wide accumulator, where each step should saturate."""
 
@@ -120,7 +120,7 @@ class SaturatesOnceAtTheEnd(PlainEltwise):
         return spec
 
 
-@plant("overflow")
+@plant("overflow", types=("uint8",))
 class MeanOverflows(PlainEltwise):
     """Sums a mean in the inputs' own type."""
 
@@ -128,7 +128,7 @@ class MeanOverflows(PlainEltwise):
         return super().average(self.fit(total, self.dtype) if self.integral else total, count)
 
 
-@plant("overflow")
+@plant("overflow", types=("uint8",))
 class AbsOfWrappedDifference(PlainEltwise):
     """Wraps a - b before taking its magnitude."""
 
@@ -138,21 +138,21 @@ class AbsOfWrappedDifference(PlainEltwise):
         return super().step(a, b)
 
 
-@plant("rounding")
+@plant("rounding", types=())
 class DivisionFloors(_Renamed):
     """Rounds an integer quotient down, as Python does, instead of toward zero."""
 
     renamed = ("div", "floor_div")
 
 
-@plant("rounding")
+@plant("rounding", types=())
 class ModTakesSignOfDividend(_Renamed):
     """Uses C's % for mod."""
 
     renamed = ("mod", "fmod")
 
 
-@plant("attributes")
+@plant("attributes", types=("uint8",))
 class LogicalDoneBitwise(_Renamed):
     """Uses & for logical_and, so 1 and 2 is false."""
 
@@ -163,7 +163,7 @@ class LogicalDoneBitwise(_Renamed):
         return np.asarray(result != 0) if self.spec["operation"] == "logical_and" else result
 
 
-@plant("rounding")
+@plant("rounding", types=("uint8",))
 class HalvesAwayFromZero(PlainEltwise):
     """Rounds an integer quotient's halves away from zero, not to even."""
 
@@ -173,7 +173,7 @@ class HalvesAwayFromZero(PlainEltwise):
         return super().step(a, b)
 
 
-@plant("rounding")
+@plant("rounding", types=())
 class MeanByShift(PlainEltwise):
     """Halves with an arithmetic shift, which rounds negative means down."""
 
@@ -181,7 +181,7 @@ class MeanByShift(PlainEltwise):
         return total // count.astype(total.dtype) if self.integral else super().average(total, count)
 
 
-@plant("rounding")
+@plant("rounding", types=("uint8",))
 class FloatResultTruncated(PlainEltwise):
     """Casts a real result to a plain integer, which truncates."""
 
@@ -189,7 +189,7 @@ class FloatResultTruncated(PlainEltwise):
         return super().whole(values if self.quantized else np.trunc(values))
 
 
-@plant("attributes")
+@plant("attributes", types=())
 class LogicalShiftOfSigned(PlainEltwise):
     """Shifts zeros into a negative value."""
 
@@ -199,7 +199,7 @@ class LogicalShiftOfSigned(PlainEltwise):
         return super().step(a, b)
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class ShiftCountMasked(PlainEltwise):
     """Masks every shift count to 5 bits, 64-bit types included."""
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from conformance.api import Spec
+from conformance.core.op.slices import QUANTIZED
 from conformance.core.tensors import Array
 from conformance.ops.common.planting import Planter
 from conformance.ops.eltwise.faults.plain import PlainEltwise
@@ -12,7 +13,7 @@ from conformance.ops.eltwise.faults.plain import PlainEltwise
 plant = Planter("eltwise")
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class FirstScaleForAll(PlainEltwise):
     """Dequantizes every input with the first one's scale."""
 
@@ -20,7 +21,7 @@ class FirstScaleForAll(PlainEltwise):
         return super().dequantize(codes, quant | {"scale": self.spec["inputs"][0]["quant"]["scale"]})
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class OutputKeepsInputZeroPoint(PlainEltwise):
     """Quantizes the output with the first input's zero point."""
 
@@ -29,7 +30,7 @@ class OutputKeepsInputZeroPoint(PlainEltwise):
         return super().quantize(values, quant | {"zero_point": zero_point}, dtype)
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class ZeroPointStoredInCodeType(PlainEltwise):
     """Stores a zero point in the tensor's own type, where one outside its range wraps."""
 
@@ -38,7 +39,7 @@ class ZeroPointStoredInCodeType(PlainEltwise):
         return super().dequantize(codes, quant | {"zero_point": stored})
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class OrderOfCodes(PlainEltwise):
     """Compares codes instead of real values."""
 
@@ -47,7 +48,7 @@ class OrderOfCodes(PlainEltwise):
         return codes.astype(np.float32) if compares else super().dequantize(codes, quant)
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class RequantizationTruncates(PlainEltwise):
     """Shifts the accumulator down without adding a half."""
 
@@ -55,7 +56,7 @@ class RequantizationTruncates(PlainEltwise):
         return super().whole(np.floor(values) if self.quantized else values)
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class RequantizationWraps(PlainEltwise):
     """Casts the output code without saturating it."""
 
@@ -63,7 +64,7 @@ class RequantizationWraps(PlainEltwise):
         return super().quantize(values, quant, "int32").astype(dtype)
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class TwelveBitMultiplier(PlainEltwise):
     """Keeps 12 bits of each input's scale."""
 
@@ -72,7 +73,7 @@ class TwelveBitMultiplier(PlainEltwise):
         return super().dequantize(codes, quant | {"scale": math.ldexp(round(fraction * 4096), exponent - 12)})
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class InputsRequantizedFirst(PlainEltwise):
     """Rounds each input of a sum to the output's scale before adding, and so rounds twice."""
 
@@ -84,7 +85,7 @@ class InputsRequantizedFirst(PlainEltwise):
         return np.asarray(np.rint(real / scale) * scale)
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class ActivationOnCodes(PlainEltwise):
     """Applies relu to the output code, ignoring the zero point."""
 
@@ -95,7 +96,7 @@ class ActivationOnCodes(PlainEltwise):
         return super().activate(values)
 
 
-@plant("quantization")
+@plant("quantization", types=("qint16",))
 class ShortTypesAssumedSymmetric(PlainEltwise):
     """Ignores the zero points of int16 tensors."""
 

@@ -3,11 +3,12 @@
 from typing import Any
 
 from conformance.api import Spec
+from conformance.core.op.slices import FLOATS
 from conformance.core.tensors import Array
 from conformance.ops.common.planting import Planter
 from conformance.ops.prior_box.faults.plain import Box, PlainPriorBox, X
 
-plant = Planter("prior_box")
+plant = Planter("prior_box", types=FLOATS)
 
 
 @plant("box order")

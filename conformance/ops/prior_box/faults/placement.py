@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from conformance.api import Spec
-from conformance.core.tensors import Array
+from conformance.core.op.slices import FLOATS, HALVES
+from conformance.core.tensors import Array, numpy_dtype
 from conformance.ops.common.planting import Planter
 from conformance.ops.prior_box.faults.plain import Box, PlainPriorBox, X, Y
 
-plant = Planter("prior_box")
+plant = Planter("prior_box", types=FLOATS)
 
 
 @plant("coordinates")
@@ -97,16 +98,16 @@ class CentresByRepeatedAddition(PlainPriorBox):
         return np.asarray(steps.cumsum(axis=0))
 
 
-@plant("precision")
+@plant("precision", types=HALVES)
 class HalfCoordinates(PlainPriorBox):
-    """Computes the centres of a float16 output in float16."""
+    """Computes the centres of a half-type output in that type."""
 
     def centres(self, axis: int) -> Array:
-        centres = super().centres(axis)
-        return centres.astype(np.float16).astype(self.real) if self.spec["dtype"] == "float16" else centres
+        centres, dtype = super().centres(axis), self.spec["dtype"]
+        return centres.astype(numpy_dtype(dtype)).astype(self.real) if dtype in HALVES else centres
 
 
-@plant("narrowing")
+@plant("narrowing", types=())
 class DoubleComputedInSingle(PlainPriorBox):
     """Computes float64 boxes in float32."""
 

@@ -1,5 +1,6 @@
 """Faulty resize backends: `PlainResize` with one thing changed. None of them calls the reference."""
 
-from conformance.ops.resize.faults import arithmetic, attributes, memory, sampling
+from conformance.ops.resize.faults import arithmetic, attributes, memory, narrow, sampling, tiles
 
-FAULTS = [*attributes.FAULTS, *sampling.plant.faults, *arithmetic.plant.faults, *memory.plant.faults]
+_MODULES = (sampling, arithmetic, memory, tiles, narrow)
+FAULTS = [*attributes.FAULTS, *(fault for module in _MODULES for fault in module.plant.faults)]

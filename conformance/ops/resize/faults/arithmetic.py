@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 
 from conformance.api import Spec
+from conformance.core.op.slices import BYTES, FINE, FLOATS, HALVES, INTEGERS, QUANTIZED, SIGNED
 from conformance.core.tensors import Array, numpy_dtype
 from conformance.ops.common.planting import Planter
 from conformance.ops.resize.faults.plain import Axis, PlainResize
@@ -20,7 +22,7 @@ class EightBitWeights(PlainResize):
         return np.asarray(np.rint(super().normalised(weights) * 256) / 256)
 
 
-@plant("precision")
+@plant("precision", types=FINE)
 class FifteenBitWeights(PlainResize):
     """Uses its Q15 weight table for floats too."""
 
@@ -28,16 +30,16 @@ class FifteenBitWeights(PlainResize):
         return np.asarray(np.rint(super().normalised(weights) * 2**15) / 2**15)
 
 
-@plant("precision")
+@plant("precision", types=BYTES)
 class FiveBitWeightsForBytes(PlainResize):
     """Has 32 phases in its 8-bit linear kernel."""
 
     def normalised(self, weights: Array) -> Array:
         weights = super().normalised(weights)
-        return np.rint(weights * 32) / 32 if self.dtype == np.uint8 and weights.shape[1] == 2 else weights
+        return np.rint(weights * 32) / 32 if self.dtype.itemsize == 1 and weights.shape[1] == 2 else weights
 
 
-@plant("precision")
+@plant("precision", types=FINE)
 class CubicFromTable(PlainResize):
     """Looks cubic weights up in a table of 1024 phases."""
 
@@ -45,7 +47,7 @@ class CubicFromTable(PlainResize):
         return super().kernel(np.rint(d * 1024) / 1024 if self.mode == "cubic" else d)
 
 
-@plant("precision")
+@plant("precision", types=FINE)
 class ShortPi(PlainResize):
     """Writes pi as 3.14 in its Lanczos kernel."""
 
@@ -53,7 +55,7 @@ class ShortPi(PlainResize):
         return super().kernel(d * self.real(3.14 / np.pi) if self.mode == "lanczos" else d)
 
 
-@plant("precision")
+@plant("precision", types=(*FINE, "bfloat16"))
 class HalfIntermediate(PlainResize):
     """Keeps the first pass's result in float16."""
 
@@ -61,16 +63,16 @@ class HalfIntermediate(PlainResize):
         return super().between_passes(values).astype(np.float16).astype(self.real)
 
 
-@plant("precision")
+@plant("precision", types=HALVES)
 class CoordinatesInElementType(PlainResize):
-    """Computes coordinates in float16 for float16 tensors."""
+    """Computes coordinates in the half type of its tensors."""
 
     def coordinates(self, axis: Axis) -> Array:
         c = super().coordinates(axis)
-        return c.astype(np.float16).astype(self.real) if self.dtype == np.float16 else c
+        return c.astype(self.dtype).astype(self.real) if self.dtype.name in HALVES else c
 
 
-@plant("precision")
+@plant("precision", types=("float16",))
 class HalfThroughBfloat(PlainResize):
     """Passes float16 tensors through bfloat16."""
 
@@ -83,7 +85,7 @@ class HalfThroughBfloat(PlainResize):
         )
 
 
-@plant("precision")
+@plant("precision", types=())
 class DoubleWithFloatWeights(PlainResize):
     """Keeps float32 weights for float64 tensors."""
 
@@ -91,7 +93,7 @@ class DoubleWithFloatWeights(PlainResize):
         return super().normalised(weights).astype(np.float32)
 
 
-@plant("precision")
+@plant("precision", types=())
 class NearestThroughFloat32(PlainResize):
     """Copies int32 elements by way of float32."""
 
@@ -99,7 +101,7 @@ class NearestThroughFloat32(PlainResize):
         return super().copy(values.astype(np.float32) if values.dtype == np.int32 else values, axes)
 
 
-@plant("precision")
+@plant("precision", types=())
 class NearestThroughFloat64(PlainResize):
     """Copies int64 elements by way of float64."""
 
@@ -107,7 +109,7 @@ class NearestThroughFloat64(PlainResize):
         return super().copy(values.astype(np.float64) if values.dtype == np.int64 else values, axes)
 
 
-@plant("precision")
+@plant("precision", types=(*FINE, *HALVES))
 class SmallWeightsDropped(PlainResize):
     """Skips taps that weigh less than 0.001."""
 
@@ -115,7 +117,7 @@ class SmallWeightsDropped(PlainResize):
         return super().normalised(np.where(np.abs(weights) < 1e-3, 0, weights))
 
 
-@plant("precision")
+@plant("precision", types=FINE)
 class EpsilonInDivisor(PlainResize):
     """Adds 1e-5 to the sum of weights before dividing by it."""
 
@@ -123,7 +125,7 @@ class EpsilonInDivisor(PlainResize):
         return np.asarray(weights / (weights.sum(axis=1, keepdims=True) + 1e-5))
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class NanBecomesZero(PlainResize):
     """Zeroes NaN results."""
 
@@ -132,15 +134,16 @@ class NanBecomesZero(PlainResize):
         return np.where(np.isnan(result), 0, result)
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class InfinityClamped(PlainResize):
     """Saturates float results to the largest finite value."""
 
     def filter(self, values: Array, axes: list[Axis]) -> Array:
-        return np.asarray(super().filter(values, axes).clip(-3.4e38, 3.4e38))
+        largest = float(ml_dtypes.finfo(self.dtype if self.dtype.name in HALVES else np.float32).max)
+        return np.asarray(super().filter(values, axes).clip(-largest, largest))
 
 
-@plant("special values")
+@plant("special values", types=FLOATS)
 class DenseMatrixSpreadsNan(PlainResize):
     """Multiplies by a dense weight matrix, so one NaN spoils its whole row."""
 
@@ -148,7 +151,7 @@ class DenseMatrixSpreadsNan(PlainResize):
         return np.asarray(super().filter_axis(values, axis) + (values * 0).sum(axis.number, keepdims=True))
 
 
-@plant("rounding")
+@plant("rounding", types=INTEGERS)
 class Truncates(PlainResize):
     """Casts to the integer type without rounding."""
 
@@ -156,7 +159,7 @@ class Truncates(PlainResize):
         return np.asarray(np.trunc(values))
 
 
-@plant("rounding")
+@plant("rounding", types=INTEGERS)
 class TruncatesWithGuard(PlainResize):
     """Truncates after adding 0.01, which keeps flat images flat."""
 
@@ -164,7 +167,7 @@ class TruncatesWithGuard(PlainResize):
         return np.asarray(np.floor(values + 0.01))
 
 
-@plant("rounding")
+@plant("rounding", types=SIGNED)
 class HalfAddedBeforeCast(PlainResize):
     """Rounds as (int)(x + 0.5), which is wrong below zero."""
 
@@ -172,23 +175,32 @@ class HalfAddedBeforeCast(PlainResize):
         return np.asarray(np.trunc(values + 0.5))
 
 
-@plant("rounding")
+@plant("rounding", types=INTEGERS)
 class FirstPassTruncates(PlainResize):
     """Stores the first pass as integers, without rounding."""
 
     def between_passes(self, values: Array) -> Array:
         values = super().between_passes(values)
-        return np.floor(values + 0.01) if self.dtype == np.uint8 else values
+        return np.floor(values + 0.01) if self.dtype.kind in "iu" else values
 
 
-@plant("rounding")
+@plant("rounding", types=INTEGERS)
 class OvershootWraps(PlainResize):
-    """Casts to 8 bits without saturating."""
+    """Casts to 8 or 16 bits without saturating."""
 
     def saturate(self, whole: Array) -> Array:
         return (
-            whole.astype(np.int64).astype(self.dtype) if self.dtype.itemsize == 1 else super().saturate(whole)
+            whole.astype(np.int64).astype(self.dtype) if self.dtype.itemsize <= 2 else super().saturate(whole)
         )
+
+
+@plant("rounding", types=INTEGERS)
+class AlwaysClamps(PlainResize):
+    """Saturates integers between passes."""
+
+    def read(self, spec: Spec) -> Spec:
+        keeps_integers = "int" in spec["dtype"] and "output_dtype" not in spec
+        return spec | {"intermediate": "clamped"} if keeps_integers else spec
 
 
 @plant("rounding")
@@ -200,7 +212,7 @@ class FloatOvershootClamped(PlainResize):
         return result.clip(values.min(), values.max()) if self.mode == "cubic" else result
 
 
-@plant("rounding")
+@plant("rounding", types=())
 class RoundsBeforeFloatOutput(PlainResize):
     """Resizes in the integer input type and converts to float32 afterwards."""
 
@@ -210,24 +222,25 @@ class RoundsBeforeFloatOutput(PlainResize):
         )
 
 
-@plant("quantization")
+@plant("quantization", types=SIGNED)
 class SignedReadAsUnsigned(PlainResize):
-    """Filters int8 codes as if they were uint8."""
+    """Filters int8 and int16 codes as if they were unsigned."""
 
     def resize(self, source: Array, axes: list[Axis]) -> Array:
-        if source.dtype != np.int8 or self.dtype != np.int8 or self.mode != "linear":
+        if source.dtype not in (np.int8, np.int16) or self.dtype != source.dtype or self.mode != "linear":
             return super().resize(source, axes)
-        return (
-            np.rint(self.filter(source.view(np.uint8).astype(self.real), axes)).astype(np.uint8).view(np.int8)
-        )
+        unsigned = source.view(f"u{source.itemsize}")
+        return np.rint(self.filter(unsigned.astype(self.real), axes)).astype(unsigned.dtype).view(self.dtype)
 
 
-@plant("quantization")
+@plant("quantization", types=SIGNED)
 class SymmetricSaturation(PlainResize):
-    """Saturates int8 at -127."""
+    """Saturates int8 at -127, and int16 at -32767."""
 
     def saturate(self, whole: Array) -> Array:
-        return super().saturate(np.maximum(whole, -127) if self.dtype == np.int8 else whole)
+        if self.dtype in (np.int8, np.int16):
+            whole = np.maximum(whole, -np.iinfo(self.dtype).max)
+        return super().saturate(whole)
 
 
 class _MisreadsOutputQuant(PlainResize):
@@ -240,7 +253,7 @@ class _MisreadsOutputQuant(PlainResize):
         return spec
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class NearestSkipsRequantizing(_MisreadsOutputQuant):
     """Copies codes in nearest, whatever the output's quantization."""
 
@@ -248,7 +261,7 @@ class NearestSkipsRequantizing(_MisreadsOutputQuant):
         return source if spec["mode"] == "nearest" else target
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class SameSizeSkipsRequantizing(_MisreadsOutputQuant):
     """Copies codes when the size is unchanged."""
 
@@ -256,7 +269,7 @@ class SameSizeSkipsRequantizing(_MisreadsOutputQuant):
         return source if spec["size"] == spec["inputs"][0]["shape"][2:] else target
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class ComparesOnlyScales(_MisreadsOutputQuant):
     """Skips requantizing when the scales match, though the zero points differ."""
 
@@ -264,7 +277,7 @@ class ComparesOnlyScales(_MisreadsOutputQuant):
         return source if source["scale"] == target["scale"] else target
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class InputZeroPointOnOutput(_MisreadsOutputQuant):
     """Adds the input's zero point to the output."""
 
@@ -272,7 +285,7 @@ class InputZeroPointOnOutput(_MisreadsOutputQuant):
         return target | {"zero_point": source["zero_point"]}
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class CoarseMultiplier(_MisreadsOutputQuant):
     """Holds the ratio of the scales in 12 fractional bits."""
 
@@ -280,15 +293,16 @@ class CoarseMultiplier(_MisreadsOutputQuant):
         return target | {"scale": source["scale"] * 4096 / round(source["scale"] / target["scale"] * 4096)}
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class ZeroPointInElementType(_MisreadsOutputQuant):
-    """Stores the output's zero point as uint8."""
+    """Stores the output's zero point in the output's type, where one outside its range wraps."""
 
     def output_quant(self, spec: Spec, source: Spec, target: Spec) -> Any:
-        return target | {"zero_point": target["zero_point"] % 256} if spec["dtype"] == "uint8" else target
+        stored = np.int64(target["zero_point"]).astype(spec.get("output_dtype", spec["dtype"]))
+        return target | {"zero_point": int(stored)}
 
 
-@plant("quantization")
+@plant("quantization", types=QUANTIZED)
 class BorderValueIsReal(PlainResize):
     """Quantizes the border value, which is a code already."""
 

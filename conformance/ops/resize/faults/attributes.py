@@ -4,9 +4,16 @@ from typing import Any
 
 from conformance.api import Spec
 from conformance.core.op.fault import Fault
+from conformance.core.op.slices import INTEGERS
 from conformance.ops.resize.faults.plain import PlainResize
 
 FAULTS: list[Fault] = []
+# The faults of this module that only some slices can have.
+_NEEDS: dict[str, dict[str, tuple[str, ...]]] = {
+    "ignores-alpha": {"types": ("uint8",)},
+    "ignores-intermediate": {"types": INTEGERS},
+    "ignores-layout": {"layouts": ("NHWC",)},
+}
 
 
 def misreading(kind: str, name: str, description: str, when: Spec, **instead: Any) -> None:
@@ -19,7 +26,7 @@ def misreading(kind: str, name: str, description: str, when: Spec, **instead: An
             kept = {key: value for key, value in spec.items() if key not in instead}
             return kept | {key: value for key, value in instead.items() if value is not None}
 
-    FAULTS.append(Fault(name, "resize", kind, description, Misreading))
+    FAULTS.append(Fault(name, "resize", kind, description, Misreading, **_NEEDS.get(name, {})))
 
 
 for rule, taken_for, mode in (
@@ -106,13 +113,6 @@ misreading("filter", "always-antialiases", "Widens every linear filter.", {"mode
 misreading("coordinates", "scale-from-lengths", "Recomputes the scale.", {}, scale_from="lengths")
 misreading("size", "rounds-length", "Rounds n * scale to nearest.", {}, length_rounding="half_up")
 misreading("size", "truncates-length", "Truncates every length.", {}, length_rounding="floor")
-misreading(
-    "rounding",
-    "always-clamps",
-    "Saturates between passes.",
-    {"dtype": "uint8", "output_dtype": None},
-    intermediate="clamped",
-)
 misreading(
     "layout", "ignores-layout", "Takes every tensor for channels-first.", {"size": None}, layout="NCHW"
 )

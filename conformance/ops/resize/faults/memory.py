@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.core.op.slices import BYTES, INTEGERS
 from conformance.core.tensors import Array, layout_shape
 from conformance.ops.common.planting import Planter
 from conformance.ops.resize.faults.plain import Axis, PlainResize, Taps
@@ -12,7 +13,7 @@ from conformance.ops.resize.faults.plain import Axis, PlainResize, Taps
 plant = Planter("resize")
 
 
-@plant("layout")
+@plant("layout", layouts=("NHWC",))
 class ReadsPackedAsPlanar(PlainResize):
     """Reinterprets an NHWC buffer as NCHW."""
 
@@ -20,7 +21,7 @@ class ReadsPackedAsPlanar(PlainResize):
         return tensor.reshape(super().load(tensor).shape)
 
 
-@plant("layout")
+@plant("layout", layouts=("NHWC",))
 class WritesPlanarAsPacked(PlainResize):
     """Returns NCHW data under an NHWC shape."""
 
@@ -28,7 +29,7 @@ class WritesPlanarAsPacked(PlainResize):
         return result.reshape(layout_shape(result.shape, self.spec["layout"]))
 
 
-@plant("layout")
+@plant("layout", types=("quint8", "uint8"), layouts=("NHWC",))
 class SwapsRedAndBlue(PlainResize):
     """Returns packed 8-bit colour as BGR."""
 
@@ -82,12 +83,12 @@ class DepthIsNearest(PlainResize):
         return super().filter_axis(values, axis)
 
 
-@plant("indexing")
+@plant("indexing", types=BYTES, layouts=("NCHW",))
 class RowPitchRoundedUp(PlainResize):
     """Assumes that rows of bytes are padded to a multiple of 4."""
 
     def load(self, tensor: Array) -> Array:
-        if tensor.dtype == np.uint8 and self.spec["layout"] == "NCHW":
+        if tensor.itemsize == 1 and self.spec["layout"] == "NCHW":
             width = tensor.shape[-1]
             tensor = np.resize(tensor, (*tensor.shape[:-1], width + -width % 4))[..., :width]
         return super().load(tensor)
@@ -122,18 +123,18 @@ class SingleLeftoverRepeats(PlainResize):
         return super().store(result)
 
 
-@plant("tails")
+@plant("tails", types=INTEGERS)
 class TailDoesNotSaturate(PlainResize):
     """Saturates in the vector body, and only casts in the scalar tail."""
 
     def saturate(self, whole: Array) -> Array:
         result = super().saturate(whole)
-        if self.dtype == np.uint8 and (body := whole.shape[-1] // 16 * 16):
-            result[..., body:] = whole[..., body:].astype(np.int64).astype(np.uint8)
+        if body := whole.shape[-1] // 16 * 16:
+            result[..., body:] = whole[..., body:].astype(np.int64).astype(self.dtype)
         return result
 
 
-@plant("tails")
+@plant("tails", layouts=("NHWC",))
 class ChannelTailRepeats(PlainResize):
     """Packs channels in eights, and fills the remainder from the last full pack."""
 
@@ -143,7 +144,7 @@ class ChannelTailRepeats(PlainResize):
         return super().store(result)
 
 
-@plant("tails")
+@plant("tails", types=("quint8", "uint8"), layouts=("NHWC",))
 class FourthChannelOpaque(PlainResize):
     """Writes 255 to the fourth channel of packed bytes."""
 
