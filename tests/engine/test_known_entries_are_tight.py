@@ -3,20 +3,22 @@
 import re
 import sys
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pytest
 
-from conformance.core.call import Outcome
-from conformance.core.judging.failure import Failure
+from conformance.diagnosis.observation import elements
+from conformance.engine.backend import Outcome
+from conformance.engine.bounds import Bounds
+from conformance.engine.examiner import attempts
+from conformance.engine.known import BUILT_IN, Known, read_known
+from conformance.engine.selectors import facts, selects
+from conformance.engine.symptoms import Failure, Symptom
 from conformance.core.judging.trial import Trial
-from conformance.core.known.bounds import Bounds
-from conformance.core.known.entries import read_known
-from conformance.core.known.predictions import fault_models
-from conformance.core.op.observation import elements
-from conformance.core.selectors import facts, selects
-from conformance.core.tensors import to_channels_first, to_layout
-from conformance.ops import load_cases
+from conformance.tools.fuzz.generating import random_cases
+from conformance.known.models import MODELS
+from conformance.ops import OPS
 from conformance.reference.formats import float_info
 from conformance.run.attempts import attempts
 from conformance.run.targets import BACKENDS
@@ -185,6 +187,29 @@ def test_a_corrupted_output_is_a_new_failure(target, older):
                         f"{attempt.trial.case.id} is listed in {entry.id}, but another fits better"
                     )
     assert not (problems := escaped + untried + misnamed), "\n".join(problems)
+
+
+# These say only which elements may hold anything, and rely on their entry to pick the cases.
+UNPREDICTABLE = {"scalar_unwritten", "slope_from_stray_bytes", "channels_out_of_step", "reads_past_the_end"}
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_no_model_explains_garbage_for_a_random_case(op):
+    symptoms = {name: Symptom(model=name) for name in MODELS}
+    symptoms |= {name: Symptom(computed_in=name) for name in ("float32", "int32")}
+    cases = (case for case in random_cases(0, [op]) if elements(case) < 2000)
+    for trial in map(Trial, islice(cases, 60)):
+        with np.errstate(all="ignore"):
+            right = trial.expectation().at().nominal()
+            spoilt = [garbage(right), garbage(np.stack([right, right], -1)), garbage(right).astype(np.uint16)]
+        for output in spoilt:
+            [stored] = to_layout([np.asarray(output)], trial.case.layout)
+            failure = Failure(trial, "", Outcome("ok", stored), trial.judge(stored))
+            if not failure.judgement.violation:
+                continue
+            explaining = {name for name, symptom in symptoms.items() if symptom.shows_in(failure)}
+            # A few elements may hold what a fault gives by chance.
+            assert explaining <= UNPREDICTABLE or output.size < 16, trial.case.to_entry()
 
 
 def example_of(pattern):

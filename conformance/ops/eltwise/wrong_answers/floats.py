@@ -1,13 +1,13 @@
 """Faults in the eltwise arithmetic of floats."""
 
 from functools import reduce
+from typing import get_args
 
 import numpy as np
 
 from conformance.core.op.answer import Answer, require
-from conformance.core.tensors import FLOATS, Array, numpy_dtype
-from conformance.ops.eltwise.case import PREDICATES
 from conformance.ops.eltwise.wrong_answers.operands import gives, operands
+from conformance.ops.eltwise.case import Comparison
 from conformance.reference.formats import comparable, float_info
 
 _ARITHMETIC = {"sum": np.add, "sub": np.subtract, "prod": np.multiply, "div": np.divide}
@@ -35,7 +35,7 @@ def nan_dropped(answer: Answer) -> Array:
 
 
 def nan_comparison_inverted(answer: Answer) -> Array:
-    a, b = _floats(answer, *PREDICATES)
+    a, b = _floats(answer, *get_args(Comparison))
     return np.asarray((np.isnan(a) | np.isnan(b)) & answer.equals(answer.accepted.exact == 0))
 
 
@@ -47,7 +47,7 @@ def infinity_clamped(answer: Answer) -> Array:
 
 def _neighbours(answer: Answer) -> tuple[Array, Array, Array]:
     """The exact results, and the values of the output's type just inside and outside them."""
-    require(answer.judgement.violation != "shape" and answer.spec["dtype"] in FLOATS)
+    require(answer.judgement.violation == "values" and answer.trial.case.result_dtype in FLOATS)
     exact, info = answer.accepted.exact.astype(np.float64), float_info(answer.output.dtype)
     spacing = np.ldexp(float(info.eps), np.frexp(np.maximum(np.abs(exact), float(info.tiny)))[1] - 1)
     inner = np.trunc(exact / spacing) * spacing
