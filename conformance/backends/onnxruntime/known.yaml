@@ -59,6 +59,26 @@ divergences:
       mean-error/cubic/int8/nhwc: 1867-a58752bdec
       mean-error/linear-antialias/int8/nchw: 1586-88645ad89e
       mean-error/linear-antialias/int8/nhwc: 1579-d0630b4d5a
+      type-grid/cubic-antialias/int8/double/nchw: 990-5ee966fd73
+      type-grid/cubic-antialias/int8/double/nhwc: 945-e916e719b0
+      type-grid/cubic-antialias/int8/down/nchw: 373-12881140a4
+      type-grid/cubic-antialias/int8/down/nhwc: 387-1ee51b282e
+      type-grid/cubic-antialias/int8/up/nchw: 367-3073c5384a
+      type-grid/cubic-antialias/int8/up/nhwc: 318-8160f4e7b1
+      type-grid/cubic-asymmetric/int8/double/nhwc: 761-1c8fcf5f9c
+      type-grid/cubic-asymmetric/int8/up/nhwc: 323-4a1eeef2c6
+      type-grid/cubic-corners/int8/double/nhwc: 858-e188c6e394
+      type-grid/cubic-corners/int8/up/nhwc: 304-95f0dcdaf1
+      type-grid/cubic-keys/int8/double/nhwc: 879-eb9edc6335
+      type-grid/cubic-keys/int8/up/nhwc: 315-17f5d2a16c
+      type-grid/cubic/int8/double/nhwc: 945-49544d0bca
+      type-grid/cubic/int8/up/nhwc: 313-358a093cba
+      type-grid/linear-antialias/int8/double/nchw: 816-7130887f60
+      type-grid/linear-antialias/int8/double/nhwc: 821-47a3d3a81e
+      type-grid/linear-antialias/int8/down/nchw: 367-46d47ca01a
+      type-grid/linear-antialias/int8/down/nhwc: 358-062305b6f1
+      type-grid/linear-antialias/int8/up/nchw: 282-7999180d74
+      type-grid/linear-antialias/int8/up/nhwc: 238-1b19d20027
       type/linear-antialias/int8/down: 183-88c944bc5a
       type/linear-antialias/int8/up: 132-21a43c5417
 

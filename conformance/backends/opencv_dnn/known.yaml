@@ -124,7 +124,8 @@ divergences:
     where: {op: resize}
     symptom:
       - {behaves_as: {coordinates: half_pixel, rounding: round_prefer_floor}}
-      # The same, together with linear-stops-short-of-the-edge or eight-bit-linear-truncates.
+      # The same, together with linear-stops-short-of-the-edge, float64-through-float32 or eight-bit-linear-truncates.
+      - {behaves_as: {coordinates: half_pixel}, computed_in: float32, model: stops_short_of_the_edge}
       - {behaves_as: {coordinates: half_pixel}, model: stops_short_of_the_edge}
       - {behaves_as: {coordinates: half_pixel}, precision: {output_rounding: toward_zero}}
 

@@ -220,7 +220,10 @@ divergences:
     versions: *version
     cases: ["scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw"]
     where: {scale: {not: null}, resized: {not: same}}
-    symptom: {model: unchanged_axes_copied}
+    symptom:
+      - {model: unchanged_axes_copied}
+      # The same, together with linear-ignores-antialias.
+      - {model: unchanged_axes_copied, behaves_as: {antialias: false, border: replicate}}
 
   - id: stale-scale
     cause: A request keeps its tables while the shapes stay the same, so a new scale that gives the same lengths is ignored.

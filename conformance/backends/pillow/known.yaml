@@ -6,3 +6,20 @@ divergences:
       the second pass spreads to its neighbours.
     recorded:
       overshoot-at-the-limits/int32: 3-06567d545a
+      type-grid/cubic-antialias/int32/double/nchw: 50-6f6802091f
+      type-grid/cubic-antialias/int32/double/nhwc: 76-da4b654570
+      type-grid/cubic-antialias/int32/up/nchw: 15-cb00227ce6
+      type-grid/cubic-antialias/int32/up/nhwc: 19-83ce560ff1
+      type-grid/cubic-keys/int32/double/nchw: 68-e857f87f08
+      type-grid/cubic-keys/int32/double/nhwc: 64-96b68e8fdb
+      type-grid/cubic-keys/int32/up/nchw: 3-649d4d45c6
+      type-grid/cubic-keys/int32/up/nhwc: 16-5e231e56ee
+      type-grid/lanczos3-antialias/int32/double/nchw: 163-c2184c4715
+      type-grid/lanczos3-antialias/int32/double/nhwc: 167-bc3f200697
+      type-grid/lanczos3-antialias/int32/down/nchw: 5-16e0bbdca6
+      type-grid/lanczos3-antialias/int32/up/nchw: 66-4346b0e43a
+      type-grid/lanczos3-antialias/int32/up/nhwc: 55-f43701e4f6
+      type-grid/lanczos3/int32/double/nchw: 165-4f10a59118
+      type-grid/lanczos3/int32/double/nhwc: 174-55531a5106
+      type-grid/lanczos3/int32/up/nchw: 63-51e79a1dc1
+      type-grid/lanczos3/int32/up/nhwc: 67-af9a07aabd

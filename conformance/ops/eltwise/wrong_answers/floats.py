@@ -101,8 +101,9 @@ def remainder_through_quotient(answer: Answer) -> Array:
 def remainder_through_estimate(answer: Answer) -> Array:
     a, b = (array.astype(np.float32) for array in _floats(answer, "fmod"))
     # One refinement leaves the estimate within 2 ulp, and the product rounds again.
-    estimates = [a / b + ulps * np.spacing(a / b) for ulps in range(-3, 4)]
-    estimates += [a / b, _estimated_quotients(a, b), _estimated_without_avx512(a, b)]
+    bits = np.asarray(a / b).view(np.int32)
+    estimates = [np.asarray(bits + np.int32(ulps)).view(np.float32) for ulps in range(-3, 4)]
+    estimates += [_estimated_quotients(a, b), _estimated_without_avx512(a, b)]
     return np.asarray(np.any([_remainder_by(answer, a, b, estimate) for estimate in estimates], axis=0))
 
 
