@@ -8,20 +8,21 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from conformance.diagnosis.observation import elements
-from conformance.engine.backend import Outcome
-from conformance.engine.bounds import Bounds
-from conformance.engine.examiner import attempts
-from conformance.engine.known import BUILT_IN, Known, read_known
-from conformance.engine.selectors import facts, selects
-from conformance.engine.symptoms import Failure, Symptom
+from conformance.core.call import Outcome
+from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
-from conformance.tools.fuzz.generating import random_cases
-from conformance.known.models import MODELS
-from conformance.ops import OPS
+from conformance.core.known.bounds import Bounds
+from conformance.core.known.entries import read_known
+from conformance.core.known.predictions import fault_models
+from conformance.core.known.symptoms import Symptom
+from conformance.core.op.observation import elements
+from conformance.core.selectors import facts, selects
+from conformance.core.tensors import to_channels_first, to_layout
+from conformance.ops import OPS, load_cases
 from conformance.reference.formats import float_info
 from conformance.run.attempts import attempts
 from conformance.run.targets import BACKENDS
+from conformance.tools.fuzz.generating import random_cases
 from tests.command_line import conformance
 from tests.needs import installed, on_opencv_4
 
@@ -195,7 +196,7 @@ UNPREDICTABLE = {"scalar_unwritten", "slope_from_stray_bytes", "channels_out_of_
 
 @pytest.mark.parametrize("op", OPS)
 def test_no_model_explains_garbage_for_a_random_case(op):
-    symptoms = {name: Symptom(model=name) for name in MODELS}
+    symptoms = {name: Symptom(model=name) for name in fault_models()}
     symptoms |= {name: Symptom(computed_in=name) for name in ("float32", "int32")}
     cases = (case for case in random_cases(0, [op]) if elements(case) < 2000)
     for trial in map(Trial, islice(cases, 60)):

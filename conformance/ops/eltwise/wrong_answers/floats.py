@@ -6,8 +6,9 @@ from typing import get_args
 import numpy as np
 
 from conformance.core.op.answer import Answer, require
+from conformance.core.tensors import FLOATS, Array, numpy_dtype
 from conformance.ops.eltwise.wrong_answers.operands import gives, operands
-from conformance.ops.eltwise.case import Comparison
+from conformance.reference.eltwise.spec import Comparison
 from conformance.reference.formats import comparable, float_info
 
 _ARITHMETIC = {"sum": np.add, "sub": np.subtract, "prod": np.multiply, "div": np.divide}
