@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.backends.optional import absent
 from tests.command_line import ROOT
+from tests.needs import absent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Pages get a folder of their own to write in, with links to what they read.
