@@ -3,6 +3,8 @@
 import ctypes.util
 import os
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 
 import pytest
 
@@ -13,13 +15,18 @@ from tests.command_line import ROOT
 def absent(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
-    pytest.skip(reason)
+    pytest.skip(reason, allow_module_level=True)
 
 
 def require(found, name):
     if not found:
         absent(f"{name} is not installed")
     return found
+
+
+def imported(name):
+    require(find_spec(name.partition(".")[0]), name)
+    return import_module(name)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from conformance.ops import make_case
 from conformance.run.support import Support
 from conformance.run.targets import BACKENDS, Target, builtin_adapter, builtin_names
 from tests.command_line import conformance, write
+from tests.needs import imported
 
 CASES = """
 cases:
@@ -41,7 +42,7 @@ LINEAR = {"op": "resize", "mode": "linear", "shape": [1, 2, 4, 4], "size": [8, 8
 
 
 def test_a_lost_kernel_fails_the_run(tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     write(tmp_path, cases_yaml=CASES, sitecustomize_py=REDUCED_BUILD)
     assert conformance(tmp_path, "run", "cases.yaml", "-b", "onnxruntime").status == 0
     reduced = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}

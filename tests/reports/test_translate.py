@@ -14,7 +14,7 @@ from conformance.tools.translate.study import Grade
 from conformance.tools.translate.translator import FRAMEWORKS, translating
 from conformance.tools.translate.wording import as_data, lines, remarks
 from tests.command_line import conformance
-from tests.needs import absent
+from tests.needs import absent, imported
 
 # Shrinking, enlarging, and one of each, for an output of about 14x21.
 SMALL = [(30, 50), (6, 9), (37, 8)]
@@ -392,7 +392,7 @@ def test_any_arguments_give_a_call_or_a_message(function, arguments):
 
 
 def test_command(tmp_path):
-    pytest.importorskip("cv2")
+    imported("cv2")
     arguments = ("translate", "img.resize((w, h), Image.NEAREST)", "--to", "opencv", "--input", "30x50")
     done = conformance(tmp_path, *arguments, "--set", "w=25", "--json")
     [translation] = json.loads(done.text)["translations"]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import pytest
 from onnx import helper, numpy_helper, parser
 
 from conformance.core.judging.trial import Trial
@@ -14,6 +13,7 @@ from conformance.formats.request import ScanRequest
 from conformance.ops import load_cases
 from conformance.tools.scan.case_file import merge, write_cases
 from conformance.tools.scan.reading import read_here
+from tests.needs import imported
 
 
 class Scanned:
@@ -68,7 +68,7 @@ def save_onnx(folder, graph, opset=19, functions="", **constants):
 
 def run_onnx(model, feeds):
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    runtime = pytest.importorskip("onnxruntime")
+    runtime = imported("onnxruntime")
     options = runtime.SessionOptions()
     options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads, options.log_severity_level = 1, 4
@@ -100,7 +100,7 @@ def real_onnx_nodes(scanned, feeds):
 
 def real_tflite_nodes(scanned, feeds, resolver="BUILTIN_WITHOUT_DEFAULT_DELEGATES"):
     """Likewise, with feeds by input position."""
-    runtime = pytest.importorskip("ai_edge_litert.interpreter")
+    runtime = imported("ai_edge_litert.interpreter")
     interpreter = runtime.Interpreter(
         str(scanned.path),
         experimental_op_resolver_type=runtime.OpResolverType[resolver],

@@ -19,6 +19,7 @@ from conformance.tools.scan.outcomes import by_outcome, outcome
 from conformance.tools.scan.reading import read_here, read_model
 from conformance.tools.scan.scanning import scan
 from tests.command_line import conformance, write
+from tests.needs import imported
 from tests.scan.scanned import Scanned, save_onnx
 from tests.scan.ssd_prototxts import mobilenet_ssd
 
@@ -132,7 +133,7 @@ def test_constants_of_every_type_come_back_from_the_reader(tmp_path):
 
 
 def test_a_model_that_never_finishes_loses_only_the_nodes_that_need_a_run(tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     graph = """(float[3] x, bool go) => (float[] y) { a = Add(x, x)
         l = Loop(, go, x) <body = o (int64 i, bool c, float[] v) => (bool d, float[] u) {
             d = Identity(c) u = Neg(v) }>

@@ -8,6 +8,7 @@ import onnx
 import pytest
 
 from conformance.core.errors import UserError
+from tests.needs import imported
 from tests.scan.scanned import Scanned, assert_passes, check_whole_onnx, real_onnx_nodes, save_onnx
 
 F32, I64 = np.float32, np.int64
@@ -76,7 +77,7 @@ ONE_CASE = {
 
 @pytest.mark.parametrize("name", ONE_CASE)
 def test_the_case_says_what_the_runtime_computes(name, tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     opset, graph, constants = ONE_CASE[name]
     scanned = Scanned(save_onnx(tmp_path, graph, opset, **constants))
     assert scanned.only.quantized == name.startswith("q")
@@ -139,7 +140,7 @@ def test_missing_or_wrong_shapes_name_the_option(shapes, message, tmp_path):
 
 
 def test_what_inference_leaves_open_comes_from_a_run(tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     graph = (
         "(float[1,1,2,3] x, int64[4] n) => (float[] y) { i = NonZero(x) j = Add(i, i) y = Resize(x, , , n) }"
     )
@@ -153,7 +154,7 @@ def test_what_inference_leaves_open_comes_from_a_run(tmp_path):
 
 
 def test_an_opset_newer_than_the_runtime_still_runs_ops_that_have_not_changed(tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     graph = "(float[2,3] x) => (float[] y) { i = NonZero(x) y = Add(i, i) }"
     assert Scanned(save_onnx(tmp_path, graph, onnx.defs.onnx_opset_version())).only.output_shape() == (2, 6)
 
@@ -164,7 +165,7 @@ def test_a_stale_stored_shape_is_not_believed(tmp_path):
 
 
 def test_subgraphs_and_functions_are_scanned(tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     graph = """(float[4,3] x, bool c, float[3] start) => (float[] y) {
         b = If(c) <then_branch = t () => (float[] r) { r = Add(x, x) },
                    else_branch = e () => (float[] r) { i = NonZero(x) k = Mul(i, i) r = Neg(x) }>
@@ -211,12 +212,12 @@ def test_subgraphs_and_functions_are_scanned(tmp_path):
     ],
 )
 def test_a_node_that_no_case_states_is_listed_with_why(opset, graph, constants, reason, tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     assert reason in Scanned(save_onnx(tmp_path, graph, opset, **constants)).reasons["y"]
 
 
 def test_quantization_for_each_channel_stays_a_float_op(tmp_path):
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     graph = "(float[3,2] x) => (float[] y) { d = DequantizeLinear(c, s) y = Add(x, d) }"
     scanned = Scanned(save_onnx(tmp_path, graph, c=np.int8([[1, 2]]), s=F32([0.5, 4])))
     assert (scanned.only.quantized, scanned.only.inputs[1].values) == (False, [0.5, 8])
@@ -230,7 +231,7 @@ def test_external_data_stays_inside_the_models_folder(tmp_path):
         folder, "(float[2000] x) => (float[] y) { d = Neg(c) y = Add(x, d) z = Sub(x, c) }", c=weights
     )
     onnx.save(onnx.load(path), path, save_as_external_data=True, location="weights")
-    pytest.importorskip("onnxruntime")
+    imported("onnxruntime")
     cases = Scanned(path).cases
     assert np.array_equal(cases["z"].arrays()[1], weights)
     assert np.array_equal(cases["y"].arrays()[1], -weights)
@@ -270,10 +271,10 @@ def test_prior_box_nodes_mean_what_their_runtime_computes(node, tmp_path, monkey
     feeds = {"f": np.zeros((1, 1, 3, 4), F32), "i": np.zeros((1, 1, 30, 50), F32)}
     if OV in node:
         monkeypatch.setenv("OPENVINO_TELEMETRY_OPTOUT", "1")
-        core = pytest.importorskip("openvino").Core()
+        core = imported("openvino").Core()
         output = core.compile_model(scanned.path, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})(feeds)[0]
     else:
-        net = pytest.importorskip("cv2").dnn.readNetFromONNX(str(scanned.path))
+        net = imported("cv2").dnn.readNetFromONNX(str(scanned.path))
         for name, array in feeds.items():
             net.setInput(array, name)
         output = net.forward()
@@ -281,8 +282,8 @@ def test_prior_box_nodes_mean_what_their_runtime_computes(node, tmp_path, monkey
 
 
 def test_every_node_of_an_exported_pyramid(tmp_path):
-    torch = pytest.importorskip("torch")
-    pytest.importorskip("onnxruntime")
+    torch = imported("torch")
+    imported("onnxruntime")
     interpolate = torch.nn.functional.interpolate
 
     class Pyramid(torch.nn.Module):

@@ -1,10 +1,11 @@
 """Builds small .tflite models."""
 
 import numpy as np
-import pytest
 
-schema = pytest.importorskip("ai_edge_litert.schema_py_generated")
-flatbuffers = pytest.importorskip("flatbuffers")
+from tests.needs import imported
+
+schema = imported("ai_edge_litert.schema_py_generated")
+flatbuffers = imported("flatbuffers")
 
 
 class Net:
