@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from conformance.core.judging.trial import Trial
 from conformance.core.schema.fills import Request, generate
 from conformance.core.schema.inputs import check_fit
 from conformance.core.tensors import FLOATS, Array, numpy_dtype
-from conformance.reference.eltwise.spec import Operation
+from conformance.reference.eltwise.spec import EltwiseSpec, Operation
 from conformance.reference.formats import float_info
 from conformance.tools.translate.sources.source import Source
 from conformance.tools.translate.study import Difference, Grade, Keys, Probe, distances, rounded
@@ -72,7 +72,7 @@ def kind(probe: Probe, wanted: Array) -> str:
     return f"on {probe.label}"
 
 
-def screens(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
+def screening_probes(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
     """Small whole numbers, which every operation takes."""
     return [len(wanted) - 1]
 
@@ -109,7 +109,7 @@ def operation(keys: Keys) -> str:
     return str(keys["operation"])
 
 
-def carrier() -> Keys:
+def placeholder_keys() -> Keys:
     return {"operation": "equal"}
 
 
@@ -126,7 +126,8 @@ def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference
     allowed, flushed = np.zeros(()), 0.0
     if wanted.dtype.name in FLOATS:
         # A weighted sum may cancel, so its rounding goes by its terms.
-        for weight, operand in zip(trial.spec["coeff"] or (), trial.inputs, strict=False):
+        weights = cast(EltwiseSpec, trial.spec)["coeff"] or ()
+        for weight, operand in zip(weights, trial.inputs, strict=False):
             size = np.maximum(size, np.abs(weight * operand.astype(np.float64)))
         eps = max(float(float_info(array.dtype).eps) for array in (wanted, got))
         flushed = float(float_info(wanted.dtype).smallest_normal)

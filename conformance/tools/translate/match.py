@@ -9,8 +9,8 @@ from conformance.tools.translate.study import ENLARGING, SHRINKING, Difference, 
 _OPPOSITE_RULE = 0.75
 
 
-class Finding(NamedTuple):
-    """What one probe showed."""
+class ProbeResult(NamedTuple):
+    """How the two calls compare on one probe."""
 
     label: str
     kind: str
@@ -25,7 +25,7 @@ class Finding(NamedTuple):
 @dataclass(frozen=True)
 class Match:
     call: str
-    findings: list[Finding]
+    findings: list[ProbeResult]
     converts: bool
     """The input is first converted to float32."""
     detours: int
@@ -53,7 +53,7 @@ class Match:
 
     @property
     def differs_at_ties(self) -> bool:
-        """It differs, but only in outputs that lie on a tie."""
+        """The call differs, but only in outputs that lie on a tie."""
         apart = [finding.difference for finding in self.findings if finding.grade > Grade.ROUNDING]
         return bool(apart) and all(found and found.only_at_ties for found in apart)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from conformance.core.judging.trial import Trial
 from conformance.core.tensors import FLOATS, INTEGERS, SIGNED, UNSIGNED, Array, numpy_dtype
 from conformance.ops.resize.conventions import COMMON_CONVENTIONS, COMMON_LENGTH_RULES
 from conformance.reference.formats import float_info
+from conformance.reference.resize.spec import ResizeSpec
 from conformance.tools.translate.sources.source import LONGEST_SIDE, Source
 from conformance.tools.translate.study import (
     ENLARGING,
@@ -85,8 +86,8 @@ def kind(probe: Probe, wanted: Array) -> str:
     return SHRINKING if all(given >= made for given, made in pairs) else ""
 
 
-def screens(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
-    """The smallest that shrinks and the smallest that enlarges."""
+def screening_probes(wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
+    """The smallest probe that shrinks and the smallest that enlarges."""
     largest_first = sorted(range(len(wanted)), key=lambda place: -wanted[place][0].inputs[0].size)
     smallest = {kind(*wanted[place]): place for place in largest_first}
     usual = [smallest[name] for name in (SHRINKING, ENLARGING) if name in smallest]
@@ -125,7 +126,7 @@ def operation(keys: Keys) -> str:
     return str(keys["mode"])
 
 
-def carrier() -> Keys:
+def placeholder_keys() -> Keys:
     return {"mode": "nearest", "size": [1, 1]}
 
 
@@ -142,7 +143,12 @@ def compare(wanted: Array, got: Array, probe: Probe, trial: Trial) -> Difference
         got = rounded(got, wanted.dtype)
     apart = distances(wanted, got)
     largest, mean, differing = float(apart.max()), float(apart.mean()), int(np.count_nonzero(apart))
-    grade = Grade.IDENTICAL if identical else Grade.ROUNDING if largest <= allowed else Grade.DIFFERENT
+    if identical:
+        grade = Grade.IDENTICAL
+    elif largest <= allowed:
+        grade = Grade.ROUNDING
+    else:
+        grade = Grade.DIFFERENT
     tied = _tied(trial, got.shape)
     only_at_ties = tied is not None and grade == Grade.DIFFERENT and bool((tied | (apart <= allowed)).all())
     if only_at_ties and np.count_nonzero(apart > allowed) <= _MOST_AT_TIES * apart.size:
@@ -174,13 +180,14 @@ def _rounding_limit(wanted: Array, got: Array, probe: Probe, span: float) -> flo
 
 def _tied(trial: Trial, shape: tuple[int, ...]) -> Array | None:
     """The outputs whose coordinate lies on a jump of the candidate's rule."""
-    if trial.spec["mode"] not in ("nearest", "box") or shape not in trial.expectation().shapes:
+    spec = cast(ResizeSpec, trial.spec)
+    if spec["mode"] not in ("nearest", "box") or shape not in trial.expectation().shapes:
         return None
     accepted = trial.expectation().at(shape)
     main, tied = accepted.ranges[0], np.zeros(shape, bool)
     for tie in accepted.ties:
         tied |= (tie.low <= tie.high) & ((tie.low > main.high) | (tie.high < main.low))
-    if trial.spec["mode"] == "nearest" and (rounding := _OTHER_SIDE.get(trial.spec["rounding"])):
+    if spec["mode"] == "nearest" and (rounding := _OTHER_SIDE.get(spec["rounding"])):
         other = Trial(trial.case.changed(rounding=rounding), trial.inputs)
         tied |= other.expectation().at(shape).exact != accepted.exact
     return tied

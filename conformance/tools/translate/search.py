@@ -1,6 +1,5 @@
 """Runs the source call, then every call that an adapter can write for the candidates, and keeps the best."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -16,12 +15,13 @@ from conformance.core.tensors import Array, numpy_dtype, to_channels_first
 from conformance.ops import make_case
 from conformance.run.backend import Backend
 from conformance.tools.translate import eltwise, resize
-from conformance.tools.translate.match import Finding, Match, Translation
+from conformance.tools.translate.call_text import as_people_write, reads_case, same_but_for_numbers
+from conformance.tools.translate.match import Match, ProbeResult, Translation
 from conformance.tools.translate.sources.operations import family
 from conformance.tools.translate.sources.source import LONGEST_SIDE, Source
 from conformance.tools.translate.study import Difference, Grade, Keys, Probe, Study
 
-# Where an image is laid out so as a rule; its other layouts may take other code.
+# These frameworks usually hold images channels-last, and may run other code for other layouts.
 _CHANNELS_LAST = ("opencv", "pillow", "tensorflow", "litert")
 _STUDIES: dict[str, Study] = {"resize": resize, "eltwise": eltwise}
 _FINALISTS = 3
@@ -63,7 +63,7 @@ class Search:
         """Keeps the source's output for each probe. Returns why it refused one, if it did."""
         refusal = ""
         for probe in probes:
-            trial = Trial(self._trial(self.study.carrier(), probe, "NCHW").case, probe.inputs)
+            trial = Trial(self._trial(self.study.placeholder_keys(), probe, "NCHW").case, probe.inputs)
             outcome = origin.execute(trial, self.source.call(probe.inputs))
             if outcome.output is None or not outcome.output.size:
                 refusal = f"({probe.label}): {outcome.message or 'its output is empty'}"
@@ -93,26 +93,31 @@ class Search:
     def _calls(
         self, backend: Backend, keys: Keys, probe: Probe, wanted: Array
     ) -> Iterator[tuple[Trial, Call]]:
-        last = self.source.op == "resize" and backend.target.builtin in _CHANNELS_LAST
+        channels_last = self.source.op == "resize" and backend.target.builtin in _CHANNELS_LAST
+        layout = "NHWC" if channels_last else "NCHW"
         with suppress(ValueError, Unsupported):
-            trial = self._trial(self.study.entry(keys, probe, wanted), probe, "NHWC" if last else "NCHW")
+            trial = self._trial(self.study.entry(keys, probe, wanted), probe, layout)
             # Routes that differ in a version number alone are one call, and the newest comes first.
-            newest = {re.sub(r"-\d+$", "", call.route): call for call in reversed(backend.calls(trial))}
+            newest = {_without_version(call.route): call for call in reversed(backend.calls(trial))}
             for call in reversed(newest.values()):
-                reads_case = not backend.adapter.speaks_python or re.search(
-                    r"\bcase\b", f"{call.build} {call.feed} {call.run}"
-                )
-                yield trial, replace(call, shown=_as_keys(trial)) if reads_case else call
+                if backend.adapter.speaks_python and not reads_case(call):
+                    yield trial, call
+                else:
+                    yield trial, replace(call, shown=_as_keys(trial))
+
+    def _candidates(self, backend: Backend, probe: Probe, wanted: Array) -> list[_Candidate]:
+        """Each different call that the backend writes for the probe."""
+        by_call: dict[tuple[str, bool], _Candidate] = {}
+        for keys in self.study.candidates(self.source, self.dtype):
+            converts = "dtype" in keys
+            for _, call in self._calls(backend, keys, probe, wanted):
+                candidate = by_call.setdefault((call.text, converts), _Candidate(call.route, call.text))
+                candidate.keys.append(keys)
+        return list(by_call.values())
 
     def _best(self, backend: Backend) -> Match | None:
-        screens = self.study.screens(self.wanted)
-        found: dict[tuple[str, bool], _Candidate] = {}
-        for keys in self.study.candidates(self.source, self.dtype):
-            for _, call in self._calls(backend, keys, *self.wanted[screens[0]]):
-                found.setdefault((call.text, "dtype" in keys), _Candidate(call.route, call.text)).keys.append(
-                    keys
-                )
-        candidates = list(found.values())
+        screens = self.study.screening_probes(self.wanted)
+        candidates = self._candidates(backend, *self.wanted[screens[0]])
         kept = {number for place in screens for number in self._finalists(backend, candidates, place)}
         matches = []
         for number in sorted(kept):
@@ -175,8 +180,7 @@ class Search:
             (trial, call)
             for keys in candidate.keys
             for trial, call in self._calls(backend, keys, probe, wanted)
-            if call.route == candidate.route
-            and _but_for_numbers(call.text) == _but_for_numbers(candidate.text)
+            if call.route == candidate.route and same_but_for_numbers(call.text, candidate.text)
         )
         if (same := next(same_calls, None)) and (output := backend.execute(*same).output) is not None:
             trial, call = same
@@ -188,13 +192,14 @@ class Search:
     def _match(self, backend: Backend, candidate: _Candidate) -> Match:
         measured = [self._measure(backend, candidate, place) for place in range(len(self.wanted))]
         findings = [
-            Finding(probe.label, self.study.kind(probe, wanted), found.difference if found else None)
+            ProbeResult(probe.label, self.study.kind(probe, wanted), found.difference if found else None)
             for (probe, wanted), found in zip(self.wanted, measured, strict=True)
         ]
         call, returns, _ = next(filter(None, measured))
         converts = "dtype" in candidate.keys[0]
-        detours = converts + call.composed + (returns != self.wanted[0][1].dtype.name)
-        text = _as_people_write(call.text, self.source.op)
+        other_type = returns != self.wanted[0][1].dtype.name
+        detours = [converts, call.composed, other_type].count(True)
+        text = as_people_write(call.text, self.source.op)
         varies = any(found.call.text != call.text for found in measured if found)
         same_operation = self._same_operation(candidate)
         return Match(text, findings, converts, detours, returns, call.composed, same_operation, varies)
@@ -223,10 +228,7 @@ def _as_keys(trial: Trial) -> str:
     return f"the case with {', '.join(f'{key}: {entry[key]}' for key in told)}"
 
 
-def _but_for_numbers(text: str) -> str:
-    return re.sub(r"\d[\d.]*", "", text)
-
-
-def _as_people_write(text: str, op: str) -> str:
-    text = re.sub(r"^\[(.*) for image in images\]$", r"\1", text)
-    return re.sub(r"\b[atx]([01])\b", lambda found: "x" if op == "resize" else "ab"[int(found[1])], text)
+def _without_version(route: str) -> str:
+    """`Resize-19` becomes `Resize`."""
+    name, dash, version = route.rpartition("-")
+    return name if dash and version.isdecimal() else route

@@ -34,7 +34,7 @@ class Grade(IntEnum):
 class Probe:
     label: str
     inputs: list[Array]
-    """Channels-first."""
+    """The arrays are channels-first."""
 
 
 @dataclass(frozen=True)
@@ -57,24 +57,24 @@ class Difference:
 
 
 class Study(Protocol):
-    """An op's module."""
+    """The functions that the modules `resize` and `eltwise` of this package each provide."""
 
     def probes(self, source: Source, dtype: str, shapes: Sequence[tuple[int, int]]) -> list[Probe]:
-        """The first is the one that calls are shown for."""
+        """The inputs to compare calls on. Calls are shown as they are written for the first."""
 
     def further_probes(
         self, source: Source, dtype: str, wanted: Sequence[tuple[Probe, Array]]
     ) -> list[Probe]:
-        """What the usual probes leave untried, given the source's outputs for them."""
+        """The probes for what the usual ones leave untried, given the source's outputs for them."""
 
-    def screens(self, wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
+    def screening_probes(self, wanted: Sequence[tuple[Probe, Array]]) -> list[int]:
         """The places of the probes that every candidate is run on. Only the best run on the others."""
 
     def kind(self, probe: Probe, wanted: Array) -> str:
         """Completes "same ...", for two calls that agree on every probe of this kind."""
 
     def candidates(self, source: Source, dtype: str) -> Iterable[Keys]:
-        """The plainest first."""
+        """The keys of each case that might match the source call, the plainest first."""
 
     def entry(self, keys: Keys, probe: Probe, wanted: Array) -> Keys:
         """The op's keys of a candidate's case, given the source's output. Raises `ValueError` if none."""
@@ -82,8 +82,8 @@ class Study(Protocol):
     def operation(self, keys: Keys) -> str:
         """The candidate's operation or mode."""
 
-    def carrier(self) -> Keys:
-        """The op's keys of some case that takes the probes' inputs."""
+    def placeholder_keys(self) -> Keys:
+        """The source call ignores its case, but needs one. These keys make a case that takes any probe."""
 
     def comparable(self, wanted: np.dtype[Any], got: np.dtype[Any]) -> bool: ...
 
@@ -98,7 +98,7 @@ def rounded(values: Array, dtype: np.dtype[Any]) -> Array:
 
 
 def distances(wanted: Array, got: Array) -> Array:
-    """0 where both are NaN, infinite where one is."""
+    """How far apart each pair of elements is: 0 where both are NaN, and infinite where one is."""
     if wanted.dtype.kind in "iu" and got.dtype.kind in "iu" and max(wanted.itemsize, got.itemsize) == 8:
         return np.asarray(np.abs(wanted.astype(object) - got.astype(object)), np.float64)
     ours, theirs = wanted.astype(np.float64), got.astype(np.float64)

@@ -69,11 +69,17 @@ def read(pasted: Pasted, function: Function) -> Source:
     text = f"{function.target}({', '.join(words)})"
     if function.op == "eltwise":
         return _eltwise(function, arguments, text, hints | _weights(function, arguments))
+    return _resize(function, arguments, text, notes)
+
+
+def _resize(function: Function, arguments: dict[str, Any], text: str, notes: list[str]) -> Source:
     hints = _scale(function, arguments)
     mode = resize_mode(function.backend, function.target, arguments)
     if function.backend == "pillow":
         return Source("pillow", "resize", mode, text, lambda _: pillow_call(text), ("uint8",), notes, hints)
-    text += "(x)" * (not function.operands)
+    if not function.operands:
+        # The call makes a layer, which then takes the tensor.
+        text += "(x)"
     feed, fetch = RESIZE_CONVERSIONS[function.backend]
     call = Call("source", feed=f"x = {feed.format('x0')}", run=f"y = {text}", fetch=fetch)
     dtype = "uint8" if function.backend == "opencv" else "float32"
@@ -90,14 +96,16 @@ def pillow_call(text: str) -> Call:
 
 def _eltwise(function: Function, arguments: dict[str, Any], text: str, hints: dict[str, Any]) -> Source:
     feed, fetch = ELTWISE_CONVERSIONS[function.backend]
-    masks = function.target == "cv2.compare"
+    notes = number_note(hints)
+    if function.target == "cv2.compare":
+        fetch += " == 255"
+        notes.insert(0, "Its 255 is compared as true.")
     call = Call(
         "source",
         feed=f"a, b = {feed.format('x0')}, {feed.format('x1')}",
         run=f"y = {text}",
-        fetch=fetch + " == 255" * masks,
+        fetch=fetch,
     )
-    notes = ["Its 255 is compared as true."] * masks + number_note(hints)
     operation = eltwise_operation(function.target, arguments)
     return Source(function.backend, "eltwise", operation, text, lambda _: call, ELTWISE_TYPES, notes, hints)
 

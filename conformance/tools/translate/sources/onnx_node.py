@@ -22,7 +22,8 @@ _NODE = re.compile(r"(?P<owner>(onnx|op|opset\d*|onnxruntime)\.)?(?P<type>[A-Z]\
 _RESIZE_INPUTS = ("X", "roi", "scales", "sizes")
 _NODE_PARAMETERS = ("op_type", "inputs", "outputs", "name")
 _ONLY_ONNX = {"mode", "coordinate_transformation_mode", "nearest_mode", "scales", "sizes", "opset"}
-_PREDICATES = ("Equal", "Less", "Greater", "And", "Or", "Xor")
+_LOGICAL = ("And", "Or", "Xor")
+_PREDICATES = ("Equal", "Less", "Greater", *_LOGICAL)
 _USUAL_OPSET = 19
 
 
@@ -109,21 +110,7 @@ def _resize(given: dict[str, Any]) -> Source:
     notes: list[str] = []
     opset, attributes = _attributes("Resize", given, _RESIZE_INPUTS)
     by_scale = _by_scale(given)
-    stated = given["scales"] if by_scale else given.get("sizes") or Name("sizes")
-    if isinstance(stated, list | tuple) and len(stated) not in (2, 4):
-        raise UserError(f"{stated} is not for an NCHW tensor: give four sizes or scales, or the last two")
-    if not by_scale and isinstance(stated, list | tuple):
-        notes += [f"{name} is the input's own length." for name in stated[:-2] if isinstance(name, Name)]
-        stated = stated[-2:]
-    targets = scales(stated, notes) if by_scale else lengths(stated, notes)
-    # The inputs are NCHW, with a batch and channels of their own.
-    spatial = list(targets[-2:]) if isinstance(targets, list | tuple) else [targets] * 2
-    if len(spatial) != 2 or not all(map(is_number, spatial)) or (by_scale and _scales_channels(targets)):
-        raise UserError("give the sizes or scales of an NCHW tensor, of which the last two are resized")
-    roi = given.get("roi") if attributes.get("coordinate_transformation_mode") == "tf_crop_and_resize" else []
-    roi = list(roi) if isinstance(roi, tuple) else roi
-    if not isinstance(roi, list) or len(roi) not in (0, 4, 8) or not all(map(is_number, roi)):
-        raise unknown(roi or Name("roi"), "roi")
+    spatial, roi = _spatial_targets(given, by_scale, notes), _roi(given, attributes)
     lead = [] if "axes" in attributes else [1, 1 if by_scale else 3]
 
     def call(inputs: Sequence[Array]) -> Call:
@@ -148,6 +135,31 @@ def _resize(given: dict[str, Any]) -> Source:
     shown |= {"scales" if by_scale else "sizes": lead + spatial, **attributes}
     text, mode = _text("Resize", ["x"], shown, opset), attributes.get("mode", "nearest")
     return Source("onnxruntime", "resize", mode, text, call, ("float32",), notes, hints)
+
+
+def _spatial_targets(given: Mapping[str, Any], by_scale: bool, notes: list[str]) -> list[Any]:
+    """The scales or the sizes of the height and the width."""
+    stated = given["scales"] if by_scale else given.get("sizes") or Name("sizes")
+    if isinstance(stated, list | tuple) and len(stated) not in (2, 4):
+        raise UserError(f"{stated} is not for an NCHW tensor: give four sizes or scales, or the last two")
+    if not by_scale and isinstance(stated, list | tuple):
+        notes += [f"{name} is the input's own length." for name in stated[:-2] if isinstance(name, Name)]
+        stated = stated[-2:]
+    targets = scales(stated, notes) if by_scale else lengths(stated, notes)
+    # The inputs are NCHW, with a batch and channels of their own.
+    spatial = list(targets[-2:]) if isinstance(targets, list | tuple) else [targets] * 2
+    if len(spatial) != 2 or not all(map(is_number, spatial)) or (by_scale and _scales_channels(targets)):
+        raise UserError("give the sizes or scales of an NCHW tensor, of which the last two are resized")
+    return spatial
+
+
+def _roi(given: Mapping[str, Any], attributes: Mapping[str, Any]) -> list[float]:
+    """The region to crop, which is empty unless the coordinate rule crops."""
+    roi = given.get("roi") if attributes.get("coordinate_transformation_mode") == "tf_crop_and_resize" else []
+    roi = list(roi) if isinstance(roi, tuple) else roi
+    if not isinstance(roi, list) or len(roi) not in (0, 4, 8) or not all(map(is_number, roi)):
+        raise unknown(roi or Name("roi"), "roi")
+    return roi
 
 
 def _by_scale(given: Mapping[str, Any]) -> bool:
@@ -180,7 +192,7 @@ def _eltwise(op_type: str, operation: str, given: dict[str, Any]) -> Source:
         result = graph.unchecked_node(op_type, operands, gives, attributes)
         return _call(graph.model("source", result, inputs[0].shape).serialized, "{'x0': x0, 'x1': x1}")
 
-    dtypes = ("bool",) if op_type in _PREDICATES[3:] else ELTWISE_TYPES
+    dtypes = ("bool",) if op_type in _LOGICAL else ELTWISE_TYPES
     hints = {"number": given["B"]} if is_number(given.get("B")) else {}
     text = _text(op_type, ["a", str(hints.get("number", "b"))], attributes, opset)
     return Source("onnxruntime", "eltwise", operation, text, call, dtypes, number_note(hints), hints)

@@ -27,20 +27,11 @@ def read(pasted: Pasted, on_tensor: bool) -> Source | None:
     is_function = bool(_FUNCTION.fullmatch(pasted.function))
     if not is_function and not _CLASS.fullmatch(pasted.function):
         return None
-    arguments = pasted.bound(("img",) * is_function + _PARAMETERS)
+    arguments = pasted.bound(("img", *_PARAMETERS) if is_function else _PARAMETERS)
     if extra := arguments.keys() - {"img", "inpt", *_PARAMETERS}:
         raise UserError(f"{pasted.function} has no parameter {min(extra)}")
     notes: list[str] = []
-    size, most = (lengths(arguments.get(key), notes, pair=False) for key in ("size", "max_size"))
-    size = list(size) if isinstance(size, tuple | list) else [] if size is None else [size]
-    whole = all(isinstance(length, int) and length > 0 for length in [*size, *filter(None, [most])])
-    if (
-        not whole
-        or len(size) > 2
-        or not (size or most)
-        or (most and size and (len(size) > 1 or most <= size[0]))
-    ):
-        raise UserError(f"{pasted.function} takes one or two lengths; max_size must exceed a single one")
+    size, most = _sizes(pasted.function, arguments, notes)
     mode, antialias = _mode(arguments.get("interpolation", "bilinear")), arguments.get("antialias", True)
     if isinstance(antialias, Name):
         raise unknown(antialias, "antialias")
@@ -53,16 +44,32 @@ def read(pasted: Pasted, on_tensor: bool) -> Source | None:
         return pillow_call(f"image.resize({width, height}, Image.Resampling.{mode.split('-')[0].upper()})")
 
     shown = [repr(size[0] if len(size) == 1 else tuple(size) or None), f"interpolation={mode!r}"]
-    shown += [f"max_size={most}"] * bool(most) + [f"antialias={bool(antialias)}"] * on_tensor
-    text = f"torchvision.transforms.{'v2.' * v2}Resize({', '.join(shown)})"
-    made = (
-        "torch call that it makes for a tensor" if on_tensor else "Pillow call that it makes for a PIL image"
-    )
-    notes.append(
-        f"torchvision is not run; in its place runs the {made}." + " See --tensor." * (not on_tensor)
-    )
+    if most:
+        shown.append(f"max_size={most}")
+    if on_tensor:
+        shown.append(f"antialias={bool(antialias)}")
+        stand_in = "torch call that it makes for a tensor."
+    else:
+        stand_in = "Pillow call that it makes for a PIL image. See --tensor."
+    notes.append(f"torchvision is not run; in its place runs the {stand_in}")
+    module = "torchvision.transforms.v2" if v2 else "torchvision.transforms"
+    text = f"{module}.Resize({', '.join(shown)})"
     backend, dtype = ("torch", "float32") if on_tensor else ("pillow", "uint8")
     return Source(backend, "resize", named_mode(mode), text, call, (dtype,), notes, stands_in=True)
+
+
+def _sizes(function: str, arguments: dict[str, Any], notes: list[str]) -> tuple[list[int], int | None]:
+    """The arguments `size`, as a list, and `max_size`."""
+    size, most = (lengths(arguments.get(key), notes, pair=False) for key in ("size", "max_size"))
+    if size is None:
+        size = []
+    elif not isinstance(size, tuple | list):
+        size = [size]
+    given = [*size, most] if most else size
+    whole = all(isinstance(length, int) and length > 0 for length in given)
+    if not given or not whole or len(given) > 2 or (most and size and most <= size[0]):
+        raise UserError(f"{function} takes one or two lengths; max_size must exceed a single one")
+    return list(size), most
 
 
 def _mode(value: Any) -> str:
@@ -90,10 +97,14 @@ def _torch_call(size: tuple[int, int], mode: str, antialias: bool, dtype: str, v
     filters = mode in ("bilinear", "bicubic") or (v2 and mode == "lanczos")
     native = f"F.interpolate({{}}, size={size}, mode={mode!r}, antialias={antialias and filters})"
     # v2 hands uint8 over as it is on CPUs with AVX2 or NEON.
-    if dtype in FLOATS[:2] or (v2 and dtype == "uint8"):
+    if dtype in ("float64", "float32") or (v2 and dtype == "uint8"):
         run = native.format("x")
     else:
-        run = native.format("x.float()") + ".clamp(0, 255)" * (dtype == "uint8")
-        run += ".round()" * (dtype not in FLOATS) + ".to(x.dtype)"
+        run = native.format("x.float()")
+        if dtype == "uint8":
+            run += ".clamp(0, 255)"
+        if dtype not in FLOATS:
+            run += ".round()"
+        run += ".to(x.dtype)"
     feed, fetch = RESIZE_CONVERSIONS["torch"]
     return Call("source", feed=f"x = {feed.format('x0')}", run=f"y = {run}", fetch=fetch)
