@@ -24,7 +24,9 @@ def facts(case: Case) -> dict[str, Any]:
     """Every key of the case, defaults included, and what follows from them."""
     shapes, output = [tensor.shape for tensor in case.inputs], list(case.output_shape())
     first = shapes[0] if shapes else []
-    quants = [tensor.quant for tensor in case.inputs] + [case.output_quant] * bool(case.output_quant)
+    quants = [tensor.quant for tensor in case.inputs]
+    if case.output_quant:
+        quants.append(case.output_quant)
     changes = {"up" if new > old else "down" for old, new in zip(first, output, strict=False) if new != old}
     return dict(case) | {
         "output_dtype": case.result_dtype,

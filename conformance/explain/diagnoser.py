@@ -12,7 +12,7 @@ from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence
 from conformance.core.op import OPS
-from conformance.core.op.clues import Category, Clue, Knowledge, Rewrite, keyed
+from conformance.core.op.clues import Category, Clue, OpClues, Rewrite, keyed
 from conformance.core.op.observation import Observation, Prober, Runs, elements
 from conformance.ops.common import patterns, places, probes
 from conformance.ops.common.layouts import layout_clues, type_clues
@@ -28,7 +28,7 @@ _WORK = 8_000_000
 _LONGEST_LENGTHENED = 1_000_000
 _LISTED = 3
 _REMEMBERED_PROBES = 512
-_OF_ANY_OP = Knowledge(
+_OF_ANY_OP = OpClues(
     conventions=lambda seen: [layout_clues(seen)],
     patterns=(
         patterns.INVENTS_NON_FINITE,
@@ -45,7 +45,7 @@ _OF_ANY_OP = Knowledge(
 @dataclass(frozen=True)
 class Diagnosis:
     cause: str
-    """Free of the case's numbers."""
+    """It holds none of the case's numbers, so that failures with one cause can be grouped."""
     category: Category
 
 
@@ -57,7 +57,7 @@ class Diagnoser:
         self._probes: dict[tuple[str, str], Observation | None] = {}
 
     def diagnose(self, failure: Failure) -> Diagnosis:
-        """For a failure with an output."""
+        """The failure must have an output."""
         assert failure.outcome.output is not None
         prober = self._probers.setdefault(failure.route, Prober(self.backend, failure.route))
         with np.errstate(all="ignore"):
@@ -82,10 +82,12 @@ class Diagnoser:
 
 
 class _Inquiry:
+    """The diagnosis of one failure. Each further input is run only when it is first needed."""
+
     def __init__(self, diagnoser: Diagnoser, seen: Observation) -> None:
         self.diagnoser, self.seen = diagnoser, seen
         clues = OPS[seen.case.op].clues
-        self.knowledge = clues() if clues else _OF_ANY_OP
+        self.clues = clues() if clues else _OF_ANY_OP
         self.size = elements(seen.case)
 
     def _rewritten(self, rewrite: Rewrite) -> Trial | None:
@@ -106,43 +108,45 @@ class _Inquiry:
         return self.diagnoser.probe(self.seen.prober, trial)
 
     @cached_property
-    def resized(self) -> Observation | None:
-        """On a moderate shape."""
-        return self._shared(self.knowledge.resized)
+    def on_moderate_shape(self) -> Observation | None:
+        """What the backend gives for the same keys on a moderate shape."""
+        return self._shared(self.clues.moderate_shape)
 
     @property
-    def fails_resized(self) -> bool:
-        return self.resized is not None and self.resized.fails
+    def fails_on_moderate_shape(self) -> bool:
+        return self.on_moderate_shape is not None and self.on_moderate_shape.fails
 
     @cached_property
     def refilled(self) -> Observation | None:
-        """On the same shape; a large one is spared where a small one fails too."""
-        return None if self.size > _LARGE and self.fails_resized else self._observed(probes.refilled)
+        """What it gives for other values. A large shape is spared where the moderate one fails too."""
+        return (
+            None if self.size > _LARGE and self.fails_on_moderate_shape else self._observed(probes.refilled)
+        )
 
     @cached_property
     def special(self) -> list[Observation]:
         """Where the moderate shape passes, the fault has a condition, and more shapes must bear it out."""
-        if self.fails_resized:
+        if self.fails_on_moderate_shape:
             return []
-        longer = self._observed(self.knowledge.lengthened, _LONGEST_LENGTHENED)
-        return [seen for seen in (longer, *map(self._shared, self.knowledge.telling)) if seen]
+        longer = self._observed(self.clues.longer_axis, _LONGEST_LENGTHENED)
+        return [seen for seen in (longer, *map(self._shared, self.clues.special_cases)) if seen]
 
     @cached_property
-    def witnesses(self) -> list[Observation]:
+    def further_failures(self) -> list[Observation]:
         """The further inputs that fail too."""
-        tried = [self.resized, self.refilled, self._shared(self.knowledge.varied), *self.special]
+        tried = [self.on_moderate_shape, self.refilled, self._shared(self.clues.other_numbers), *self.special]
 
         def own_values(trial: Trial) -> Trial:
-            return probes.with_values_of(trial, self.knowledge.resized(trial))
+            return probes.with_values_of(trial, self.clues.moderate_shape(trial))
 
         further = (self._observed(rewrite) for rewrite in (own_values, probes.mirrored))
         failing = [seen for seen in tried if seen and seen.fails]
         return failing or list(islice((seen for seen in further if seen and seen.fails), 1))
 
     @property
-    def borne_out(self) -> bool:
+    def is_confirmed(self) -> bool:
         """An output of one value, such as a saturated one, fits too many conventions to confirm any."""
-        return any((seen.raw != seen.raw.flat[0]).any() for seen in self.witnesses if seen.raw.size)
+        return any((seen.raw != seen.raw.flat[0]).any() for seen in self.further_failures if seen.raw.size)
 
     def diagnosis(self) -> Diagnosis:
         seen = self.seen
@@ -161,26 +165,28 @@ class _Inquiry:
 
     def _wrong_shape(self) -> Diagnosis:
         same_rank = self.seen.raw.ndim == len(self.seen.case.output_shape())
-        conditions = (clue for clue in self.knowledge.patterns if clue.is_condition)
+        conditions = (clue for clue in self.clues.patterns if clue.is_condition)
         when = next((f", {clue.cause}" for clue in conditions if clue.verdict(self.seen)), "")
-        return Diagnosis((self.knowledge.wrong_shape if same_rank else "wrong rank") + when, "wrong")
+        return Diagnosis((self.clues.wrong_shape if same_rank else "wrong rank") + when, "wrong")
 
     def _convention(self) -> Diagnosis | None:
-        """The simplest that holds on every shape tried, else the simplest that holds on those that fail."""
+        """The simplest convention that holds on every shape tried, or else on those that fail."""
         allowed = max(_WORK // self.size, 2)
         partial: list[Clue] = []
-        sieve = self.resized if self.fails_resized else None
-        for group in chain([type_clues(self.seen)], self.knowledge.conventions(sieve or self.seen)):
+        sieve = self.on_moderate_shape if self.fails_on_moderate_shape else None
+        for group in chain([type_clues(self.seen)], self.clues.conventions(sieve or self.seen)):
             if sieve:
                 group = [clue for clue in group if clue.verdict(sieve)]
             fitting = [clue for clue in group[:allowed] if self._fits(clue)]
             allowed = max(allowed - len(group), 0)
             if general := [clue for clue in fitting if self._is_general(clue)]:
-                rivals = self._parted(general)
-                return Diagnosis(rivals[0].cause, rivals[0].category) if self.borne_out else _any_of(rivals)
+                rivals = self._told_apart(general)
+                return (
+                    Diagnosis(rivals[0].cause, rivals[0].category) if self.is_confirmed else _any_of(rivals)
+                )
             partial = partial or fitting
         # On a small input, any wide filter spreads a NaN everywhere.
-        if not partial or not self.borne_out or math.isinf(self.seen.judgement.max_error):
+        if not partial or not self.is_confirmed or math.isinf(self.seen.judgement.max_error):
             return None
         first, *others = partial
         return _any_of(partial, SOME_SIZES) if others else Diagnosis(first.cause + SOME_SIZES, first.category)
@@ -188,21 +194,23 @@ class _Inquiry:
     def _fits(self, clue: Clue) -> bool:
         if not clue.verdict(self.seen) or (self.refilled and not clue.verdict(self.refilled)):
             return False
-        return all(map(clue.verdict, self.witnesses))
+        return all(map(clue.verdict, self.further_failures))
 
     def _is_general(self, clue: Clue) -> bool:
-        return all(clue.verdict(seen) for seen in (self.resized, *self.special) if seen)
+        return all(clue.verdict(seen) for seen in (self.on_moderate_shape, *self.special) if seen)
 
-    def _parted(self, rivals: list[Clue]) -> list[Clue]:
-        """Those that the special cases leave; on these keys, no input is known to tell them apart."""
-        for rewrite in self.knowledge.telling:
+    def _told_apart(self, rivals: list[Clue]) -> list[Clue]:
+        """The rival clues that still fit after the special cases."""
+        for rewrite in self.clues.special_cases:
             if len(rivals) > 1 and (seen := self._shared(rewrite)):
                 rivals = [clue for clue in rivals if clue.verdict(seen)] or rivals
         return rivals
 
     def _pattern(self) -> Diagnosis | None:
-        further = [seen for seen in self.witnesses if seen.judgement.violation in ("values", "truncation")]
-        for clue in self.knowledge.patterns:
+        further = [
+            seen for seen in self.further_failures if seen.judgement.violation in ("values", "truncation")
+        ]
+        for clue in self.clues.patterns:
             if all(clue.verdict(seen) is not False for seen in (*further, self.seen)):
                 if any(map(clue.verdict, further)):
                     return Diagnosis(clue.cause, clue.category)
@@ -211,7 +219,12 @@ class _Inquiry:
         return None
 
     def _last_resort(self) -> Diagnosis:
-        if self.resized and not self.resized.fails and self.refilled and self.refilled.fails:
+        if (
+            self.on_moderate_shape
+            and not self.on_moderate_shape.fails
+            and self.refilled
+            and self.refilled.fails
+        ):
             return Diagnosis(
                 "only on large tensors" if self.size > _LARGE else UNEXPLAINED + SOME_SIZES, "wrong"
             )
@@ -219,7 +232,9 @@ class _Inquiry:
 
 
 def _any_of(clues: Sequence[Clue], condition: str = "") -> Diagnosis:
-    listed = [clue.cause for clue in clues[:_LISTED]] + ["others"] * (len(clues) > _LISTED)
+    listed = [clue.cause for clue in clues[:_LISTED]]
+    if len(clues) > _LISTED:
+        listed.append("others")
     return Diagnosis("; or ".join(listed) + condition + UNCONFIRMED, clues[0].category)
 
 

@@ -22,7 +22,7 @@ Entry = dict[str, Any]
 
 def update_known(path: Path, run: Run, backend: str | None) -> tuple[int, int]:
     """Returns how many failures were added and how many stale cases removed."""
-    backend = _chosen(run, backend)
+    backend = _chosen_backend(run, backend)
     results = [result for result in run.results() if result["backend"] == backend]
     if any(result.get("not_run") for result in results):
         raise UserError(
@@ -33,15 +33,7 @@ def update_known(path: Path, run: Run, backend: str | None) -> tuple[int, int]:
     yaml.width, yaml.preserve_quotes = 110, True
     described = read_known([path]) if path.exists() else []
     document = (yaml.load(path) if path.exists() else None) or {"format": 1}
-    key = next((key for key in document if key.lower() == "divergences"), "divergences")
-    # The list is changed in place, so that its comments stay.
-    entries = document.get(key) or []
-    if not isinstance(entries, list):
-        entries = [entries]
-    document[key] = entries
-    for entry in entries:
-        for name in [name for name in entry if name != name.lower()]:
-            entry[name.lower()] = entry.pop(name)
+    entries = _entries_in(document)
     removed = _remove_stale(entries, [entry.id for entry in described], results)
     new = [result for result in results if fails_run(result) and not result.get("claimed")]
     for result in new:
@@ -52,7 +44,21 @@ def update_known(path: Path, run: Run, backend: str | None) -> tuple[int, int]:
     return len(new), removed
 
 
-def _chosen(run: Run, backend: str | None) -> str:
+def _entries_in(document: dict[str, Any]) -> list[Entry]:
+    """The document's own list, with keys in lower case. It is changed in place, so that comments stay."""
+    key = next((key for key in document if key.lower() == "divergences"), "divergences")
+    if not document.get(key):
+        document[key] = []
+    elif not isinstance(document[key], list):
+        document[key] = [document[key]]
+    entries: list[Entry] = document[key]
+    for entry in entries:
+        for name in [name for name in entry if name != name.lower()]:
+            entry[name.lower()] = entry.pop(name)
+    return entries
+
+
+def _chosen_backend(run: Run, backend: str | None) -> str:
     names = list(run.header["backends"])
     if backend is None and len(names) == 1:
         return names[0]

@@ -26,7 +26,7 @@ class Failure:
 
     @property
     def output(self) -> Array:
-        """Channels-first."""
+        """The output, channels-first."""
         assert self.outcome.output is not None
         return to_channels_first(self.outcome.output, self.trial.case.layout)
 

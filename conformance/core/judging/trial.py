@@ -24,12 +24,12 @@ class Trial:
 
     @cached_property
     def inputs(self) -> list[Array]:
-        """Channels-first."""
+        """The inputs, channels-first."""
         return self.case.arrays() if self._given_inputs is None else list(self._given_inputs)
 
     @cached_property
     def backend_inputs(self) -> list[Array]:
-        """In the case's layout."""
+        """The inputs in the case's layout."""
         return to_layout(self.inputs, self.case.layout)
 
     @cached_property

@@ -98,7 +98,7 @@ class Divergence(Scope):
 
     @cached_property
     def _pins(self) -> dict[tuple[str, str], list[Fingerprint]]:
-        """By case and digest, as a sweep may have thousands."""
+        """The recorded fingerprints by case and digest, as a sweep may have thousands."""
         pins: dict[tuple[str, str], list[Fingerprint]] = {}
         for case_id, record in self.recorded.items():
             for pin in map(Fingerprint.parse, record) if isinstance(record, list) else ():

@@ -19,7 +19,7 @@ from conformance.reference.accepted import FULL_PRECISION
 
 
 def fault_models() -> dict[str, tuple[str, FaultModel]]:
-    """By name, each with the op that it is for."""
+    """Every fault model by its name, with the op that it is for."""
     return {model.__name__: (op.name, model) for op in OPS.values() for model in op.fault_models()}
 
 
@@ -42,9 +42,8 @@ class Prediction(Model):
     @property
     def assumptions(self) -> int:
         """How many things it takes to be amiss; 0 if it predicts nothing."""
-        return sum(key is not None for key in (self.behaves_as, self.computed_in, self.precision)) + len(
-            self.model
-        )
+        stated = [key for key in (self.behaves_as, self.computed_in, self.precision) if key is not None]
+        return len(stated) + len(self.model)
 
     def predicts(self, trial: Trial, output: Array, judgement: Judgement) -> bool:
         """`output` is in the case's layout, and `judgement` is the one that it failed."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from conformance.core.judging.failure import Failure
     from conformance.core.op.answer import FaultModel
-    from conformance.core.op.clues import Knowledge
+    from conformance.core.op.clues import OpClues
     from conformance.core.op.dice import Dice, Entry
     from conformance.core.op.fault import Fault
     from conformance.core.op.figures import Comparison, Figure
@@ -30,7 +30,7 @@ class Op:
     """The keys of its cases."""
     reference: Callable[[Any, Sequence[Array], Precision], Expectation]
     """From a case's `to_dict()` and its channels-first inputs. A worker imports it by its name."""
-    clues: Callable[[], Knowledge] | None = None
+    clues: Callable[[], OpClues] | None = None
     """What its failures are diagnosed by. Without them, the patterns that fit any op."""
     pictures: Callable[[Comparison], Iterator[Figure]] = lambda _: iter(())
     shrinking: Callable[[Failure], Iterator[Move]] = lambda _: iter(())

@@ -10,9 +10,9 @@ from conformance.core.op.observation import Observation
 
 Category = Literal["imprecise", "other convention", "wrong"]
 Test = Callable[[Observation], bool | None]
-"""None: the observation fits, but is too small to count as evidence."""
+"""A test gives None where the observation fits, but is too small to count as evidence."""
 Rewrite = Callable[[Trial], Trial]
-"""Gives the same trial back if there is nothing to change. Raises `ValueError` for an invalid case."""
+"""A rewrite returns its own trial if nothing changes, and raises `ValueError` for an invalid case."""
 
 
 @dataclass(frozen=True)
@@ -38,21 +38,21 @@ def unchanged(trial: Trial) -> Trial:
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class OpClues:
     """What the diagnosis knows of one op."""
 
     conventions: Callable[[Observation], Iterable[Sequence[Clue]]]
     """Each predicts the whole output, right or wrong, of any case. In groups, the simplest first."""
     patterns: Sequence[Clue]
     """Each describes an output of the right shape whose values are wrong. The most telling come first."""
-    resized: Rewrite = unchanged
+    moderate_shape: Rewrite = unchanged
     """The same keys on a moderate shape at which conventions differ, with random inputs."""
-    lengthened: Rewrite = unchanged
+    longer_axis: Rewrite = unchanged
     """A longer last axis with the same remainder after whole vectors, for a fault that depends on size."""
-    varied: Rewrite = unchanged
+    other_numbers: Rewrite = unchanged
     """Other numbers for the keys that hold some, on the moderate shape."""
-    telling: Sequence[Rewrite] = ()
-    """Special cases, which part conventions that agree on most."""
+    special_cases: Sequence[Rewrite] = ()
+    """Cases that tell apart conventions which agree on most others."""
     wrong_shape: str = "wrong length"
 
 

@@ -19,7 +19,7 @@ _TOP_LEVEL, _NOT_FINITE = 254, 255
 
 @dataclass(frozen=True)
 class Comparison:
-    """Channels-first."""
+    """What the pictures of a failure are drawn from. Every array is channels-first."""
 
     trial: Trial
     expected: Array
@@ -43,7 +43,7 @@ def window(length: int, centre: int, most: int) -> slice:
 
 
 def spread(indices: Array, most: int) -> Array:
-    """At most `most` of them, evenly spaced."""
+    """At most `most` of the indices, evenly spaced."""
     return indices[:: max(1, math.ceil(indices.size / most))]
 
 

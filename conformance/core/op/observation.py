@@ -15,7 +15,7 @@ from conformance.core.schema.case import Case
 from conformance.core.tensors import Array, to_channels_first, to_layout
 from conformance.reference.accepted import FULL_PRECISION, Precision
 
-# Each costs a restart of the worker.
+# Probing stops after this many crashes and timeouts, as each costs a restart of the worker.
 _MOST_LOSSES = 3
 
 
@@ -48,7 +48,8 @@ class Prober:
 
     def observe(self, trial: Trial) -> "Observation | None":
         outcome = self.outcome(trial) if self._losses < _MOST_LOSSES else None
-        self._losses += outcome is not None and outcome.status in ("crash", "timeout")
+        if outcome is not None and outcome.status in ("crash", "timeout"):
+            self._losses += 1
         if outcome is None or outcome.output is None:
             return None
         seen = Observation(trial, outcome.output, self)
@@ -66,7 +67,7 @@ class Observation:
 
     @cached_property
     def output(self) -> Array:
-        """Channels-first, as float64."""
+        """The output, channels-first and as float64."""
         return to_channels_first(self.raw, self.case.layout).astype(np.float64)
 
     @cached_property
@@ -105,12 +106,12 @@ class Observation:
 
     @cached_property
     def wanted(self) -> Array:
-        """Their exact values."""
+        """The exact values of the elements that are out."""
         return np.asarray(self.exact[self.outside])
 
     @cached_property
     def magnitude(self) -> float:
-        """Of the largest finite exact output."""
+        """The magnitude of the largest finite exact output."""
         return largest(self.exact)
 
     def passes_as(self, trial: Trial, raw: Array | None = None) -> bool:
@@ -135,5 +136,5 @@ def largest(values: Array) -> float:
 
 
 def elements(case: Case) -> int:
-    """Of its largest tensor."""
+    """The number of elements in the case's largest tensor."""
     return max(math.prod(shape) for shape in (case.output_shape(), *(x.shape for x in case.inputs)))

@@ -40,14 +40,14 @@ def holding_all(failure: Failure, arrays: Sequence[Array]) -> list[dict[str, Any
 
 
 def worst_index(failure: Failure) -> list[int]:
-    """Channels-first; the first element where no single one is to blame."""
+    """The channels-first index of the worst element, or of the first if no single one is to blame."""
     if failure.judgement and failure.judgement.worst:
         return failure.judgement.worst[0]["index"]
     return [0] * len(failure.trial.case.output_shape())
 
 
 def shorter(length: int) -> list[int]:
-    """The boldest first. Taking whole vectors off keeps a tail a tail."""
+    """Shorter lengths to try, the shortest first. Taking whole vectors off keeps a tail a tail."""
     lengths = [1, 2, 3, 4, length // 16, length // 2, length * 3 // 4, length - 64, length - 16, length - 1]
     return sorted({shorter for shorter in lengths if 0 < shorter < length})
 

@@ -16,7 +16,10 @@ ENOUGH = 8
 
 
 def evident(holds: object, count: int) -> bool | None:
-    return (count >= ENOUGH or None) if holds else False
+    """A clue's verdict on a pattern that was looked for among `count` different values."""
+    if not holds:
+        return False
+    return True if count >= ENOUGH else None
 
 
 def _constant(seen: Observation) -> bool | None:
@@ -35,7 +38,7 @@ def _non_finite(seen: Observation) -> bool:
 
 
 def mean_error_cause(seen: Observation) -> str:
-    """For an output whose elements are all in range."""
+    """Names the cause of a bias, in an output whose elements are all in range."""
     bias = seen.judgement.bias
     assert bias is not None
     if seen.integral and bias.mean < 0:
@@ -60,7 +63,9 @@ def _truncates(seen: Observation) -> bool | None:
     # Correct rounding errs by 0.29 at random, so 64 errors average within 0.04 of zero.
     low = min(errors.mean(), (errors * signs).mean(), (errors * np.sign(signs.sum())).mean()) < -BIAS_LIMIT
     downward = (seen.got < seen.wanted).all() or (np.abs(seen.got) < np.abs(seen.wanted)).all()
-    return (low if errors.size >= 64 else None) if downward else False
+    if not downward:
+        return False
+    return low if errors.size >= 64 else None
 
 
 def _does_not_saturate(seen: Observation) -> bool | None:
@@ -110,10 +115,10 @@ def _scaled(seen: Observation) -> bool | None:
 
 def _misplaced(seen: Observation) -> bool | None:
     got, wanted = np.sort(seen.got), np.sort(seen.wanted)
-    near = np.abs(got - wanted).max() <= min(seen.judgement.max_error, seen.magnitude) * 2**-12 + (
-        seen.integral and seen.judgement.max_error > 16
-    )
-    near &= (seen.got != seen.wanted).all()
+    allowed = min(seen.judgement.max_error, seen.magnitude) * 2**-12
+    if seen.integral and seen.judgement.max_error > 16:
+        allowed += 1
+    near = np.abs(got - wanted).max() <= allowed and (seen.got != seen.wanted).all()
     return evident(near, np.unique(wanted[:: wanted.size // 4096 + 1]).size)
 
 

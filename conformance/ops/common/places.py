@@ -25,7 +25,8 @@ def tail_share(indices: Array, length: int) -> float | None:
     for width in _VECTOR_WIDTHS:
         start = (length - 1) // width * width
         # Errors that begin late in the last vector are those of an edge, not of a loop's remainder.
-        remainder = 0 < start <= indices[0] <= start + (length - start) // 2 * (width > 4)
+        latest = start + (length - start) // 2 if width > 4 else start
+        remainder = 0 < start <= indices[0] <= latest
         overlapping = 0 < length - width == indices[0] and indices[-1] < start
         if remainder or overlapping:
             return float(length - indices[0]) / length
@@ -39,8 +40,10 @@ def _tail(seen: Observation) -> bool | None:
     for stored in (outside, *to_layout([outside], seen.case.layout)):
         lines.append((np.flatnonzero(stored), stored.size))
     shares = [share for indices, length in lines if (share := tail_share(indices, length))]
+    if shares:
+        return confined(seen, min(shares))
     one_vector = outside.size <= 64 or (outside.shape[-1] in _VECTOR_WIDTHS and outside.mean() > 0.9)
-    return confined(seen, min(shares)) if shares else None if one_vector else False
+    return None if one_vector else False
 
 
 def _one_channel(seen: Observation) -> bool | None:

@@ -23,7 +23,7 @@ def fresh_inputs(case: Case, shapes: Sequence[Sequence[int]], kept: Sequence[str
 
 
 def longer(length: int) -> int:
-    """At least twice as long, with the same remainder after whole vectors."""
+    """A length at least twice as long, with the same remainder after whole vectors."""
     return length + math.ceil(length / 64) * 64
 
 
@@ -45,7 +45,7 @@ def with_values_of(trial: Trial, other: Trial) -> Trial:
 
 
 def mirrored(trial: Trial) -> Trial:
-    """The same values meet, in other places."""
+    """Flips every input, so that the same values meet in other places."""
     if all(x.size == 1 for x in trial.inputs):
         return trial
     return Trial(trial.case, [np.flip(x).copy() if x.ndim else x for x in trial.inputs])

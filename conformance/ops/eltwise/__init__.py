@@ -13,17 +13,17 @@ from conformance.reference.eltwise import expectation
 if TYPE_CHECKING:
     from conformance.core.judging.failure import Failure
     from conformance.core.op.answer import FaultModel
-    from conformance.core.op.clues import Knowledge
+    from conformance.core.op.clues import OpClues
     from conformance.core.op.dice import Dice, Entry
     from conformance.core.op.fault import Fault
     from conformance.core.op.figures import Comparison, Figure
     from conformance.core.op.move import Move
 
 
-def _clues() -> Knowledge:
-    from conformance.ops.eltwise.clues import KNOWLEDGE
+def _clues() -> OpClues:
+    from conformance.ops.eltwise.clues import CLUES
 
-    return KNOWLEDGE
+    return CLUES
 
 
 def _pictures(comparison: Comparison) -> Iterator[Figure]:

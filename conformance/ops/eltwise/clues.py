@@ -6,22 +6,26 @@ from typing import Any, cast, get_args
 import numpy as np
 
 from conformance.core.judging.trial import Trial
-from conformance.core.op.clues import Clue, Knowledge, Rewrite, behaves, keyed, matches, only
+from conformance.core.op.clues import Clue, OpClues, Rewrite, behaves, keyed, matches, only
 from conformance.core.op.observation import Observation
 from conformance.core.tensors import INTEGERS, Array, numpy_dtype
 from conformance.ops.common import patterns, places, quantization
 from conformance.ops.common.layouts import SIGNEDNESS, layout_clues
 from conformance.ops.common.probes import SEEDED_FILLS, fresh_inputs, longer
-from conformance.ops.eltwise import operand_clues as eltwise_operands
+from conformance.ops.eltwise import operand_clues
 from conformance.ops.eltwise.case import EltwiseCase
 from conformance.reference.accepted import saturated
-from conformance.reference.eltwise.spec import Channels, Operation
+from conformance.reference.eltwise.spec import Channels, EltwiseSpec, NanRule, Operation, Overflow
 
 # Room for every pair of special values, and a remainder after vectors of any width.
 _ROW = 315
 
 
-def _resized(trial: Trial) -> Trial:
+def _spec(trial: Trial) -> EltwiseSpec:
+    return cast(EltwiseSpec, trial.spec)
+
+
+def _moderate_shape(trial: Trial) -> Trial:
     case = cast(EltwiseCase, trial.case)
     made = case.output_shape()
     shapes = []
@@ -40,7 +44,7 @@ def _resized(trial: Trial) -> Trial:
     return Trial(case.changed(inputs=[first, *others], seed=0))
 
 
-def _lengthened(trial: Trial) -> Trial:
+def _longer_axis(trial: Trial) -> Trial:
     case = trial.case
     made = case.output_shape()[-1:]
     shapes = [
@@ -50,9 +54,9 @@ def _lengthened(trial: Trial) -> Trial:
     return Trial(case.changed(inputs=fresh_inputs(case, shapes, SEEDED_FILLS)))
 
 
-def _varied(trial: Trial) -> Trial:
-    other = Trial(_resized(trial).case.changed(range=None))
-    if (coeff := trial.spec["coeff"]) and any(weight % 1 for weight in coeff):
+def _other_numbers(trial: Trial) -> Trial:
+    other = Trial(_moderate_shape(trial).case.changed(range=None))
+    if (coeff := _spec(trial)["coeff"]) and any(weight % 1 for weight in coeff):
         other = keyed(coeff=[0.7 - 0.37 * place for place in range(len(coeff))])(other)
     return quantization.all_different(other) if trial.case.quantized else other
 
@@ -61,20 +65,20 @@ def _special(trial: Trial) -> Trial:
     return Trial(trial.case.changed(shape=[1, 1, 1, _ROW], fill="special", range=None))
 
 
-def _on(trial: Trial, arrays: list[Array], places: list[int] | None = None, **changes: Any) -> Trial:
+def _on_arrays(trial: Trial, arrays: list[Array], places: list[int] | None = None, **changes: Any) -> Trial:
     """The case on other arrays, which stand for the inputs at these places."""
-    tensors = [trial.spec["inputs"][place] for place in places or range(len(arrays))]
+    tensors = [_spec(trial)["inputs"][place] for place in places or range(len(arrays))]
     inputs = [
-        tensor | {"shape": list(x.shape), "dtype": x.dtype.name}
+        {**tensor, "shape": list(x.shape), "dtype": x.dtype.name}
         for tensor, x in zip(tensors, arrays, strict=True)
     ]
     return Trial(trial.case.changed(inputs=inputs, **changes), arrays)
 
 
 def _swapped(trial: Trial) -> Trial:
-    if trial.spec["coeff"] or len(trial.inputs) > 2:
+    if _spec(trial)["coeff"] or len(trial.inputs) > 2:
         return trial
-    return _on(trial, trial.inputs[::-1], [1, 0], output_quant=trial.spec.get("output_quant"))
+    return _on_arrays(trial, trial.inputs[::-1], [1, 0], output_quant=_spec(trial).get("output_quant"))
 
 
 def _held_in(dtype: str) -> Rewrite:
@@ -87,7 +91,9 @@ def _held_in(dtype: str) -> Rewrite:
 
 
 def _in_input_type(trial: Trial) -> Trial:
-    return _on(trial, trial.inputs, dtype=trial.inputs[0].dtype.name, output_dtype=trial.case.result_dtype)
+    return _on_arrays(
+        trial, trial.inputs, dtype=trial.inputs[0].dtype.name, output_dtype=trial.case.result_dtype
+    )
 
 
 def _bitwise(seen: Observation) -> bool:
@@ -100,33 +106,33 @@ def _bitwise(seen: Observation) -> bool:
 
 def _without(key: str) -> Rewrite:
     def rewrite(trial: Trial) -> Trial:
-        tensors = [{k: v for k, v in tensor.items() if k != key} for tensor in trial.spec["inputs"]]
-        same = tensors == trial.spec["inputs"]
+        tensors = [{k: v for k, v in tensor.items() if k != key} for tensor in _spec(trial)["inputs"]]
+        same = tensors == _spec(trial)["inputs"]
         return trial if same else Trial(trial.case.changed(inputs=tensors), trial.inputs)
 
     return rewrite
 
 
 def _expanded(trial: Trial) -> Trial:
-    if trial.spec["channels"] != "same" or len({x.shape for x in trial.inputs}) == 1:
+    if _spec(trial)["channels"] != "same" or len({x.shape for x in trial.inputs}) == 1:
         return trial
-    return _on(trial, [x.copy() for x in np.broadcast_arrays(*trial.inputs)])
+    return _on_arrays(trial, [x.copy() for x in np.broadcast_arrays(*trial.inputs)])
 
 
 def _equal_channels(trial: Trial) -> Trial:
-    if trial.spec["channels"] == "same":
+    if _spec(trial)["channels"] == "same":
         return trial
-    return _on(trial, [np.resize(x, trial.case.output_shape()) for x in trial.inputs], channels="same")
+    return _on_arrays(trial, [np.resize(x, trial.case.output_shape()) for x in trial.inputs], channels="same")
 
 
 def _first_two(trial: Trial) -> Trial:
-    coeff = trial.spec["coeff"]
-    return trial if len(trial.inputs) == 2 else _on(trial, trial.inputs[:2], coeff=coeff and coeff[:2])
+    coeff = _spec(trial)["coeff"]
+    return trial if len(trial.inputs) == 2 else _on_arrays(trial, trial.inputs[:2], coeff=coeff and coeff[:2])
 
 
 _CHOICES: dict[str, tuple[Any, ...]] = {
-    "overflow": ("wrap", "saturate"),
-    "nan": ("propagate", "ignore"),
+    "overflow": get_args(Overflow),
+    "nan": get_args(NanRule),
     "activation": (None, "relu", "relu6"),
     "coeff": (None,),
     "channels": get_args(Channels),
@@ -149,25 +155,26 @@ _NARROWED = [
 
 def _conventions(seen: Observation) -> Iterator[Sequence[Clue]]:
     wide = seen.case.dtype in INTEGERS and np.dtype(seen.case.dtype).itemsize >= 4
-    yield [*_ONE_KEY, *_SLIPS, *SIGNEDNESS, *_NARROWED * wide, *quantization.conventions(seen)]
+    narrowed = _NARROWED if wide else []
+    yield [*_ONE_KEY, *_SLIPS, *SIGNEDNESS, *narrowed, *quantization.conventions(seen)]
     yield layout_clues(seen)
 
 
-KNOWLEDGE = Knowledge(
-    _conventions,
-    (
-        Clue(patterns.NON_FINITE.cause, eltwise_operands.non_finite),
+CLUES = OpClues(
+    conventions=_conventions,
+    patterns=(
+        Clue(patterns.NON_FINITE.cause, operand_clues.non_finite),
         patterns.TRUNCATION,
         patterns.SATURATES_EARLY,
         patterns.DOES_NOT_SATURATE,
         places.VECTOR_TAIL,
-        Clue("rounds the quotient another way", eltwise_operands.other_rounding, "other convention"),
+        Clue("rounds the quotient another way", operand_clues.other_rounding, "other convention"),
         only("only with a constant input", _without("constant")),
         patterns.ONLY_NHWC,
         only("only with broadcasting", _expanded),
         only("only when inputs differ in channels", _equal_channels),
         only("only with an activation", keyed(activation=None)),
-        Clue(patterns.LOWER_PRECISION, eltwise_operands.lower_precision, "imprecise"),
+        Clue(patterns.LOWER_PRECISION, operand_clues.lower_precision, "imprecise"),
         only("only with more than two inputs", _first_two),
         only("only with coefficients", keyed(coeff=None)),
         patterns.INVENTS_NON_FINITE,
@@ -177,12 +184,12 @@ KNOWLEDGE = Knowledge(
         patterns.MISPLACED,
         places.ONE_CHANNEL,
         places.LATER_IMAGES,
-        Clue("only where an intermediate result overflows", eltwise_operands.overflows),
-        Clue("only with a negative operand", eltwise_operands.negative),
+        Clue("only where an intermediate result overflows", operand_clues.overflows),
+        Clue("only with a negative operand", operand_clues.negative),
         quantization.ONLY_QUANTIZED,
     ),
-    _resized,
-    _lengthened,
-    _varied,
-    [_special],
+    moderate_shape=_moderate_shape,
+    longer_axis=_longer_axis,
+    other_numbers=_other_numbers,
+    special_cases=[_special],
 )

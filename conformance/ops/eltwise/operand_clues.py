@@ -15,7 +15,7 @@ _QUOTIENTS = ("div", "floor_div", "round_div", "mean")
 
 
 def _operands(seen: Observation) -> Array:
-    """By input, then output element. Raises `ValueError` where the channels do not line up."""
+    """The inputs, broadcast to the output. Raises `ValueError` where the channels do not line up."""
     return np.array([np.broadcast_to(x, seen.output.shape) for x in seen.trial.inputs], np.float64)
 
 

@@ -23,7 +23,7 @@ def draw(comparison: Comparison) -> Iterator[Figure]:
     }
     errors = {role: _errors(comparison, places) for role, places in groups.items()}
     for number, operand in enumerate(comparison.trial.inputs[:_OPERANDS]):
-        if operand.size == 1 < comparison.actual.size:
+        if operand.size == 1 and comparison.actual.size > 1:
             continue
         # Under a channel mode, an operand may not cover the output.
         with suppress(ValueError):

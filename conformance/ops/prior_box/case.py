@@ -109,4 +109,5 @@ class PriorBoxCase(Case):
         sizes: str = self.order if self.scale_all_sizes else "relative sizes"
         if not self.min_size:
             sizes = "explicit sizes" if self.width else "dense boxes"
-        return sizes, ("normalized" if self.normalized_bbox else "pixels") + ", clipped" * self.clip
+        units = "normalized" if self.normalized_bbox else "pixels"
+        return sizes, f"{units}, clipped" if self.clip else units

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from conformance.core.judging.trial import Trial
-from conformance.core.op.clues import Clue, Knowledge, behaves, keyed, matches, only, rekeyed
+from conformance.core.op.clues import Clue, OpClues, behaves, keyed, matches, only, rekeyed
 from conformance.core.op.observation import Observation
 from conformance.core.tensors import Array
 from conformance.ops.common import patterns, places
@@ -15,16 +15,16 @@ from conformance.ops.common.probes import longer
 from conformance.ops.prior_box.case import PriorBoxCase
 
 
-def _resized(trial: Trial) -> Trial:
-    """Neither is square, and no step is whole."""
+def _moderate_shape(trial: Trial) -> Trial:
+    """Neither the feature map nor the image is square, and no step is whole."""
     height, width = cast(PriorBoxCase, trial.case).image
     return keyed(feature=[5, 7], image=[height // 35 * 35 + 37, width // 35 * 35 + 73])(trial)
 
 
-def _varied(trial: Trial) -> Trial:
+def _other_numbers(trial: Trial) -> Trial:
     case = cast(PriorBoxCase, trial.case)
     ratios = case.aspect_ratio and [3, 1.5, 5]
-    return keyed(aspect_ratio=ratios, max_size=[2.5 * size for size in case.max_size])(_resized(trial))
+    return keyed(aspect_ratio=ratios, max_size=[2.5 * size for size in case.max_size])(_moderate_shape(trial))
 
 
 def _steps(case: PriorBoxCase) -> list[float]:
@@ -143,9 +143,9 @@ def _lower_precision(seen: Observation) -> bool:
     return seen.judgement.max_error <= seen.magnitude * (2**-8 if seen.raw.itemsize == 2 else 2**-13)
 
 
-KNOWLEDGE = Knowledge(
-    _conventions,
-    (
+CLUES = OpClues(
+    conventions=_conventions,
+    patterns=(
         patterns.INVENTS_NON_FINITE,
         patterns.CONSTANT,
         Clue("wrong variances only", lambda seen: not seen.outside[0, 0].any()),
@@ -159,8 +159,8 @@ KNOWLEDGE = Knowledge(
         places.VECTOR_TAIL,
         only("only with clip: true", keyed(clip=False)),
     ),
-    _resized,
-    rekeyed(lambda case: {"feature": [case.feature[0], longer(case.feature[1])]}),
-    _varied,
+    moderate_shape=_moderate_shape,
+    longer_axis=rekeyed(lambda case: {"feature": [case.feature[0], longer(case.feature[1])]}),
+    other_numbers=_other_numbers,
     wrong_shape="wrong length: another number of boxes",
 )

@@ -1,21 +1,26 @@
 """The expected and the actual boxes, overlaid on the image."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
 from conformance.core.op.figures import Comparison, Figure, boxes, floats, plot, spread, window
+from conformance.reference.prior_box.spec import PriorBoxSpec
 
 _MOST_BOXES = 12
 _VARIANCES = 16
+# The two rows of the output.
+_CORNER_ROW, _VARIANCE_ROW = 0, 1
 
 
 def draw(comparison: Comparison) -> Iterator[Figure]:
-    actual, expected, spec = comparison.actual, comparison.expected, comparison.trial.spec
+    actual, expected = comparison.actual, comparison.expected
+    spec = cast(PriorBoxSpec, comparison.trial.spec)
     if actual.shape[:-1] != expected.shape[:-1] or actual.shape[-1] % 4:
         return
-    _, part, position = comparison.worst
-    if part == 1:
+    _, row, position = comparison.worst
+    if row == _VARIANCE_ROW:
         view = window(expected.shape[-1], position, _VARIANCES)
         places = np.arange(view.start, view.stop)
         wanted, got = floats(expected[0, 1, view]), floats(actual[0, 1, view])
@@ -26,7 +31,9 @@ def draw(comparison: Comparison) -> Iterator[Figure]:
     chosen, title = spread(np.arange(max(len(wanted), len(got))), _MOST_BOXES), "Boxes"
     if comparison.outside is not None and comparison.outside[0, 0].any():
         out = np.flatnonzero(comparison.outside[0, 0].reshape(-1, 4).any(axis=1))
-        chosen = np.union1d(spread(out, _MOST_BOXES - 1), np.array([position // 4] * (part == 0), int))
+        chosen = spread(out, _MOST_BOXES - 1)
+        if row == _CORNER_ROW:
+            chosen = np.union1d(chosen, [position // 4])
         title = f"{len(chosen)} of the {len(out):,} boxes that are out of range"
     wanted, got = (floats(corners[chosen[chosen < len(corners)]]) * to_pixels for corners in (wanted, got))
     yield boxes(title, (width, height), [("expected", wanted), ("actual", got)])

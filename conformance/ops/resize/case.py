@@ -236,4 +236,5 @@ class ResizeCase(Case):
 
     def features(self) -> tuple[str, str]:
         detail = self.rounding if self.mode == "nearest" else self.border
-        return self.mode + " antialiased" * self.antialias, f"{self.coordinates}, {detail}"
+        mode = f"{self.mode} antialiased" if self.antialias else self.mode
+        return mode, f"{self.coordinates}, {detail}"

@@ -9,13 +9,13 @@ from typing import Any, cast
 import numpy as np
 
 from conformance.core.judging.trial import Trial
-from conformance.core.op.clues import Clue, Knowledge, Rewrite, behaves, keyed, matches, only, rekeyed
+from conformance.core.op.clues import Clue, OpClues, Rewrite, behaves, keyed, matches, only, rekeyed
 from conformance.core.op.observation import Observation
 from conformance.core.tensors import FLOATS
 from conformance.ops.common import patterns, places, quantization
 from conformance.ops.common.layouts import SIGNEDNESS, layout_clues
 from conformance.ops.common.probes import SEEDED_FILLS, fresh_inputs, longer
-from conformance.ops.resize import sampling_clues as resize_sampling
+from conformance.ops.resize import sampling_clues
 from conformance.ops.resize.case import ResizeCase
 from conformance.ops.resize.conventions import COMMON_CONVENTIONS, FURTHER_CHOICES, SAMPLING_CHOICES
 
@@ -25,7 +25,7 @@ _LENGTHS = ((29, 47, 107), (13, 31, 59), (3, 5, 7))
 _LONE_INTEGER_LENGTHS = (887, 1423, 3251)
 
 
-def _resized(trial: Trial) -> Trial:
+def _moderate_shape(trial: Trial) -> Trial:
     case = cast(ResizeCase, trial.case)
     given, made = case.inputs[0].shape, case.output_shape()
     shape = [length if length <= 4 else 3 for length in given]
@@ -43,12 +43,12 @@ def _resized(trial: Trial) -> Trial:
     return Trial(case.changed(inputs=fresh_inputs(case, [shape], ()), size=size or None, seed=0))
 
 
-def _lengthened(trial: Trial) -> Trial:
-    """The last two resized axes; the ratios stay about the same."""
+def _longer_axis(trial: Trial) -> Trial:
+    """Lengthens the last two resized axes, at about the same ratios."""
     case = cast(ResizeCase, trial.case)
     shape, made = list(case.inputs[0].shape), list(case.output_shape())
     for axis in sorted(case.axes)[-2:]:
-        if made[axis] > 1 < shape[axis]:
+        if made[axis] > 1 and shape[axis] > 1:
             shape[axis], made[axis] = round(shape[axis] * longer(made[axis]) / made[axis]), longer(made[axis])
     size = case.size and [made[axis] for axis in case.axes]
     return Trial(case.changed(inputs=fresh_inputs(case, [shape], SEEDED_FILLS), size=size))
@@ -100,7 +100,7 @@ def _one_key_changed(choices: dict[str, list[Any]]) -> list[Clue]:
 
 _SAMPLING = _one_key_changed(SAMPLING_CHOICES)
 _OTHER_KEYS = _one_key_changed(FURTHER_CHOICES)
-_RESAMPLES = Clue("resamples", resize_sampling.keeps_slopes)
+_RESAMPLES = Clue("resamples", sampling_clues.keeps_slopes)
 _SLIPS = [
     behaves("copies an axis whose length stays", rekeyed(_without_unchanged_axes)),
     behaves("pairs sizes with the wrong axes", rekeyed(_reversed_sizes)),
@@ -154,15 +154,15 @@ def _whole_numbers(seen: Observation) -> bool | None:
 
 
 def _lower_precision(seen: Observation) -> bool | None:
-    if not patterns.is_small(seen) or resize_sampling.other_weights(seen):
+    if not patterns.is_small(seen) or sampling_clues.other_weights(seen):
         return False
     # Averaged noise is almost flat, so that any error in it looks small.
     return not seen.integral or bool(seen.judgement.max_error <= np.ptp(seen.exact) / 8) or None
 
 
-KNOWLEDGE = Knowledge(
-    _conventions,
-    (
+CLUES = OpClues(
+    conventions=_conventions,
+    patterns=(
         patterns.INVENTS_NON_FINITE,
         patterns.NON_FINITE,
         only("only with NaN or infinity in the input", _finite),
@@ -179,19 +179,19 @@ KNOWLEDGE = Knowledge(
         Clue("puts the edge of the roi elsewhere", _roi_edge),
         Clue("clamps overshoot to the input's range", _no_overshoot),
         Clue("rounds to whole numbers before a float output", _whole_numbers, "imprecise"),
-        Clue("picks a neighbouring element", resize_sampling.picks_neighbour),
-        Clue("border only", resize_sampling.at_border),
+        Clue("picks a neighbouring element", sampling_clues.picks_neighbour),
+        Clue("border only", sampling_clues.at_border),
         patterns.MISPLACED,
         Clue(patterns.LOWER_PRECISION, _lower_precision, "imprecise"),
-        Clue("samples at other coordinates", resize_sampling.at_other_coordinates),
+        Clue("samples at other coordinates", sampling_clues.at_other_coordinates),
         only("only with antialias: true", keyed(antialias=False)),
-        Clue("other filter weights", resize_sampling.other_weights),
+        Clue("other filter weights", sampling_clues.other_weights),
         patterns.ONLY_NHWC,
         quantization.ONLY_QUANTIZED,
     ),
-    _resized,
-    _lengthened,
-    lambda trial: quantization.all_different(_resized(trial)),
+    moderate_shape=_moderate_shape,
+    longer_axis=_longer_axis,
+    other_numbers=lambda trial: quantization.all_different(_moderate_shape(trial)),
     # Nearest meets an exact tie in one of these under every coordinate rule; the last has a length of 1.
-    [_at_lengths(n, m) for n, m in ((8, 4), (4, 8), (5, 9), (4, 4), (5, 1))],
+    special_cases=[_at_lengths(n, m) for n, m in ((8, 4), (4, 8), (5, 9), (4, 4), (5, 1))],
 )

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
 from conformance.core.op.figures import Comparison, Figure, Role, finite_range, floats, grid, plot, window
 from conformance.core.tensors import Array
+from conformance.reference.resize.spec import ResizeSpec
 
 _SIDE = 32
 _OVERVIEW_SIDE = 48
@@ -16,7 +18,7 @@ _LINE_LENGTH = 64
 def draw(comparison: Comparison) -> Iterator[Figure]:
     if comparison.actual.ndim != comparison.expected.ndim:
         return
-    axes = sorted(comparison.trial.spec["axes"])[-2:]
+    axes = sorted(cast(ResizeSpec, comparison.trial.spec)["axes"])[-2:]
 
     def plane(array: Array) -> Array:
         index = tuple(

@@ -37,7 +37,8 @@ def keeps_slopes(seen: Observation) -> bool:
     if answer is None or not answer.judgement.out:
         return True
     errors = np.abs(answer.output - answer.exact)[answer.judged]
-    return bool(np.median(errors) <= np.ptp(answer.exact[answer.judged]) / 10 + answer.integral)
+    rounding = 1 if answer.integral else 0
+    return bool(np.median(errors) <= np.ptp(answer.exact[answer.judged]) / 10 + rounding)
 
 
 def _as_floats(case: ResizeCase, source: Array, **changes: Any) -> Trial:
@@ -63,7 +64,7 @@ def _ramps(seen: Observation) -> dict[int, Observation] | None:
 
 
 def _coordinates(ramp: Observation, axis: int) -> Array | None:
-    """None unless they are the same in every row, as they are in a separable resize."""
+    """The coordinate of each output, or None if rows disagree, which in a separable resize they do not."""
     rows = np.moveaxis(ramp.output, axis, 0).reshape(ramp.output.shape[axis], -1)
     found = rows.max(1)
     alike = (found[:, None] - rows <= 1e-5 * (1 + found[:, None])) | (rows == -1)
@@ -109,7 +110,7 @@ def _is_one_filter(seen: Observation) -> bool:
 
 
 def other_weights(seen: Observation) -> bool | None:
-    """And it is wrong away from the border and linear in its input, so that no clamping is to blame."""
+    """One filter is wrong, away from the border too, and is linear in its input, so it does not clamp."""
     case = cast(ResizeCase, seen.case)
     if not _is_one_filter(seen):
         return False

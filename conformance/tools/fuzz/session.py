@@ -1,4 +1,4 @@
-"""`conformance fuzz`."""
+"""Runs the command `conformance fuzz`."""
 
 import time
 from collections import Counter
@@ -26,14 +26,14 @@ _SHRINKING_SECONDS = 5
 _COUNTED = ("pass", "inconclusive", "unsupported", "known", "similar", "new")
 
 
-class Hunt:
-    """One backend's share of a session."""
+class Fuzzer:
+    """Runs random cases on one backend, and counts and saves what they show."""
 
     def __init__(self, backend: Backend, out: Path, similar: bool) -> None:
         self.backend, self.out, known = backend, out, backend.known()
         self.shrinker = Shrinker(backend, known)
         self.similar_failures = None if similar else SimilarFailures(backend, known)
-        self.alike: Counter[str] = Counter()
+        self.similar_counts: Counter[str] = Counter()
         self.counts: Counter[str] = Counter()
         self.findings: set[tuple[str, ...]] = set()
 
@@ -46,7 +46,7 @@ class Hunt:
                 self.counts["known"] += 1
             elif self.similar_failures and (entry := self.similar_failures.known_entry_like(failure)):
                 self.counts["similar"] += 1
-                self.alike[entry] += 1
+                self.similar_counts[entry] += 1
             else:
                 self.counts["new"] += 1
                 yield from self._finding(failure)
@@ -54,7 +54,8 @@ class Hunt:
     def _finding(self, failure: Failure) -> Iterator[str]:
         case, kind = failure.trial.case, self.shrinker.kind(failure)
         # Failures with no explanation need not be one fault.
-        key = case.op, kind, case.features()[0] * kind.startswith(UNEXPLAINED)
+        mode = case.features()[0] if kind.startswith(UNEXPLAINED) else ""
+        key = case.op, kind, mode
         if key not in self.findings:
             self.findings.add(key)
             smallest = self.shrinker.shrink(failure, _SHRINKING_SECONDS)
@@ -63,7 +64,7 @@ class Hunt:
     def summary(self) -> str:
         counts = ", ".join(f"{self.counts[word]:,} {word}" for word in _COUNTED)
         lines = [f"{self.backend.name}: {counts}; findings saved: {len(self.findings)}"]
-        lines += [f"  {count:,} similar to {entry}" for entry, count in self.alike.most_common()]
+        lines += [f"  {count:,} similar to {entry}" for entry, count in self.similar_counts.most_common()]
         return printable("\n".join(lines))
 
 
@@ -72,21 +73,23 @@ def fuzz(settings: Settings, seed: int, seconds: float, count: int | None, out: 
     with closing(Fleet(settings)) as fleet:
         fleet.launch()
         fleet.start(fleet.names(), [])
-        hunts = [Hunt(backend, out, similar) for backend in fleet.backends]
+        fuzzers = [Fuzzer(backend, out, similar) for backend in fleet.backends]
         deadline, tried = time.monotonic() + seconds, 0
         for case in islice(random_cases(seed, settings.ops), count):
             if time.monotonic() > deadline:
                 break
             trial, tried = Trial(case), tried + 1
-            for hunt in hunts:
-                for text in hunt.try_case(trial):
+            for fuzzer in fuzzers:
+                for text in fuzzer.try_case(trial):
                     print(text, end="\n\n", flush=True)
-    print(*(hunt.summary() for hunt in hunts), f"{tried:,} cases of seed {seed}.", sep="\n")
+    print(*(fuzzer.summary() for fuzzer in fuzzers), f"{tried:,} cases of seed {seed}.", sep="\n")
     if not settings.ops and (lacking := [op.name for op in OPS.values() if not op.random_entry]):
         print(f"Not fuzzed, for want of random cases: {', '.join(lacking)}.")
-    if any(hunt.findings for hunt in hunts):
+    if any(fuzzer.findings for fuzzer in fuzzers):
         return 1
-    idle = [hunt.backend.name for hunt in hunts if hunt.counts.keys() <= {"inconclusive", "unsupported"}]
-    if len(idle) == len(hunts) or (idle and settings.backends):
+    idle = [
+        fuzzer.backend.name for fuzzer in fuzzers if fuzzer.counts.keys() <= {"inconclusive", "unsupported"}
+    ]
+    if len(idle) == len(fuzzers) or (idle and settings.backends):
         raise UserError(f"nothing was judged on {', '.join(idle)}: every case was declined or inconclusive")
     return 0

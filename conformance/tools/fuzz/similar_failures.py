@@ -17,34 +17,35 @@ _CASES_PER_ENTRY = 4
 class SimilarFailures:
     def __init__(self, backend: Backend, known: Known) -> None:
         self.backend, self.known = backend, known
-        self._plain = Shrinker(backend)
+        self._shrinker = Shrinker(backend)
 
     def known_entry_like(self, failure: Failure) -> str | None:
         """The id of an entry with the same message, or of a pinned one whose cases get the same diagnosis."""
         if failure.judgement is not None:
-            return self._marks.get(self._mark(failure)) if self._marks else None
+            return self._entry_ids.get(self._signature(failure)) if self._entry_ids else None
         # A signal's name says too little: another fault may end the same way.
         entries = self.known.entries if failure.verdict == "error" else ()
         return next((e.id for e in entries if any(symptom.shows_in(failure) for symptom in e.symptom)), None)
 
-    def _mark(self, failure: Failure) -> tuple[str, ...]:
+    def _signature(self, failure: Failure) -> tuple[str, ...]:
         case = failure.trial.case
-        return failure.route, case.op, case.features()[0], self._plain.kind(failure)
+        return failure.route, case.op, case.features()[0], self._shrinker.kind(failure)
 
     @cached_property
-    def _marks(self) -> dict[tuple[str, ...], str]:
+    def _entry_ids(self) -> dict[tuple[str, ...], str]:
+        """The entries' ids, by the signature of the failures in the first few cases that each lists."""
         entries = [entry for entry in self.known.entries if _predicts_nothing(entry)]
         ids = {case_id for entry in entries for case_id in sorted(entry.listed)[:_CASES_PER_ENTRY]}
         cases = Loader("full", lambda case_id, _: case_id in ids).load_all(case_files()) if ids else []
-        marks = {}
+        entry_ids = {}
         for case in cases:
             for attempt in attempts(self.backend, Trial(next(case.steps()))):
                 failure = attempt.failure
                 entry = self.known.explaining(failure) if failure and failure.judgement else None
                 if failure and entry and _predicts_nothing(entry):
-                    marks[self._mark(failure)] = entry.id
+                    entry_ids[self._signature(failure)] = entry.id
         # Two outputs that nothing explains need not share a fault.
-        return {mark: entry_id for mark, entry_id in marks.items() if not mark[-1].startswith(UNEXPLAINED)}
+        return {key: entry_id for key, entry_id in entry_ids.items() if not key[-1].startswith(UNEXPLAINED)}
 
 
 def _predicts_nothing(entry: Divergence) -> bool:

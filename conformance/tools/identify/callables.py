@@ -13,7 +13,7 @@ from conformance.run.backend import Backend, Unavailable, open_backend
 from conformance.run.targets import Target
 from conformance.tools.identify.caller import DTYPES, FORMS, Caller
 from conformance.tools.identify.pair import Pair, holds
-from conformance.tools.identify.search import Match, search
+from conformance.tools.identify.search import Identification, search
 from conformance.tools.identify.wording import described
 
 Lengths = tuple[int, int]
@@ -93,8 +93,8 @@ def _probes(first: Pair | str) -> Iterator[tuple[str, Lengths, Lengths]]:
     )
 
 
-def _matches(backend: Backend) -> tuple[list[Match], list[str]]:
-    matches: list[Match] = []
+def _matches(backend: Backend) -> tuple[list[Identification], list[str]]:
+    matches: list[Identification] = []
     remarks = []
     first = _pair(backend, "", *_MAIN["enlarging"])
     # A function that works in integers would round its input first, which is no part of its resize.

@@ -14,7 +14,7 @@ import numpy as np
 from conformance.core.tensors import Array
 from conformance.ops.resize.conventions import Keys
 from conformance.reference.accepted import Accepted, Precision
-from conformance.reference.formats import FORMATS
+from conformance.reference.formats import FORMATS, HALF_TYPES
 from conformance.tools.identify.pair import Pair, holds
 from conformance.tools.identify.weights import (
     Weights,
@@ -25,7 +25,6 @@ from conformance.tools.identify.weights import (
     resampled,
 )
 
-HALF_TYPES = ("float16", "bfloat16")
 _SAMPLES = 4_000
 # With fewer outputs than this, statistics say nothing.
 _FEWEST = 64
@@ -43,7 +42,7 @@ _STANDARD_ERRORS = 4
 
 
 def is_rounding(pair: Pair, keys: Keys, precision: Precision, accepted: Accepted) -> bool:
-    """For an output that lies within `accepted`, the convention's ranges at that precision."""
+    """The output must lie within `accepted`, which are the convention's ranges at that precision."""
     lowered = precision.weight_bits or precision.intermediate
     if not lowered and pair.output.dtype.name == "float32":
         return True
@@ -51,7 +50,7 @@ def is_rounding(pair: Pair, keys: Keys, precision: Precision, accepted: Accepted
         errors = _Errors(pair, keys, precision, accepted)
         if not errors.values.any():
             return True
-        if np.count_nonzero(errors.telling) < _FEWEST:
+        if np.count_nonzero(errors.informative) < _FEWEST:
             return not lowered
         if errors.are_too_large() or errors.are_systematic():
             return False
@@ -71,25 +70,25 @@ class _Errors:
 
         output, exact = pair.output.astype(np.float64), accepted.exact.astype(np.float64)
         # The far side of a tie, a saturated output and a non-finite one say nothing of rounding.
-        telling = accepted.ranges[0].holds(output) & np.isfinite(output - exact)
+        informative = accepted.ranges[0].holds(output) & np.isfinite(output - exact)
         if self.integral:
             limits = np.iinfo(pair.output.dtype)
-            telling &= (limits.min <= exact) & (exact <= limits.max)
-        self.telling = self._sample(telling)
-        self.exact = np.where(self.telling, self._sample(exact), 0)
-        self.values = np.where(self.telling, self._sample(output - exact), 0)
+            informative &= (limits.min <= exact) & (exact <= limits.max)
+        self.informative = self._sample(informative)
+        self.exact = np.where(self.informative, self._sample(exact), 0)
+        self.values = np.where(self.informative, self._sample(output - exact), 0)
 
     def are_too_large(self) -> bool:
-        """Whether they exceed what independent roundings of the values and the weights add up to."""
+        """Whether the errors exceed what independent roundings of the values and the weights add up to."""
         if not self.half and not self.precision.weight_bits:
             return False
         ratios = np.where(self.unexplained != 0, self.unexplained**2 / self._variance(), 0)
-        if ratios[self.telling].mean() > _OVERALL:
+        if ratios[self.informative].mean() > _OVERALL:
             return True
         for axis in self.pair.axes:
             others = tuple(other for other in range(ratios.ndim) if other != axis)
             # One more than there are, so that a line of a single output is given twice the room.
-            if (ratios.sum(axis=others) / (self.telling.sum(axis=others) + 1) > _IN_ONE_LINE).any():
+            if (ratios.sum(axis=others) / (self.informative.sum(axis=others) + 1) > _IN_ONE_LINE).any():
                 return True
         return False
 
@@ -103,7 +102,7 @@ class _Errors:
         if self._explained(errors, level) > limit:
             return True
         weight_error = max(_TABLE_ERROR, self.half.roundoff if self.half else 0)
-        contrast = _energy(self.exact[self.telling] - self.exact[self.telling].mean())
+        contrast = _energy(self.exact[self.informative] - self.exact[self.informative].mean())
         by_kernel = self._explained(errors, [*level, *self._other_kernels()])
         return by_kernel > max(limit, weight_error**2 * contrast)
 
@@ -119,7 +118,7 @@ class _Errors:
             if _energy(self.centred - by_input) < (1 - _SMALL) * total:
                 return True
         by_weights, chance = self._explained_by_weights()
-        by_values = self._value_variance()[self.telling].sum()
+        by_values = self._value_variance()[self.informative].sum()
         return by_weights > chance and bool(total - by_weights <= by_values + _SMALL * total + chance)
 
     @cached_property
@@ -138,20 +137,20 @@ class _Errors:
 
     @cached_property
     def unexplained(self) -> Array:
-        """Less the effect of rounded weights, if some way to round them leaves only the values' rounding."""
+        """The errors less the effect of rounded weights, if that leaves only the values' rounding."""
         if not self.half and not self.precision.weight_bits:
             return self.centred
         exact = self._resampled(self.weights, self.source)
         left = self.centred
         # Truncated weights act much like a gain, so a rounding must explain more than a plain gain does.
         by_level = self._explained(self.values, [np.ones_like(exact), exact])
-        to_beat = (_energy(self.values) - by_level) / np.count_nonzero(self.telling)
+        to_beat = (_energy(self.values) - by_level) / np.count_nonzero(self.informative)
         for rounding in self._weight_roundings():
             rounded = {axis: old._replace(values=rounding(old.values)) for axis, old in self.weights.items()}
             errors = self.values + exact - self._resampled(rounded, self.source)
-            if errors[self.telling].var() <= to_beat:
+            if errors[self.informative].var() <= to_beat:
                 left = min(left, self._without_bias(errors), key=_energy)
-        explains = _energy(left) <= self._value_variance()[self.telling].sum() + _SMALL * _energy(
+        explains = _energy(left) <= self._value_variance()[self.informative].sum() + _SMALL * _energy(
             self.centred
         )
         return left if explains else self.centred
@@ -166,24 +165,24 @@ class _Errors:
                 yield partial(fixed_point, bits, rounding)
 
     def _without_bias(self, errors: Array) -> Array:
-        """Less the mean error that the way of rounding brings."""
+        """The errors less the mean error that the way of rounding brings."""
         if self.integral:
             rounding = self.precision.output_rounding
             if rounding != "nearest":
                 errors = errors + 0.5 * (1 if rounding == "floor" else np.sign(self.exact))
             # Halves that go up add up to half a step. A first pass that truncates too takes half a step
             # more, and then shows in the variance.
-            twice = rounding != "nearest" and errors[self.telling].var() > 1.25 / 12
+            twice = rounding != "nearest" and errors[self.informative].var() > 1.25 / 12
             lowest = -0.5 if twice else -0.25
-            errors = errors - np.clip(errors[self.telling].mean(), lowest, 0.5)
+            errors = errors - np.clip(errors[self.informative].mean(), lowest, 0.5)
         elif self.half:
             gain = np.vdot(errors, self.exact) / _energy(self.exact)
             if abs(gain) <= _TRUNCATION_GAIN * self.half.roundoff:
                 errors = errors - gain * self.exact
-        return np.where(self.telling, errors, 0)
+        return np.where(self.informative, errors, 0)
 
     def _value_variance(self) -> Array:
-        variance = np.full(self.exact.shape, _ROUNDINGS * self.integral / 12)
+        variance = np.full(self.exact.shape, _ROUNDINGS / 12 if self.integral else 0.0)
         if self.half:
             sizes = {axis: old._replace(values=np.abs(old.values)) for axis, old in self.weights.items()}
             # A running sum has its full size for about half of its terms.
@@ -211,21 +210,23 @@ class _Errors:
             yield np.sum([resampled(source, {axis: weights}) for axis, source, weights in parts], axis=0)
 
     def _explained(self, errors: Array, terms: list[Array]) -> float:
-        return _fitted(errors[self.telling], np.stack([term[self.telling] for term in terms], axis=1))[0]
+        return _fitted(
+            errors[self.informative], np.stack([term[self.informative] for term in terms], axis=1)
+        )[0]
 
     def _explained_by_weights(self) -> tuple[float, float]:
         """The energy that other weights for each row and column explain, and what chance may add to that."""
         explained, variance = 0.0, 0.0
         for axis, (indices, values) in self.weights.items():
             inputs = np.moveaxis(self._along_others(axis), axis, -1).reshape(-1, self.source.shape[axis])
-            errors, telling = (
+            errors, informative = (
                 np.moveaxis(array, axis, 0).reshape(len(indices), -1)
-                for array in (self.centred, self.telling)
+                for array in (self.centred, self.informative)
             )
             for output, taps in enumerate(values != 0):
-                columns = inputs[:, indices[output, taps]][telling[output]]
+                columns = inputs[:, indices[output, taps]][informative[output]]
                 if len(columns) > 1.25 * taps.sum():
-                    energy, spread = _fitted(errors[output, telling[output]], columns)
+                    energy, spread = _fitted(errors[output, informative[output]], columns)
                     explained, variance = explained + energy, variance + spread
         return explained, _STANDARD_ERRORS * variance**0.5
 
@@ -235,7 +236,7 @@ class _Errors:
         return array
 
     def _resampled(self, weights: dict[int, Weights], source: Array) -> Array:
-        return np.where(self.telling, resampled(source, weights), 0)
+        return np.where(self.informative, resampled(source, weights), 0)
 
     def _along_others(self, axis: int) -> Array:
         """The input, resized on every axis but this one."""

@@ -28,10 +28,8 @@ def identify_pair(paths: Sequence[Path], axes: Sequence[int], scale: Sequence[fl
         raise UserError(f"a resized plane can have at most {MAX_PLANE:,} elements")
     match = search(Pair("", source[plane], output[plane], axes, scale))
     if match is None:
-        raise UserError(
-            f"no resize turns shape {list(source.shape)} into {list(output.shape)}"
-            + " at that scale" * bool(scale)
-        )
+        condition = " at that scale" if scale else ""
+        raise UserError(f"no resize turns shape {list(source.shape)} into {list(output.shape)}{condition}")
     heading = f"Shape {list(source.shape)} to {list(output.shape)}, resized on axes {axes}."
     one_plane = source[plane].size == source.size
     if match.conventions and not one_plane and not match.explains(Pair("", source, output, axes, scale)):
@@ -62,13 +60,19 @@ def _read(path: Path) -> Array:
 
 def _resized_axes(source: Array, output: Array, given: Sequence[int], pictures: bool) -> list[int]:
     if source.ndim != output.ndim:
-        how = "; a picture is read as [1, channels, height, width]" * pictures
+        how = "; a picture is read as [1, channels, height, width]" if pictures else ""
         raise UserError(f"the input has shape {list(source.shape)} and the output {list(output.shape)}{how}")
     changed = [axis for axis in range(source.ndim) if source.shape[axis] != output.shape[axis]]
     if any(not -source.ndim <= axis < source.ndim for axis in given):
         raise UserError(f"--axis: the arrays have {source.ndim} axes")
-    usual = [2, 3] if pictures else [0, 1] if source.ndim == 2 else changed
-    axes = sorted({axis % source.ndim for axis in given}) or usual
+    if given:
+        axes = sorted({axis % source.ndim for axis in given})
+    elif pictures:
+        axes = [2, 3]
+    elif source.ndim == 2:
+        axes = [0, 1]
+    else:
+        axes = changed
     if not axes:
         raise UserError("both have the same shape, so name the resized axes with --axis")
     if others := sorted(set(changed) - set(axes)):

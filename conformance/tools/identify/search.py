@@ -9,11 +9,12 @@ import numpy as np
 from conformance.core.tensors import Array
 from conformance.ops.resize.conventions import CONVENTIONS, LENGTH_RULES, Keys
 from conformance.reference.accepted import FULL_PRECISION, Accepted, Precision
-from conformance.tools.identify.evidence import HALF_TYPES, is_rounding
+from conformance.reference.formats import HALF_TYPES
+from conformance.tools.identify.evidence import is_rounding
 from conformance.tools.identify.pair import Pair, holds
 
 _WEIGHT_BITS = (15, 11, 10, 8, 7, 6)
-# From the narrowest.
+# Those with the narrowest ranges come first.
 PRECISIONS = (
     FULL_PRECISION,
     Precision(output_rounding="toward_zero"),
@@ -42,7 +43,7 @@ class Miss(NamedTuple):
 
 
 @dataclass
-class Match:
+class Identification:
     """Conventions that the data cannot tell apart, the commonest first. There are none if nothing fits."""
 
     conventions: list[Keys]
@@ -50,14 +51,14 @@ class Match:
     labels: list[str] = field(default_factory=list)
     closest: Miss | None = None
     """Set where nothing fits, but something is close."""
-    telling: bool = False
+    conclusive: bool = False
     """Some pair that they fit would have shown another kernel, or no resize at all."""
     as_integers: bool = False
     """The output is of floats, but fits only as the integers that they all are."""
 
     @property
     def found(self) -> bool:
-        return bool(self.conventions) and self.telling
+        return bool(self.conventions) and self.conclusive
 
     def explains(self, pair: Pair) -> bool:
         """Keeps what fits this pair too, at a lower precision if it must. Changes nothing if none fits."""
@@ -66,8 +67,8 @@ class Match:
             if fitting := list(_fitting(pair, self.conventions, precision)):
                 self.conventions, self.precision = [keys for keys, _ in fitting], precision
                 self.labels.append(pair.label)
-                if not self.telling and any(proves for _, proves in fitting):
-                    self.telling = _one_kernel(pair, self.conventions)
+                if not self.conclusive and any(proves for _, proves in fitting):
+                    self.conclusive = _one_kernel(pair, self.conventions)
                 return True
         return False
 
@@ -86,8 +87,8 @@ class Match:
         return (pair.as_integers() or pair) if self.as_integers else pair
 
 
-def search(pair: Pair) -> Match | None:
-    """None if no convention gives the output's shape."""
+def search(pair: Pair) -> Identification | None:
+    """The conventions that fit the pair, or None if no convention gives the output's shape."""
     within_ranges, misses = [], []
     for keys in _candidates(pair):
         if (trial := pair.trial(keys)) is None or pair.output.shape not in trial.expectation().shapes:
@@ -108,10 +109,10 @@ def search(pair: Pair) -> Match | None:
     whole = pair.as_integers() if nearest.close and not fitting else None
     if whole and (rounded := search(whole)) and rounded.conventions:
         return replace(rounded, as_integers=True)
-    match = Match(fitting or near)
+    match = Identification(fitting or near)
     if match.explains(pair):
         return match
-    return Match([], labels=[pair.label], closest=nearest if nearest.close else None)
+    return Identification([], labels=[pair.label], closest=nearest if nearest.close else None)
 
 
 def _candidates(pair: Pair) -> Iterator[Keys]:

@@ -1,4 +1,4 @@
-"""A match as text."""
+"""Puts an identification into words."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -6,12 +6,12 @@ from dataclasses import asdict
 from conformance.core.op.clues import worded
 from conformance.ops.resize.conventions import Keys
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.tools.identify.search import Match
+from conformance.tools.identify.search import Identification
 
 _LISTED = 12
 
 
-def described(match: Match, when: str = "") -> Iterator[str]:
+def described(match: Identification, when: str = "") -> Iterator[str]:
     if match.found:
         yield from _followed(match, when)
     elif match.conventions:
@@ -29,7 +29,7 @@ def _listed(keys: Keys) -> Iterator[str]:
     return (f"  {worded({key: value})}" for key, value in keys.items())
 
 
-def _followed(match: Match, when: str) -> Iterator[str]:
+def _followed(match: Identification, when: str) -> Iterator[str]:
     first, *others = match.conventions
     yield f"Follows{when}:"
     yield from _listed(first)
