@@ -9,7 +9,7 @@ divergences:
 
   - id: pow-of-negative-base
     cause: >-
-      The vector loop computes exp(b * log(a)), so a negative base gives 2.4e38. The scalar tail is right:
+      The vector loop computes exp(b * log(a)), so a base of 0 or less gives 2.4e38. The scalar tail is right:
       seventeen times pow(-3, 2) gives 9 only once.
     versions: *version
     cases: [negative-base-squared, negative-base/cube/float32]

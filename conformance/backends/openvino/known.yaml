@@ -8,6 +8,13 @@ divergences:
     where: {dtype: float64}
     symptom: {precision: {intermediate: float32}}
 
+  - id: float64-remainder-is-rounded
+    cause: Both float64-is-float32 and remainder-is-rounded.
+    versions: *version
+    cases: [float-arithmetic/mod/float64/nchw]
+    where: {operation: [mod, fmod], dtype: float64, id: {not: ["*special-*", wide-exponents/*]}}
+    symptom: {computed_in: float32, model: remainder_through_quotient}
+
   - id: float64-is-clamped
     cause: >-
       Converting float64 to float32, the plugin clamps to the finite range, infinities too: inf - inf
