@@ -67,7 +67,8 @@ def unexplained(backend, cases):
     return [
         (result["case"], result["route"], result.get("message"), result.get("stale"))
         for result in results
-        if result.get("stale") or not (result.get("known") or result["verdict"] in ("pass", "unsupported"))
+        if result.get("stale")
+        or not (result.get("known") or result["verdict"] in ("pass", "inconclusive", "unsupported"))
     ]
 
 

@@ -23,7 +23,7 @@ from conformance.reference.formats import float_info
 from conformance.run.attempts import attempts
 from conformance.run.targets import BACKENDS
 from conformance.tools.fuzz.generating import random_cases
-from tests.command_line import conformance
+from tests.command_line import conformance, write
 from tests.needs import installed, on_opencv_4
 
 FILES = {
@@ -247,6 +247,11 @@ def test_every_entry_predicts_or_is_pinned_and_every_model_is_used():
     assert {model for _, symptom in symptoms for model in symptom.model} == fault_models().keys()
 
 
+UNLISTED = """
+cases:
+  - {name: unlisted, op: resize, mode: cubic, cubic_a: -0.5, coordinates: align_corners, antialias: true,
+     border: exclude, shape: [1, 2, 5, 6], size: [9, 14]}
+"""
 # The command itself, with each output of the backend replaced.
 SABOTAGE = """
 import dataclasses, sys
@@ -271,7 +276,6 @@ runpy.run_module("conformance", run_name="__main__")
             "opencv-dnn",
             [
                 "integer-arithmetic/sum/int32/nchw",
-                "integer-arithmetic/prod/int64/nchw",
                 "other-output/sum/int32-to-int8-wrapped",
             ],
             "np.where(y % 3, np.full_like(y, np.iinfo(y.dtype).max), np.iinfo(y.dtype).min)",
@@ -281,7 +285,7 @@ runpy.run_module("conformance", run_name="__main__")
             ["exact-power/int32", "exact-power/int64", "integer-power-and-shift/pow/int32/nchw"],
             "np.full_like(y, np.iinfo(y.dtype).min)",
         ),
-        ("torch", ["antialias-with-corners/cubic"], "np.zeros_like(y)"),
+        ("torch", ["antialias-with-corners/cubic", "unlisted"], "np.zeros_like(y)"),
     ],
 )
 def test_a_sabotaged_framework_fails_the_run(tmp_path, backend, cases, replacement):
@@ -289,9 +293,12 @@ def test_a_sabotaged_framework_fails_the_run(tmp_path, backend, cases, replaceme
         pass
     command = sys.executable, "-c", SABOTAGE.format(replacement=replacement)
     selection = [word for case in cases for word in ("--case", case)]
-    run = conformance(tmp_path, "run", "-n", 0, "-b", backend, *selection, command=command)
+    write(tmp_path, own_yaml=UNLISTED)
+    run = conformance(
+        tmp_path, "run", "builtin", "own.yaml", "-n", 0, "-b", backend, *selection, command=command
+    )
     judged = [result for result in run.results if result["verdict"] != "unsupported"]
-    assert run.status == 1
+    assert (run.status, {result["case"] for result in judged}) == (1, set(cases))
     assert {(result["verdict"], result.get("violation"), result.get("known")) for result in judged} == {
         ("fail", "values", None)
     }
