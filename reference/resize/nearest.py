@@ -81,18 +81,36 @@ def _converted(values: Array, conversion: Conversion) -> tuple[Array, Range]:
             copied = comparable(values.astype(dtype, copy=False))
             return values.astype(np.float64), Range(copied, copied)
     exact = values.astype(np.float64)
-    error = np.zeros(())
-    if narrow:
-        info = float_info(numpy_dtype(narrow))
-        held = values.astype(numpy_dtype(narrow)).astype(np.float64)
-        error = np.abs(held - exact) + (np.abs(exact) < float(info.smallest_normal)) * np.abs(exact)
-        # float64 itself rounds the ends of a 64-bit range.
-        error = error + 2.0**-51 * np.abs(exact)
-        if conversion.rescales:
-            # The real value, its quotient by the output scale, and that plus the zero point round too.
-            error = error + 2 * float(info.eps) * (np.abs(exact) + abs(conversion.input_zero))
-            error = error + float(info.eps) * abs(conversion.output_zero) / conversion.factor
-    exact, error = conversion.scaled(exact, error)
+    if not narrow:
+        return _scaled(exact, np.zeros(()), conversion)
+    # A value that overflows the declared type may stop at its largest, become infinite, or lie between.
+    held = exact.astype(numpy_dtype(narrow)).astype(np.float64)
+    overflows = np.isinf(held) & np.isfinite(exact)
+    fitting = np.where(overflows, np.sign(exact) * float(float_info(numpy_dtype(narrow)).max), exact)
+    _, near = _scaled(fitting, _narrowing_error(fitting, narrow, conversion), conversion)
+    least, greatest = (np.iinfo(dtype).min, np.iinfo(dtype).max) if conversion.integral else (-np.inf, np.inf)
+    low = np.where(overflows & (exact < 0), least, near.low)
+    high = np.where(overflows & (exact > 0), greatest, near.high)
+    return conversion.scaled(exact, np.zeros(()))[0], Range(low, high)
+
+
+def _narrowing_error(values: Array, narrow: str, conversion: Conversion) -> Array:
+    """The error of passing through the declared type."""
+    info, sizes = float_info(numpy_dtype(narrow)), np.abs(values)
+    error = np.abs(values.astype(numpy_dtype(narrow)).astype(np.float64) - values)
+    error = error + np.where(sizes < float(info.smallest_normal), sizes, 0)
+    # float64 itself rounds the ends of a 64-bit range.
+    error = error + 2.0**-51 * sizes
+    if conversion.rescales:
+        # The real value, its quotient by the output scale, and that plus the zero point round too.
+        error = error + 2 * float(info.eps) * (sizes + abs(conversion.input_zero))
+        error = error + float(info.eps) * abs(conversion.output_zero) / conversion.factor
+    return np.asarray(error)
+
+
+def _scaled(values: Array, error: Array, conversion: Conversion) -> tuple[Array, Range]:
+    """In output units. NaN and the infinities of a float must be copied."""
+    exact, error = conversion.scaled(values, error)
     finite = np.isfinite(exact)
     ends = conversion.around(np.where(finite, exact, 0), np.where(finite, error, 0))
     if conversion.integral:

@@ -154,3 +154,12 @@ def test_the_manual_shows_the_real_ranges(dtype):
     shown = re.search(rf"\| {dtype} \| (\S+) to (\S+) \|", (ROOT / "docs/ranges.md").read_text())
     for end, text in zip((held.low, held.high), shown.groups(), strict=True):
         assert round(float(end[0, 0, 1]), len(text.partition(".")[2])) == float(text)
+
+
+@pytest.mark.parametrize(("declared", "huge"), [("float32", 1e300), ("float16", 1e6)])
+def test_a_copy_that_overflows_the_declared_type_keeps_its_sign_and_stays_huge(declared, huge):
+    each = row([huge, -huge, 1, 2], dtype="float64", mode="nearest", size=[4])
+    outputs = [[huge, -huge], [np.inf, -np.inf], [0, -huge], [huge, huge], [huge, -7]]
+    precision = Precision(intermediate=declared)
+    found = [each.judge(np.array([[[*pair, 1, 2]]], float), precision).verdict for pair in outputs]
+    assert found == ["pass", "pass", "fail", "fail", "fail"]

@@ -57,11 +57,6 @@ class Answer:
             found = ~judgement.outside
         else:
             return self.nowhere()
-        if self.precision.intermediate:
-            # A value that overflows the narrower type gets a range without ends.
-            main = self.accepted.ranges[0]
-            overflowed = self.equals(self.accepted.exact.astype(numpy_dtype(self.precision.intermediate)))
-            found = found & ((main.low > -np.inf) | (main.high < np.inf) | overflowed)
         return np.asarray(found if self.accepted.judged is None else found & self.accepted.judged)
 
     def _rounded_as_declared(self) -> Array:
