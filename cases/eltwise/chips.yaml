@@ -245,3 +245,31 @@ cases:
         ragged: {shape: [1, 19, 5, 13]}
         per-channel-first: {inputs: [{shape: [1, 19, 1, 1]}, {shape: [1, 19, 5, 13]}]}
       layout: *layouts
+
+  - name: chip-combined
+    op: eltwise
+    note: a broadcast loop of one operation that is wrong only in a later image or channel block
+    matrix:
+      operation: *operations
+      operands:
+        row: {inputs: [&batch {shape: [2, 35, 3, 5]}, {shape: [1, 1, 1, 5]}]}
+        column-first: {inputs: [{shape: [1, 1, 3, 1]}, *batch]}
+        mask-first: {inputs: [{shape: [1, 1, 3, 5]}, *batch]}
+        shared-image: {inputs: [*batch, {shape: [1, 35, 3, 5]}]}
+        constant-per-channel: {inputs: [*batch, {shape: [1, 35, 1, 1], constant: true}]}
+      type: *types
+      layout: *layouts
+    exclude: [{operation: [min, max], operands: [column-first, shared-image]}]
+
+  - name: chip-activation-combined
+    op: eltwise
+    note: a fused bound that one operation leaves out of a later tile, image or channel block, or of its broadcast loop
+    matrix:
+      operation: *operations
+      bounds:
+        relu: {activation: relu, inputs: [{shape: [1, 67, 1, 1]}, {shape: [2, 67, 5, 7]}]}
+        relu6: {activation: relu6, shape: [2, 67, 5, 7]}
+      type: *activated
+      layout: *layouts
+    # No byte is negative, and these stay below 6.
+    exclude: [{type: uint8, bounds: relu}, {type: uint8, operation: [min, max]}]

@@ -237,3 +237,37 @@ cases:
     before: [{shape: [1, 2, 3, 4]}, {size: [4, 13]}, {}]
     matrix: {convention: *usual, type: *types, layout: *layouts}
     exclude: [{type: float32}]  # `reused-instance` has these.
+
+  - name: chip-combined
+    op: resize
+    note: a fault that needs two things at once, such as a fast path with a batch, with whole channel blocks or with several tiles
+    matrix:
+      convention: *conventions
+      geometry:
+        double-blocks: {shape: [2, 64, 3, 5], size: [6, 10]}
+        double-tiles: {shape: [1, 9, 3, 139], size: [6, 278]}
+        tiled-blocks: {shape: [2, 35, 11, 21], size: [18, 35]}
+        tall-double: {shape: [1, 8, 70, 3], size: [140, 6]}
+        half-blocks: {shape: [2, 64, 4, 10], size: [2, 5]}
+        third: {shape: [2, 19, 9, 51], size: [3, 17]}
+        same-height: {shape: [2, 8, 5, 19], size: [5, 37]}
+      type: *types
+      layout: *layouts
+    exclude:
+      - {convention: [nearest-corners, nearest-half-up], geometry: [tall-double, half-blocks, third, same-height]}
+      - {convention: linear-asymmetric, geometry: [tall-double, same-height]}
+
+  - name: chip-requantizing-combined
+    op: resize
+    note: a requantization that is wrong only in a later tile, channel block or image, or with a zero point at an end
+    matrix:
+      convention: *usual
+      geometry:
+        double: {shape: [2, 32, 3, 5], size: [6, 10]}
+        tiled-blocks: {shape: [2, 35, 11, 21], size: [18, 35]}
+        tiles: {shape: [1, 1, 41, 97], size: [67, 131]}
+      type:
+        qint8: {dtype: int8, quant: {scale: 0.031, zero_point: -128}, output_quant: {scale: 0.043, zero_point: -101}}
+        quint8: {dtype: uint8, quant: {scale: 0.031, zero_point: 255}, output_quant: {scale: 0.043, zero_point: 229}}
+        qint16: {dtype: int16, quant: {scale: 0.00031}, output_quant: {scale: 0.00043}}
+      layout: *layouts
