@@ -30,11 +30,6 @@ def comparable(values: Array) -> Array:
     return values.astype(np.float32) if _is_bfloat16(values.dtype) else values
 
 
-def is_varied(values: Array) -> bool:
-    """Whether there are so many values, and so many different ones, that errors in rounding them cancel."""
-    return values.size >= 256 and np.unique(comparable(values.flat[:4096])).size >= 32
-
-
 @dataclass(frozen=True)
 class Format:
     name: str
@@ -66,6 +61,18 @@ class Format:
         """The spacing of this type at float64 values."""
         power_of_two = (np.asarray(values).view(np.int64) & _EXPONENT_BITS).view(np.float64)
         return np.asarray(np.maximum(power_of_two, self.tiny) * (2 * self.roundoff))
+
+    def rounds_at_random(self, values: Array) -> bool:
+        """Whether the values are so like noise that errors in rounding sums of them to this type cancel."""
+        some = values.flat[:4096].astype(np.float64)
+        some = some[np.isfinite(some)]
+        bends = np.diff(some, 2)
+        if some.size < 256 or min(np.unique(some).size, np.unique(bends).size) < 32:
+            return False
+        # Along a ramp every sum rounds the same way. Among wide magnitudes one term decides each sum.
+        usual, large = np.percentile(np.abs(some), (50, 90))
+        roughness = np.median(np.abs(bends))
+        return bool(roughness >= 4 * self.ulp(np.array(usual)) and large <= 32 * usual)
 
 
 FORMATS = {name: Format(name) for name in ("float64", "float32", "float16", "bfloat16")}

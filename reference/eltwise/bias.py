@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..accepted import Array, Precision
-from ..formats import FORMATS, HALF_TYPES, is_varied
+from ..formats import FORMATS, HALF_TYPES
 from .spec import EltwiseSpec
 
 # An operand that spans this many steps of the result has low bits that are as good as random.
@@ -23,7 +23,9 @@ def is_unbiased(spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision
         return False
     if operation == "pow" or (operation == "div" and len(inputs) == 2):
         return True
-    if operation not in ("sum", "mean", "squared_diff", "prod", "div") or not all(map(is_varied, inputs)):
+    if operation not in ("sum", "mean", "squared_diff", "prod", "div") or not all(
+        map(FORMATS[name].rounds_at_random, inputs)
+    ):
         return False
     if operation in ("prod", "div"):
         return True

@@ -163,3 +163,15 @@ def test_a_copy_that_overflows_the_declared_type_keeps_its_sign_and_stays_huge(d
     precision = Precision(intermediate=declared)
     found = [each.judge(np.array([[[*pair, 1, 2]]], float), precision).verdict for pair in outputs]
     assert found == ["pass", "pass", "fail", "fail", "fail"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"mode": "linear", "dtype": "float16", "fill": "ramp", "shape": [1, 1, 58, 82], "size": [29, 41]},
+        {"mode": "cubic", "dtype": "bfloat16", "fill": "wide", "shape": [1, 3, 36, 31], "size": [27, 23]},
+    ],
+)
+def test_arithmetic_in_a_half_type_is_not_failed_where_its_roundings_all_go_one_way(keys):
+    for backend in backends.ROUNDING_ALONG_THE_WAY:
+        assert list(failures(backend, [trial(seed=354, **keys)])) == []

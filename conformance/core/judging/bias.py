@@ -59,13 +59,19 @@ def find_bias(values: Array, accepted: Accepted) -> Bias | None:
             return None
     sample, right, errors = sample[kept], right[kept], errors[kept]
     units = np.array([unit[kept] for unit in measures.values()])
-    variants = [((variant.take(sample) - right) / units).mean(axis=1) for variant in accepted.variants]
-    for in_magnitude, unit, *correct in zip(measures, units, (0, 0), *variants, strict=True):
-        in_steps = errors / unit
-        margin = _VARIANT_MARGIN + _STANDARD_ERRORS * in_steps.std() / np.sqrt(sample.size)
-        low, high = min(-BIAS_LIMIT, min(correct) - margin), max(BIAS_LIMIT, max(correct) + margin)
-        if not low <= in_steps.mean() <= high:
-            return Bias(float(in_steps.mean()), float(low), float(high), in_magnitude, sample, unit)
+    in_steps = errors / units
+    means = in_steps.mean(axis=1)
+    margins = _VARIANT_MARGIN + _STANDARD_ERRORS * in_steps.std(axis=1) / np.sqrt(sample.size)
+    low, high = np.minimum(-BIAS_LIMIT, -margins), np.maximum(BIAS_LIMIT, margins)
+    # Each variant costs a whole resize, so they are derived only until one accounts for the error.
+    variants = iter(accepted.variants)
+    while (outside := (means < low) | (means > high)).any():
+        if (variant := next(variants, None)) is None:
+            first = int(outside.argmax())
+            ends = float(low[first]), float(high[first])
+            return Bias(float(means[first]), *ends, list(measures)[first], sample, units[first])
+        correct = ((variant.take(sample) - right) / units).mean(axis=1)
+        low, high = np.minimum(low, correct - margins), np.maximum(high, correct + margins)
     return None
 
 

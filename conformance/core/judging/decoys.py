@@ -24,12 +24,28 @@ _NOISE = 2.0**-44
 _found: WeakKeyDictionary[Accepted, dict[bool, str | None]] = WeakKeyDictionary()
 
 
-def passing_decoy(accepted: Accepted, with_ties: bool) -> str | None:
-    """The name of a decoy that differs from the answer and is in range all the same, if there is one."""
+def passing_decoy(output: Array, accepted: Accepted, with_ties: bool) -> str | None:
+    """The name of a decoy that differs from the answer and is in range all the same, if there is one.
+
+    `output` is in range.
+    """
     found = _found.setdefault(accepted, {})
     if with_ties not in found:
         found[with_ties] = _search(accepted, (*accepted.ranges, *(accepted.ties if with_ties else ())))
+    # The search finds the constants that the main range holds. The output may be one that only others do.
+    if not found[with_ties] and (with_ties or len(accepted.ranges) > 1):
+        for name, axes in _constants(output.ndim):
+            if _is_wrong_constant(output, accepted, axes):
+                return name
     return found[with_ties]
+
+
+def _is_wrong_constant(output: Array, accepted: Accepted, axes: tuple[int, ...]) -> bool:
+    """Whether the output has one value along the axes, and the answer has not."""
+    if (output.min(axes) != output.max(axes)).any():
+        return False
+    right = comparable(accepted.nominal())
+    return bool((right.min(axes) != right.max(axes)).any()) and _differs(output, right, accepted)
 
 
 def _search(accepted: Accepted, ranges: tuple[Range, ...]) -> str | None:
@@ -53,13 +69,19 @@ def _search(accepted: Accepted, ranges: tuple[Range, ...]) -> str | None:
 
 def _decoys(shape: tuple[int, ...]) -> Iterator[tuple[str, Decoy]]:
     yield "all zeros", lambda _, right: np.zeros_like(right)
-    yield "one value everywhere", partial(_constant, tuple(range(len(shape))))
-    if len(shape) > 2:
-        yield "one value for each channel", partial(_constant, tuple(range(2, len(shape))))
+    for name, axes in _constants(len(shape)):
+        yield name, partial(_constant, axes)
     for axis, length in enumerate(shape):
         if length > 1:
             yield f"the answer moved one place up axis {axis}", partial(_shifted, axis, 1)
             yield f"the answer moved one place down axis {axis}", partial(_shifted, axis, -1)
+
+
+def _constants(rank: int) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """The decoys that have one value, each with the axes along which it has."""
+    yield "one value everywhere", tuple(range(rank))
+    if rank > 2:
+        yield "one value for each channel", tuple(range(2, rank))
 
 
 def _constant(axes: tuple[int, ...], accepted: Accepted, right: Array) -> Array:

@@ -114,7 +114,7 @@ def _judge_values(output: Array, accepted: Accepted) -> Judgement:
     if judged < LEAST_SHARE_JUDGED * values.size:
         message = f"only {judged:,} of {values.size:,} elements could be judged"
         return Judgement(None, message, judged, ties, inconclusive=True)
-    if decoy := passing_decoy(accepted, with_ties=ties > 0):
+    if decoy := passing_decoy(values, accepted, with_ties=ties > 0):
         message = f"the ranges are too wide for this input: {decoy} would be in range too"
         return Judgement(None, message, judged, ties, inconclusive=True)
     return Judgement(judged=judged, ties=ties)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ...accepted import Array, Deferred
-from ...formats import FORMATS, HALF_TYPES, is_varied
+from ...formats import FORMATS, HALF_TYPES
 from ..conversion import Conversion
 from ..speed.bands import Bands
 from .variants import half_variants, integer_variants
@@ -51,4 +51,4 @@ def half_mean_error(
         if precision.intermediate != conversion.name or longest > LONGEST_UNBIASED_HALF_SUM:
             return MeanError()
     variants = Deferred(lambda: half_variants(exact, bands, FORMATS[conversion.name]))
-    return MeanError(is_varied(source), variants)
+    return MeanError(FORMATS[conversion.name].rounds_at_random(source), variants)

@@ -36,6 +36,10 @@ def _half_even(values: Array) -> Array:
     return np.asarray(np.rint(np.rint(values / NUDGE) * NUDGE))
 
 
+def _floor(values: Array) -> Array:
+    return np.asarray(np.floor(values + NUDGE))
+
+
 def _below(values: Array) -> Array:
     return np.asarray(np.floor(values - NUDGE))
 
@@ -56,9 +60,10 @@ def integer_variants(source: Array, bands: Mapping[int, Bands], conversion: Conv
     """Rounded to whole steps at the end or after each pass, in every order and by every rule for halves."""
     codes, _ = conversion.scaled(source.astype(np.float64), np.zeros(()))
     limits = np.iinfo(conversion.dtype)
-    for matrices in product(*(_weight_matrices(band, conversion) for band in bands.values())):
-        passes = list(zip(bands, bands.values(), matrices, strict=True))
-        for rounding in _roundings(bands, conversion):
+    choices = list(product(*(_weight_matrices(band, conversion) for band in bands.values())))
+    for rounding in _roundings(bands, conversion):
+        for matrices in choices:
+            passes = list(zip(bands, bands.values(), matrices, strict=True))
             ways: list[tuple[Sequence[tuple[int, Bands, Array]], Rounding]] = [(passes, np.asarray)]
             ways += [(order, rounding) for order in permutations(passes)]
             for order, after_each_pass in ways:
@@ -72,7 +77,7 @@ def _roundings(bands: Mapping[int, Bands], conversion: Conversion) -> list[Round
     zeros = {0, conversion.output_zero}
     declared = conversion.precision.output_rounding
     # A result that is whole may come out just below, and lose a step.
-    downward: list[Rounding] = [_below, lambda values: np.floor(values + NUDGE)]
+    downward: list[Rounding] = [_below, _floor]
     if declared == "floor":
         return downward
     if declared == "toward_zero":
@@ -90,8 +95,12 @@ def _weight_matrices(band: Bands, conversion: Conversion) -> list[Array]:
     if not bits:
         return [band.weights]
     rounded = _to_bits(_half_up, bits, band.taps.weights)
-    cut = (band.weights_at(partial(_to_bits, rule, bits)) for rule in (_below, _half_even, _above))
-    return [band.matrix(weights) for weights in (rounded, *cut)]
+    # Far along an axis a float32 coordinate has few fractional bits, so many weights are exact halves.
+    assert band.taps.fixed_point is not None
+    halves_up = np.where(band.taps.fixed_point.each > 0, _to_bits(_above, bits, band.taps.weights), rounded)
+    cut = (band.weights_at(partial(_to_bits, rule, bits)) for rule in (_floor, _below, _half_even, _above))
+    distinct = {weights.tobytes(): weights for weights in (rounded, halves_up, *cut)}
+    return [band.matrix(weights) for weights in distinct.values()]
 
 
 def half_variants(exact: Array, bands: Mapping[int, Bands], held: Format) -> Iterator[Array]:
