@@ -509,4 +509,5 @@ divergences:
         - "killed by SIGABRT (Aborted)"
         - "killed by SIGSEGV (Segmentation fault)"
         - "killed by SIGBUS (Bus error)"
+        - "killed by SIGILL (Illegal instruction)"
     cpu_dependent: true
