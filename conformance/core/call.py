@@ -32,6 +32,8 @@ class Call:
     """The call in one line, where `run` alone does not say it, as with a model's node."""
     composed: bool = False
     """Built from general tensor ops, because the framework has no such op."""
+    setting: str = ""
+    """What a user must change from the framework's defaults to take this route, such as `without XNNPACK`."""
     isolated: bool = False
     """May corrupt the worker's memory, so the next call gets a new worker."""
 

@@ -86,6 +86,8 @@ class Examiner:
             result["call"] = attempt.outcome.call or attempt.call.text
         if attempt.call.composed:
             result["composed"] = True
+        if attempt.call.setting:
+            result["setting"] = attempt.call.setting
         if attempt.judgement:
             result["judged"], result["ties"] = route.judged, route.ties
             if tolerance := case.tolerance or self.tolerance:

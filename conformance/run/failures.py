@@ -41,8 +41,7 @@ def record_failure(
             result["out"], result["max_error"] = judgement.out, plain(judgement.max_error)
             result["worst"] = cast(list[Worst], plain(judgement.worst))
     if divergence:
-        result["known"], result["divergence"] = True, divergence.id
-        result["cause"] = divergence.cause.strip()
+        _record_divergence(result, divergence)
     if judgement or divergence:
         result["diagnosis"] = f"{result['cause'].rstrip('.')}. {result['message']}"
     with forgiving(errors, "the case's entry"):
@@ -51,3 +50,16 @@ def record_failure(
         with forgiving(errors, "the illustration"):
             explainer.illustrate(result, failure, errors)
     return errors
+
+
+def _record_divergence(result: Result, divergence: Divergence) -> None:
+    result["known"], result["divergence"] = True, divergence.id
+    result["cause"] = divergence.cause.strip()
+    if divergence.kind:
+        result["kind"] = divergence.kind
+    if divergence.source:
+        result["source"] = divergence.source.strip()
+    if divergence.title:
+        result["title"] = divergence.title.strip()
+    if divergence.upstream:
+        result["upstream"] = list(divergence.upstream)

@@ -15,6 +15,7 @@ from conformance.core.judging.fingerprints import Fingerprint
 from conformance.core.known.bounds import ErrorSize
 from conformance.core.known.scope import Scope
 from conformance.core.known.symptoms import Symptom
+from conformance.core.results.records import Kind
 from conformance.core.schema.fields import Contradiction, Integer, Many, Model, Text
 from conformance.core.schema.problems import read_model
 from conformance.core.selectors import Selector, facts, selects
@@ -52,6 +53,14 @@ class Fit(IntEnum):
 class Divergence(Scope):
     id: Text
     cause: Annotated[Text, Field(min_length=1)]
+    kind: Kind | None = None
+    """A `bug` breaks a promise; a `difference` is intended, or left open. Unset, it is scored as a bug."""
+    source: Text = ""
+    """Where the promise, the intent or the silence is written."""
+    title: Text = ""
+    """One line that would head a bug report."""
+    upstream: Many[Text] = Field(default_factory=list)
+    """The addresses of reports in the backend's own tracker."""
     cases: Many[Text] = Field(default_factory=list)
     """Ids of cases that show it. The entry is flagged as stale for one that no longer does."""
     where: Many[Selector] = Field(default_factory=list)

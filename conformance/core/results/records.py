@@ -12,6 +12,8 @@ FORMAT = 1
 Verdict = Literal["pass", "fail", "inconclusive", "unsupported", "error", "crash", "timeout"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
+Kind = Literal["bug", "difference"]
+
 Number = int | float | str
 """JSON has no NaN or infinity, so those are the strings `nan`, `inf` and `-inf`."""
 
@@ -98,6 +100,8 @@ class Result(TypedDict):
     layout: str
     call: NotRequired[str]
     composed: NotRequired[bool]
+    setting: NotRequired[str]
+    """What the route changes from the framework's defaults. Such a result is shown, but not scored."""
     judged: NotRequired[int]
     ties: NotRequired[int]
     declared_precision: NotRequired[bool]
@@ -129,6 +133,11 @@ class Result(TypedDict):
     """What the report draws; on the first results of each finding."""
     known: NotRequired[bool]
     divergence: NotRequired[str]
+    kind: NotRequired[Kind]
+    """This key and the next three are the known divergence's own."""
+    source: NotRequired[str]
+    title: NotRequired[str]
+    upstream: NotRequired[list[str]]
     stale: NotRequired[list[str]]
     """Known divergences that list this case, which no longer shows them."""
     claimed: NotRequired[bool]
