@@ -16,6 +16,11 @@ from conformance.reference.eltwise.spec import EltwiseSpec
 
 
 def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
+    model = one_node(spec, inputs)
+    yield from map(model.call, RESOLVERS if len(inputs) == 2 else ["builtin"])
+
+
+def one_node(spec: EltwiseSpec, inputs: Sequence[Array]) -> OneNodeModel:
     require_one_type(spec, KEYS)
     require_broadcast(spec)
     operation = spec["operation"]
@@ -24,12 +29,10 @@ def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     if operation not in BINARY:
         raise Unsupported(f"has no {operation}")
     if len(inputs) == 2:
-        model = _model(BINARY[operation], spec, inputs)
-        yield from map(model.call, RESOLVERS)
-    elif operation == "sum" and all(array.shape == inputs[0].shape for array in inputs):
-        yield _model(ADD_N, spec, inputs).call("builtin")
-    else:
-        raise Unsupported("only a sum of one shape takes more than two inputs")
+        return _model(BINARY[operation], spec, inputs)
+    if operation == "sum" and all(array.shape == inputs[0].shape for array in inputs):
+        return _model(ADD_N, spec, inputs)
+    raise Unsupported("only a sum of one shape takes more than two inputs")
 
 
 def _model(operator: Operator, spec: EltwiseSpec, inputs: Sequence[Array]) -> OneNodeModel:

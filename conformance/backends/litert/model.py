@@ -43,18 +43,20 @@ class OneNodeModel:
     restoring: str = ""
     data: Mapping[str, bytes] = field(default_factory=dict)
 
-    def call(self, route: str) -> Call:
+    @property
+    def source(self) -> str:
+        """Source for the bytes of the .tflite file."""
         options = f", schema.{self.options}" if self.options else ""
+        return f"one_node_model({self.op!r}, [{', '.join(self.inputs)}], {self.output}{options})"
+
+    def call(self, route: str) -> Call:
         arrays = ", ".join(f"{position}: {array}" for position, array in self.fed.items())
         feed = f"feed(interpreter, {{{arrays}}})"
         if route == "xnnpack":
             feed += "\nrequire_delegate(interpreter)"
         return Call(
             route,
-            build=(
-                f"model = one_node_model({self.op!r}, [{', '.join(self.inputs)}], {self.output}{options})\n"
-                f"interpreter = load(model, OpResolverType.{RESOLVERS[route]})"
-            ),
+            build=f"model = {self.source}\ninterpreter = load(model, OpResolverType.{RESOLVERS[route]})",
             feed=feed,
             data=self.data,
             run="interpreter.invoke()",

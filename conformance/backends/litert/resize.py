@@ -17,7 +17,7 @@ OPS = {
 }
 
 
-def calls(spec: ResizeSpec) -> list[Call]:
+def one_node(spec: ResizeSpec) -> OneNodeModel:
     require_known(spec, (*KEYS, "step_bits"))
     planes = Planes(spec, 2)
     name, flag = next((key for key, convention in OPS.items() if planes.means(convention)), ("", ""))
@@ -28,7 +28,7 @@ def calls(spec: ResizeSpec) -> list[Call]:
     if dtype not in operator.types or planes.result != dtype:
         raise Unsupported(f"{name} takes and returns one of {', '.join(operator.types)}")
     shape = declared_shape(spec, planes.shape)
-    model = OneNodeModel(
+    return OneNodeModel(
         name,
         inputs=[tensor(dtype, shape, quant), tensor("int32", [2], constant=f"np.int32({list(size)})")],
         output=tensor(dtype, [shape[0], *size, shape[-1]], quant),
@@ -36,8 +36,12 @@ def calls(spec: ResizeSpec) -> list[Call]:
         fed={0: planes.stacked()},
         restoring=planes.restoring(),
     )
+
+
+def calls(spec: ResizeSpec) -> list[Call]:
+    model = one_node(spec)
     if "step_bits" not in spec:
         return [model.call(route) for route in RESOLVERS]
-    if (spec["step_bits"], spec["mode"]) != (10, "linear") or dtype not in ("int8", "int16"):
+    if (spec["step_bits"], spec["mode"]) != (10, "linear") or spec["dtype"] not in ("int8", "int16"):
         raise Unsupported("its only fixed-point step has 10 bits, in bilinear int8 and int16")
     return [model.call("builtin")]
