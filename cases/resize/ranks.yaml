@@ -40,6 +40,17 @@ cases:
         rank-six: {shape: [1, 2, 2, 3, 4, 5], axes: [4, 5], size: [6, 3]}
       layout: [NCHW, NHWC]
 
+  - name: axes-out-of-order
+    op: resize
+    note: scales or a roi are read in the order of the tensor's axes, not in that of the list
+    mode: linear
+    shape: [1, 2, 4, 5]
+    axes: [3, 2]
+    matrix:
+      keys:
+        scaled: {scale: [2, 1.5]}
+        cropped: {coordinates: tf_crop_and_resize, roi: [0.25, 0, 0.75, 0.5], size: [7, 3]}
+
   - name: volume-types
     op: resize
     note: rounding after each of three passes

@@ -69,6 +69,24 @@ def test_every_version_attribute_and_value_of_resize_is_reached(runtime):
     assert sorted(wanted - reached) == []
 
 
+@pytest.mark.parametrize(
+    ("keys", "opsets"),
+    [
+        ({}, []),
+        ({"layout": "NHWC"}, []),
+        ({"axes": [3], "size": [7]}, []),
+        ({"axes": [3, 2]}, [18]),
+        ({"aspect": "not_larger"}, [19, 18]),
+    ],
+)
+def test_axes_is_written_only_in_a_case_that_is_about_it(keys, opsets):
+    assert opsets == [
+        model.opset_import[0].version
+        for model in parsed(new_case("resize", **LINEAR | keys))
+        if any(attribute.name == "axes" for attribute in model.graph.node[0].attribute)
+    ]
+
+
 def test_the_models_are_valid_onnx():
     checked = 0
     for one in list(corpus().values())[::7]:
@@ -119,7 +137,7 @@ def test_a_constant_is_embedded():
     ("one", "route"),
     [
         (new_case("resize", **LINEAR, before=[{"shape": [2, 1, 6, 6], "size": [2, 2]}]), "Resize-19"),
-        (new_case("resize", **LINEAR, before=[{"shape": [2, 1, 6, 6]}]), "Resize-18"),
+        (new_case("resize", **LINEAR, before=[{"shape": [1, 2, 6, 6]}]), "Resize-18"),
         (new_case("eltwise", **SUM, before=[{"shape": [4, 1]}]), "Add"),
         (
             new_case("prior_box", feature=[2, 3], image=[9, 9], min_size=4, before=[{"feature": [1, 1]}]),

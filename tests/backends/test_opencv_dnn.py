@@ -72,7 +72,7 @@ def test_before_steps_share_one_net(dnn):
 
 
 def test_a_refused_model_comes_with_the_importers_reason(dnn):
-    one = new_case("resize", mode="cubic", shape=[1, 1, 3, 3], size=[4, 4])
+    one = new_case("resize", mode="cubic", shape=[1, 1, 3, 3], size=[4, 4], axes=[3, 2])
     [result] = [result for result in examine(dnn, one) if result["route"] == "ONNX Resize-18"]
     assert result["verdict"] == "unsupported"
     assert "sizes must be NCHW" in result["message"]

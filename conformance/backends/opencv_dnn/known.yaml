@@ -97,7 +97,7 @@ divergences:
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
-    cases: [nearest-rounding/half_pixel/round_prefer_floor/scaled, rank/nearest-floor/signal-scaled/nchw]
+    cases: [rank/nearest-floor/signal-scaled/nchw]
     where: [{scale: {not: null}}, {rank: {not: 4}}]
     symptom:
       verdict: error

@@ -5,10 +5,11 @@ gaps:
     routes: ONNX *
     message: the importer refuses*
     where: [{op: resize, rank: {not: 4}}, {op: resize, axes: {any: {max: 1}}}]
-  - reason: The importer does not read the axes attribute, which Resize-18 and an aspect policy come with.
+  - reason: The importer does not read the axes attribute.
     routes: ONNX Resize-18
     message: the importer refuses*
-  - reason: With an aspect policy, Resize-19 names its axes too.
+    where: {axes: {at: {0: 3, 1: 2}}}
+  - reason: An aspect policy needs the axes attribute too.
     message: the importer refuses*
     where: {op: resize, aspect: {not: stretch}}
   - reason: The importer does not read a roi as ONNX defines it.

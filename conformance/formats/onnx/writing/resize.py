@@ -107,8 +107,7 @@ class _Resize:
         spec, rank = self.spec, len(self.shape)
         if version <= 10:
             return self._node_before_opset_11(graph, x, version)
-        # Version 18 always names its axes and 19 only where it must, so that both forms are run.
-        names_axes = version == 18 or spec["aspect"] != "stretch"
+        names_axes = self._names_axes(version)
 
         def per_axis(given: Sequence[Any], rest: Sequence[Any]) -> list[Any]:
             return list(given) if names_axes else self._on_every_axis(given, rest)
@@ -133,6 +132,13 @@ class _Resize:
         if names_axes:
             attributes["axes"] = self.axes
         return graph.node("Resize", x, *operands, **attributes)
+
+    def _names_axes(self, version: int) -> bool:
+        """Exporters give a value for every axis, so `axes` is written only in a case that is about it."""
+        if self.spec["aspect"] != "stretch":
+            return True  # Without it, the policy would take in the batch and the channels.
+        # Only the attribute can state an order. Version 19 still runs such a case without it.
+        return version == 18 and self.spec["axes"] != sorted(self.spec["axes"])
 
     def _node_before_opset_11(self, graph: Graph, x: Value, version: int) -> Value:
         op_type, mode = VERSIONS[version].op_type, self.spec["mode"]
