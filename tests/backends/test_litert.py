@@ -1,12 +1,18 @@
+from contextlib import suppress
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 
+from conformance import Unsupported
 from conformance.backends.litert import resize
+from conformance.core.judging.trial import Trial
+from conformance.core.op.observation import elements
 from conformance.formats.tflite import eltwise
 from tests.backends import call_tables as tables
 from tests.backends.call_tables import LINEAR, SUM, ask, unreached
 from tests.backends.examining import by_route, verdicts
-from tests.cases import new_trial
+from tests.cases import corpus, new_trial
 from tests.needs import installed
 
 
@@ -24,9 +30,10 @@ def test_every_op_and_flag_is_reached(backend):
     assert unreached(backend, [*ops, "'ADD_N'", r"RELU\)", "RELU6", "constant="], "eltwise") == []
 
 
-def test_the_delegate_and_the_built_in_kernels_are_judged_apart(backend):
+def test_only_the_default_path_is_scored(backend):
     results = by_route(backend, "fixed-point-drift")
-    assert results["xnnpack"]["verdict"] == "pass"
+    assert (results["default"]["verdict"], results["default"].get("setting")) == ("pass", None)
+    assert results["builtin"]["setting"] == "without XNNPACK"
     assert (results["builtin"]["verdict"], results["builtin"]["divergence"]) == ("fail", "fixed-point-step")
 
 
@@ -35,9 +42,23 @@ def test_both_lose_a_nan(backend):
     assert [(result["verdict"], result["known"]) for result in results] == [("fail", True)] * 2
 
 
-def test_a_node_that_the_delegate_leaves_is_not_its_pass(backend):
-    assert verdicts(backend, SUM) == {"xnnpack": "pass", "builtin": "pass"}
-    assert verdicts(backend, SUM | {"dtype": "int32"}) == {"xnnpack": "unsupported", "builtin": "pass"}
+def test_a_node_that_the_delegate_leaves_runs_once(backend):
+    assert verdicts(backend, SUM) == {"default": "pass", "builtin": "pass"}
+    assert verdicts(backend, SUM | {"dtype": "int32"}) == {"default": "pass"}
+
+
+def test_the_built_in_kernel_is_left_out_only_where_it_is_the_default(backend):
+    """Asks the interpreter which kernel it chose, for one case of each op and type."""
+    delegated = "y = np.array([node['op_name'] == 'DELEGATE' for node in interpreter._get_ops_details()])"
+    small = [case for case in corpus().values() if case.op != "prior_box" and elements(case) < 500]
+    kinds = {(case.features()[0], case.dtype, case.quantized): case for case in reversed(small)}
+    alone = []
+    for trial in map(Trial, kinds.values()):
+        with suppress(Unsupported):
+            if [call.route for call in backend.calls(trial)] == ["default"]:
+                alone.append(backend.execute(trial, replace(backend.calls(trial)[0], fetch=delegated)).output)
+    assert len(alone) > 50
+    assert not any(output.any() for output in alone if output is not None)
 
 
 def test_earlier_steps_run_on_the_same_interpreter(backend):
@@ -46,19 +67,19 @@ def test_earlier_steps_run_on_the_same_interpreter(backend):
     for call in backend.calls(trial):
         [(_, earlier)] = backend.earlier_calls(trial, call.route)
         assert earlier.build == call.build
-    assert verdicts(backend, entry) == {"xnnpack": "pass", "builtin": "pass"}
+    assert verdicts(backend, entry) == {"default": "pass", "builtin": "pass"}
 
 
 def test_an_earlier_step_does_not_leave_its_constant_behind(backend):
     inputs = [{"shape": [2, 3]}, {"shape": [3], "constant": True}]
     entry = {"op": "eltwise", "operation": "sum", "inputs": inputs, "before": [{"seed": 1}]}
-    assert verdicts(backend, entry) == {"xnnpack": "pass", "builtin": "pass"}
+    assert verdicts(backend, entry) == {"default": "pass", "builtin": "pass"}
 
 
 @tables.QUICK
 @given(entry=tables.neighbouring_axes(2))
 def test_any_neighbouring_axes_are_resized(backend, entry):
-    assert verdicts(backend, entry) == {"xnnpack": "pass", "builtin": "pass"}
+    assert verdicts(backend, entry) == {"default": "pass", "builtin": "pass"}
 
 
 def test_models_are_built_without_tensorflow(backend):

@@ -1,4 +1,4 @@
-"""LiteRT's interpreter on one-node models, with its default delegate (XNNPACK) and without."""
+"""LiteRT's interpreter on one-node models, as it runs by default, and without its delegate XNNPACK."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,8 +13,8 @@ from conformance.reference.resize.spec import ResizeSpec
 class LiteRT(Adapter):
     install = "pip install ai-edge-litert"
     modules = ("ai_edge_litert",)
-    # The built-in kernels say so of float16, which only the delegate computes for some ops.
-    refusals = ("only supports FLOAT32", "is not supported, requires")
+    # The built-in kernels say the first two of float16, which only the delegate computes for some ops.
+    refusals = ("only supports FLOAT32", "is not supported, requires", "Division by 0")
 
     def prelude(self) -> str:
         return worker_source(__package__, "worker_prelude.py")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from conformance.api import Unsupported
-from conformance.backends.litert.model import RESOLVERS, OneNodeModel, declared_shape, tensor
+from conformance.backends.litert.model import OneNodeModel, declared_shape, tensor
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 from conformance.formats.common.eager import KEYS, require_broadcast, weights
@@ -17,7 +17,9 @@ from conformance.reference.eltwise.spec import EltwiseSpec
 
 def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     model = one_node(spec, inputs)
-    yield from map(model.call, RESOLVERS if len(inputs) == 2 else ["builtin"])
+    yield model.by_default()
+    if len(inputs) == 2 and _xnnpack_may_take(spec):
+        yield model.without_xnnpack()
 
 
 def one_node(spec: EltwiseSpec, inputs: Sequence[Array]) -> OneNodeModel:
@@ -33,6 +35,14 @@ def one_node(spec: EltwiseSpec, inputs: Sequence[Array]) -> OneNodeModel:
     if operation == "sum" and all(array.shape == inputs[0].shape for array in inputs):
         return _model(ADD_N, spec, inputs)
     raise Unsupported("only a sum of one shape takes more than two inputs")
+
+
+def _xnnpack_may_take(spec: EltwiseSpec) -> bool:
+    """Where it does not, the default path runs the built-in kernel already."""
+    if "quant" in spec["inputs"][0]:
+        return spec["dtype"] != "int16" and spec["operation"] in ("sum", "sub", "prod")
+    arithmetic = ("sum", "sub", "prod", "div", "min", "max", "squared_diff")
+    return spec["dtype"] in ("float32", "float16") and spec["operation"] in arithmetic
 
 
 def _model(operator: Operator, spec: EltwiseSpec, inputs: Sequence[Array]) -> OneNodeModel:

@@ -7,9 +7,6 @@ from conformance.api import Unsupported
 from conformance.core.call import Call
 from conformance.reference.spec import CaseSpec, Quant
 
-RESOLVERS = {"xnnpack": "BUILTIN", "builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES"}
-"""The op resolver of each route."""
-
 _ZERO_POINTS = {"uint8": range(256), "int8": range(-128, 128), "int16": range(1)}
 
 
@@ -49,17 +46,23 @@ class OneNodeModel:
         options = f", schema.{self.options}" if self.options else ""
         return f"one_node_model({self.op!r}, [{', '.join(self.inputs)}], {self.output}{options})"
 
-    def call(self, route: str) -> Call:
+    def by_default(self) -> Call:
+        """The interpreter hands the node to XNNPACK, or runs its built-in kernel if XNNPACK leaves it."""
+        return self._call("default", "Interpreter(model_content=model)")
+
+    def without_xnnpack(self) -> Call:
+        resolver = "experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES"
+        return self._call("builtin", f"Interpreter(model_content=model, {resolver})", "without XNNPACK")
+
+    def _call(self, route: str, interpreter: str, setting: str = "") -> Call:
         arrays = ", ".join(f"{position}: {array}" for position, array in self.fed.items())
-        feed = f"feed(interpreter, {{{arrays}}})"
-        if route == "xnnpack":
-            feed += "\nrequire_delegate(interpreter)"
         return Call(
             route,
-            build=f"model = {self.source}\ninterpreter = load(model, OpResolverType.{RESOLVERS[route]})",
-            feed=feed,
+            build=f"model = {self.source}\ninterpreter = {interpreter}\ninterpreter.allocate_tensors()",
+            feed=f"feed(interpreter, {{{arrays}}})",
             data=self.data,
             run="interpreter.invoke()",
             fetch=f"y = interpreter.get_tensor({len(self.inputs)}){self.restoring}",
-            shown=f"{self.op} {self.options}".strip() + f" with OpResolverType.{RESOLVERS[route]}",
+            shown=" ".join(filter(None, (self.op, self.options, setting))),
+            setting=setting,
         )

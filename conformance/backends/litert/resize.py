@@ -1,19 +1,18 @@
 """Resize by RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR."""
 
 from conformance.api import Unsupported
-from conformance.backends.litert.model import RESOLVERS, OneNodeModel, declared_shape, tensor
+from conformance.backends.litert.model import OneNodeModel, declared_shape, tensor
 from conformance.core.call import Call
 from conformance.formats.common.keys import require_known
 from conformance.formats.common.planes import KEYS, Planes
 from conformance.formats.tflite.resize import RESIZES
 from conformance.reference.resize.spec import ResizeSpec
 
-# By operator and the source of its options. The two flags are never set together.
+# By operator and the source of its options.
 OPS = {
     (name, ", ".join(f"{flag}=True" for flag in flags)): convention
     for name, operator in RESIZES.items()
     for flags, convention in operator.conventions.items()
-    if len(flags) <= 1
 }
 
 
@@ -40,8 +39,9 @@ def one_node(spec: ResizeSpec) -> OneNodeModel:
 
 def calls(spec: ResizeSpec) -> list[Call]:
     model = one_node(spec)
+    xnnpack_takes_it = spec["mode"] == "linear" and spec["dtype"] != "int16"
     if "step_bits" not in spec:
-        return [model.call(route) for route in RESOLVERS]
+        return [model.by_default(), model.without_xnnpack()] if xnnpack_takes_it else [model.by_default()]
     if (spec["step_bits"], spec["mode"]) != (10, "linear") or spec["dtype"] not in ("int8", "int16"):
         raise Unsupported("its only fixed-point step has 10 bits, in bilinear int8 and int16")
-    return [model.call("builtin")]
+    return [model.without_xnnpack() if xnnpack_takes_it else model.by_default()]

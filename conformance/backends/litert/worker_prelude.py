@@ -1,4 +1,4 @@
-"""Builds a .tflite model of one node, and runs it."""
+"""Builds a .tflite model of one node, and feeds it. The calls also use `OpResolverType`."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 if TYPE_CHECKING:
     import numpy as np
 
-    from conformance.api import Unsupported
+    __all__ = ["OpResolverType"]
 
 Tensor = tuple[schema.TensorT, Any]  # A tensor's description, and its values if it is constant.
 
@@ -41,17 +41,6 @@ def one_node_model(op: str, inputs: list[Tensor], output: Tensor, options: Any =
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), b"TFL3")
     return bytes(builder.Output())
-
-
-def load(model: bytes, resolver: OpResolverType) -> Interpreter:
-    interpreter = Interpreter(model_content=model, experimental_op_resolver_type=resolver)
-    interpreter.allocate_tensors()
-    return interpreter
-
-
-def require_delegate(interpreter: Interpreter) -> None:
-    if not any(node["op_name"] == "DELEGATE" for node in interpreter._get_ops_details()):
-        raise Unsupported("the default delegate does not take this node")
 
 
 def feed(interpreter: Interpreter, arrays: dict[int, np.ndarray]) -> None:

@@ -67,35 +67,9 @@ divergences:
   - id: repeated-ratios-are-kept
     cause: PriorBox adds a box for each listed ratio. Caffe drops a ratio of 1, and one that it has already.
     versions: *version
-    recorded:
-      "repeated-ratios/aspect_ratio:0.5x3x2/flip:true/clipped": 960-8e1eb1a6a6+60.6248+37.0168
-      "repeated-ratios/aspect_ratio:0.5x3x2/flip:true/plain": 960-8e1eb1a6a6+62.6210+31.2889
-      "repeated-ratios/aspect_ratio:1.0000003x2/flip:false/clipped": 480-632713a8d1+7.3449+59.5206
-      "repeated-ratios/aspect_ratio:1.0000003x2/flip:false/plain": 480-632713a8d1+9.9657+57.4446
-      "repeated-ratios/aspect_ratio:1.0000003x2/flip:true/clipped": 720-5f29f2f418+23.7689+33.6298
-      "repeated-ratios/aspect_ratio:1.0000003x2/flip:true/plain": 720-5f29f2f418+28.1419+29.1504
-      "repeated-ratios/aspect_ratio:1/flip:false/clipped": 360-0b77fb320a+6.9580+41.5496
-      "repeated-ratios/aspect_ratio:1/flip:false/plain": 360-0b77fb320a+6.9001+41.7020
-      "repeated-ratios/aspect_ratio:1/flip:true/clipped": 480-ae40515582+5.2303+59.2320
-      "repeated-ratios/aspect_ratio:1/flip:true/plain": 480-ae40515582+7.3645+57.4482
-      "repeated-ratios/aspect_ratio:1x2/flip:false/clipped": 480-632713a8d1+7.3449+59.5206
-      "repeated-ratios/aspect_ratio:1x2/flip:false/plain": 480-632713a8d1+9.9657+57.4446
-      "repeated-ratios/aspect_ratio:1x2/flip:true/clipped": 720-5f29f2f418+23.7689+33.6298
-      "repeated-ratios/aspect_ratio:1x2/flip:true/plain": 720-5f29f2f418+28.1419+29.1504
-      "repeated-ratios/aspect_ratio:2x0.5/flip:true/clipped": 720-5f29f2f418+26.2724+34.2167
-      "repeated-ratios/aspect_ratio:2x0.5/flip:true/plain": 720-5f29f2f418+27.0661+29.9679
-      "repeated-ratios/aspect_ratio:2x1x3/flip:false/clipped": 600-b4642e8a1c+37.1005+37.8818
-      "repeated-ratios/aspect_ratio:2x1x3/flip:false/plain": 600-b4642e8a1c+36.4279+34.4753
-      "repeated-ratios/aspect_ratio:2x1x3/flip:true/clipped": 960-8e1eb1a6a6+54.1217+36.0928
-      "repeated-ratios/aspect_ratio:2x1x3/flip:true/plain": 960-8e1eb1a6a6+54.3141+32.6071
-      "repeated-ratios/aspect_ratio:2x2.0000003/flip:false/clipped": 480-632713a8d1+7.6085+59.5495
-      "repeated-ratios/aspect_ratio:2x2.0000003/flip:false/plain": 480-632713a8d1+10.3126+57.2641
-      "repeated-ratios/aspect_ratio:2x2.0000003/flip:true/clipped": 720-5f29f2f418+25.0863+30.6446
-      "repeated-ratios/aspect_ratio:2x2.0000003/flip:true/plain": 720-5f29f2f418+30.4808+24.1697
-      "repeated-ratios/aspect_ratio:2x2/flip:false/clipped": 480-632713a8d1+7.6085+59.5495
-      "repeated-ratios/aspect_ratio:2x2/flip:false/plain": 480-632713a8d1+10.3126+57.2641
-      "repeated-ratios/aspect_ratio:2x2/flip:true/clipped": 720-5f29f2f418+25.0863+30.6446
-      "repeated-ratios/aspect_ratio:2x2/flip:true/plain": 720-5f29f2f418+30.4808+24.1697
+    cases: ["repeated-ratios/aspect_ratio:2x2/flip:false/plain", "repeated-ratios/aspect_ratio:2x0.5/flip:true/clipped"]
+    where: {aspect_ratio: {count: {min: 2}}}
+    symptom: {model: repeated_ratios_kept}
 
   - id: centres-drift-along-a-row
     cause: PriorBox adds the step to the centre for each column, so rounding errors add up along a row.

@@ -125,7 +125,8 @@ def prior_box(spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     parameters: Parameters = {
         "min_sizes": spec["min_size"],
         "max_sizes": spec["max_size"],
-        "aspect_ratios": spec["aspect_ratio"],
+        # The layer makes the square itself, so ncnn's converter, caffe2ncnn, leaves out a ratio of 1.
+        "aspect_ratios": [ratio for ratio in spec["aspect_ratio"] if abs(ratio - 1) >= 1e-6],
         **{f"variances{corner}": float(variance) for corner, variance in enumerate(variances)},
         "flip": spec["flip"],
         "clip": spec["clip"],

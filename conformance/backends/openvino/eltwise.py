@@ -31,14 +31,22 @@ def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     _eager.require_broadcast(spec)
     if _eager.weights(spec):
         raise Unsupported("has no weighted sum")
-    if spec["overflow"] == "saturate" or spec["nan"] == "ignore":
-        raise Unsupported("has no choice of overflow or NaN rule")
+    if spec["nan"] == "ignore":
+        raise Unsupported("has no choice of NaN rule")
+    if spec["overflow"] == "saturate" and not _saturates(spec):
+        raise Unsupported("saturates only the 8-bit arithmetic that it does not fold into a constant")
     route, binary = _binary(spec["operation"], spec["dtype"])
     node = reduce(binary.format, operands)
     if "activation" in spec:
         node = _ACTIVATIONS[spec["activation"]].format(node, *spec.get("clamp", ()))
     dtype = "bool" if spec["operation"] in COMPARISONS else spec["dtype"]
     yield model.call(route, node, dtype, composed=len(operands) > 2 or "activation" in spec)
+
+
+def _saturates(spec: EltwiseSpec) -> bool:
+    """The ops have no overflow rule. Their 8-bit kernels saturate; shifts and constant folding wrap."""
+    folded = all("constant" in tensor for tensor in spec["inputs"])
+    return spec["dtype"] in ("int8", "uint8") and spec["operation"] != "shift_left" and not folded
 
 
 def _binary(operation: str, dtype: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ import numpy as np
 from conformance.core.op.answer import Answer, FaultModel, require
 from conformance.core.tensors import Array
 from conformance.reference.prior_box import CORNER_ROUNDOFFS
-from conformance.reference.prior_box.boxes import size_unit
+from conformance.reference.prior_box.boxes import SAME_RATIO, cell_boxes, size_unit
 from conformance.reference.prior_box.spec import PriorBoxSpec
 
 
@@ -46,7 +46,24 @@ def first_step_kept(answer: Answer) -> Array:
     return answer.to_case(step=step).passing()
 
 
+def repeated_ratios_kept(answer: Answer) -> Array:
+    """Every listed ratio but 1 gets its boxes, even if an earlier one gave the same."""
+    spec = answer.spec
+    require(spec["min_size"] and (spec["order"] == "max_first" or not spec["max_size"]))
+    ratios = [ratio for ratio in spec["aspect_ratio"] if abs(ratio - 1) >= SAME_RATIO]
+    boxes = []
+    for index, size in enumerate(spec["min_size"]):
+        one_size = cast(PriorBoxSpec, spec | {"min_size": [size], "max_size": [], "aspect_ratio": []})
+        boxes += cell_boxes(one_size | {"max_size": spec["max_size"][index : index + 1]})
+        for ratio in ratios:
+            boxes += cell_boxes(one_size | {"aspect_ratio": [ratio]})[1:]
+    unset = dict.fromkeys(("min_size", "max_size", "aspect_ratio", "flip", "order"))
+    listed = answer.to_case(width=[box.width for box in boxes], height=[box.height for box in boxes], **unset)
+    return listed.passing()
+
+
 MODELS: list[FaultModel] = [
+    repeated_ratios_kept,
     room_for_too_many_offsets,
     centres_accumulated,
     first_step_kept,
