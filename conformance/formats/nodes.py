@@ -33,6 +33,9 @@ class Node:
     """The op, as the model's format spells it."""
     entry: Entry | None = None
     reason: str = ""
+    inputs: list[str] = field(default_factory=list)
+    """The model's tensor for each of the entry's inputs. It is empty for a constant that is no tensor."""
+    outputs: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -13,11 +13,12 @@ from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_n
 from conformance.formats.onnx.eltwise import OPERATIONS
 from conformance.formats.onnx.reading.eltwise import eltwise_entry
 from conformance.formats.onnx.reading.graph import FlatGraph, FlatNode, is_standard
-from conformance.formats.onnx.reading.prior_box import DIALECTS, prior_box_entry
+from conformance.formats.onnx.reading.prior_box import prior_box_entry
 from conformance.formats.onnx.reading.quantization import Quantization
 from conformance.formats.onnx.reading.resize import resize_entry
 from conformance.formats.onnx.reading.tensors import Tensors
 from conformance.formats.onnx.resize import OP_TYPES as RESIZES
+from conformance.formats.prior_box_dialects import DIALECTS
 from conformance.formats.request import FROM_A_RUN, ScanRequest
 from conformance.ops.eltwise.case import NOT_QUANTIZED, PREDICATES
 
