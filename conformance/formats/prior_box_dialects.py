@@ -29,9 +29,7 @@ DIALECTS = {
         {"flip": 0, "clip": 0, "offset": 0, "scale_all_sizes": 1, MAX_FIRST: 1},
         (*PRIOR_BOX_LISTS, "step", "variance"),
     ),
-    (OPENVINO, "PriorBoxClustered"): Dialect(
-        {"clip": 0, "offset": 0}, (*CLUSTERED_LISTS, *STEP, "variance")
-    ),
+    (OPENVINO, "PriorBoxClustered"): Dialect({"clip": 0, "offset": 0}, (*CLUSTERED_LISTS, *STEP, "variance")),
     ("", "PriorBox"): Dialect(
         {"flip": 1, "clip": 1, "offset": 0.5, "normalized_bbox": 1},
         (*OPENCV_PRIOR_BOX_LISTS, *STEP, *OPENCV_OFFSET),
