@@ -58,5 +58,11 @@ class RouteTally:
             self.new_losses += 1
         claimed = support.is_broken_by(attempt.trial, attempt.call.route, attempt.outcome)
         gravity = Gravity.of(attempt.verdict, divergence is not None, claimed)
-        if gravity > self.gravity:
+        if gravity > self.gravity or self._outweighs_a_difference(divergence):
             self.shown, self.gravity, self.divergence = attempt, gravity, divergence
+
+    def _outweighs_a_difference(self, divergence: Divergence | None) -> bool:
+        """A sweep that shows a bug in any member is scored as a bug."""
+        if divergence is None or self.divergence is None:
+            return False
+        return self.divergence.kind == "difference" and divergence.kind != "difference"
