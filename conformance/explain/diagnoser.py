@@ -10,13 +10,12 @@ import numpy as np
 
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
-from conformance.core.known.entries import Divergence
 from conformance.core.op import OPS
 from conformance.core.op.clues import Category, Clue, OpClues, Rewrite, keyed
 from conformance.core.op.observation import Observation, Prober, Runs, elements
 from conformance.ops.common import patterns, places, probes
 from conformance.ops.common.layouts import layout_clues, type_clues
-from conformance.ops.common.patterns import is_small, mean_error_cause
+from conformance.ops.common.patterns import mean_error_cause
 
 UNEXPLAINED = "unexplained"
 UNCONFIRMED = " (unconfirmed)"
@@ -236,20 +235,3 @@ def _any_of(clues: Sequence[Clue], condition: str = "") -> Diagnosis:
     if len(clues) > _LISTED:
         listed.append("others")
     return Diagnosis("; or ".join(listed) + condition + UNCONFIRMED, clues[0].category)
-
-
-def known_category(failure: Failure, divergence: Divergence) -> Category:
-    """The category alone, from the entry's symptoms and the size of the error: nothing is run or derived."""
-    assert failure.judgement is not None
-    assert failure.outcome.output is not None
-    pinned = failure.trial.case.id in divergence.recorded
-    symptoms = [] if pinned else divergence.symptom
-    # Another operation is no convention of this one.
-    if symptoms and all(one.behaves_as and "operation" not in one.behaves_as for one in symptoms):
-        return "wrong" if all(one.model for one in symptoms) else "other convention"
-    if failure.judgement.violation == "truncation" or (symptoms and all(one.precision for one in symptoms)):
-        return "imprecise"
-    if failure.output.dtype == bool:
-        return "wrong"
-    seen = Observation(failure.trial, failure.outcome.output, Prober(None, ""), failure.judgement)
-    return "imprecise" if failure.judgement.violation == "values" and is_small(seen) else "wrong"

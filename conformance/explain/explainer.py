@@ -2,12 +2,11 @@
 
 from conformance.core.errors import forgiving
 from conformance.core.judging.failure import Failure
-from conformance.core.known.entries import Divergence
 from conformance.core.op.observation import elements
 from conformance.core.results.records import Result
 from conformance.core.results.tally import finding_key
 from conformance.core.schema.case import Tolerance
-from conformance.explain.diagnoser import Diagnoser, known_category
+from conformance.explain.diagnoser import Diagnoser
 from conformance.explain.pictures import pictures
 from conformance.explain.reproduce.script import has_script, script
 from conformance.run.backend import Backend
@@ -23,9 +22,7 @@ class Explainer:
         self._pictured: set[tuple[str, str]] = set()
         self._scripted: set[tuple[str, str]] = set()
 
-    def diagnose(self, failure: Failure, divergence: Divergence | None) -> tuple[str, str]:
-        if divergence:
-            return divergence.cause, known_category(failure, divergence)
+    def diagnose(self, failure: Failure) -> tuple[str, str]:
         diagnosis = self.diagnoser.diagnose(failure)
         return diagnosis.cause, diagnosis.category
 

@@ -14,8 +14,8 @@ UNDIAGNOSED = "the output is wrong, and the suite failed to find out why"
 class Explains(Protocol):
     """The verdict is settled before either method is called, and stands if it raises."""
 
-    def diagnose(self, failure: Failure, divergence: Divergence | None) -> tuple[str, str]:
-        """The cause and the category of a wrong output."""
+    def diagnose(self, failure: Failure) -> tuple[str, str]:
+        """The cause and the category of a wrong output that is not known."""
 
     def illustrate(self, result: Result, failure: Failure, errors: list[str]) -> None:
         """May add pictures and a reproducer."""
@@ -34,9 +34,11 @@ def record_failure(
     else:
         result["violation"], result["message"] = str(judgement.violation), judgement.message
         result["cause"], result["category"] = UNDIAGNOSED, "wrong"
-        if explainer:
+        if divergence and divergence.kind == "difference":
+            result["category"] = "other convention"
+        if explainer and not divergence:
             with forgiving(errors, "the diagnosis"):
-                result["cause"], result["category"] = explainer.diagnose(failure, divergence)
+                result["cause"], result["category"] = explainer.diagnose(failure)
         if judgement.out:
             result["out"], result["max_error"] = judgement.out, plain(judgement.max_error)
             result["worst"] = cast(list[Worst], plain(judgement.worst))
@@ -63,3 +65,5 @@ def _record_divergence(result: Result, divergence: Divergence) -> None:
         result["title"] = divergence.title.strip()
     if divergence.upstream:
         result["upstream"] = list(divergence.upstream)
+    if divergence.cpu_dependent:
+        result["cpu_dependent"] = True

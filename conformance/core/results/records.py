@@ -117,7 +117,7 @@ class Result(TypedDict):
     cause: NotRequired[str]
     """The why alone, free of this case's numbers: failures that share it are one finding."""
     category: NotRequired[str]
-    """Of a `fail`: `imprecise`, `other convention` or `wrong`."""
+    """Of a `fail`: `imprecise`, `other convention` or `wrong`. A known one's follows from its kind."""
     detail: NotRequired[str]
     violation: NotRequired[str]
     out: NotRequired[int]
@@ -134,10 +134,11 @@ class Result(TypedDict):
     known: NotRequired[bool]
     divergence: NotRequired[str]
     kind: NotRequired[Kind]
-    """This key and the next three are the known divergence's own."""
+    """This key and the next four are the known divergence's own."""
     source: NotRequired[str]
     title: NotRequired[str]
     upstream: NotRequired[list[str]]
+    cpu_dependent: NotRequired[bool]
     stale: NotRequired[list[str]]
     """Known divergences that list this case, which no longer shows them."""
     claimed: NotRequired[bool]
