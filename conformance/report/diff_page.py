@@ -36,5 +36,5 @@ def diff_page(diff: Diff, style: str, old: str, new: str) -> str:
 def _groups(changes: list[Change]) -> list[list[Change]]:
     groups: defaultdict[tuple[str, ...], list[Change]] = defaultdict(list)
     for change in changes:
-        groups[change.backend, str(change.old), str(change.new), change.cause].append(change)
+        groups[change.backend, change.unscored, str(change.old), str(change.new), change.cause].append(change)
     return sorted(groups.values(), key=lambda group: -len(group))

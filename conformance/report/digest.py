@@ -5,14 +5,14 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import IntEnum, auto
 from typing import NamedTuple
 
 from conformance.core.results.records import Result, went_wrong
+from conformance.core.results.scoring import CaseOutcome, Score, is_difference
 from conformance.core.results.tally import finding_key
 from conformance.report.states import NUMBER, State, state_name, state_of
 
-KNOWN, COMPOSED = 16, 32
+KNOWN, COMPOSED = 32, 64
 """Flags above a state's number in a result's code."""
 
 Feature = tuple[str, str, str, str]
@@ -23,25 +23,18 @@ _yaml_value = json.JSONEncoder(ensure_ascii=False).encode
 _DETAILS = ("call", "message", "detail", "sweep", "tolerance", "altered_inputs")
 
 
-class CaseOutcome(IntEnum):
-    """How one case went on one backend. Of the outcomes of its routes, the last in this order counts."""
+class Lane(NamedTuple):
+    """One way to call a backend."""
 
-    DECLINED = auto()
-    INCONCLUSIVE = auto()
-    CONFORMS = auto()
-    VIOLATES = auto()
-
-
-_OUTCOMES = {
-    "pass": CaseOutcome.CONFORMS,
-    "inconclusive": CaseOutcome.INCONCLUSIVE,
-    "unsupported": CaseOutcome.DECLINED,
-}
+    backend: str
+    route: str
+    setting: str
 
 
 class Violation(NamedTuple):
     case: str
     route: str
+    setting: str
     code: int
     seen: str
     details: str
@@ -69,6 +62,10 @@ class Finding:
         return self.example.get("known", False)
 
     @property
+    def is_difference(self) -> bool:
+        return is_difference(self.example)
+
+    @property
     def cause(self) -> str:
         return self.example.get("cause") or self.example.get("diagnosis") or self.example["verdict"]
 
@@ -77,37 +74,11 @@ class Finding:
         return state_of(self.example)
 
 
-@dataclass
-class Score:
-    """Counts cases, not results: a case conforms if some route passes and none goes wrong."""
-
-    cases: int = 0
-    conforming: int = 0
-    violating: int = 0
-    declined: int = 0
-    inconclusive: int = 0
-
-    @property
-    def judged(self) -> int:
-        return self.conforming + self.violating
-
-    @property
-    def why_unjudged(self) -> str:
-        """What stands in place of the rates where no case was judged."""
-        if self.inconclusive:
-            return "inconclusive"
-        return "unsupported" if self.declined else "not run"
-
-    @property
-    def not_run(self) -> int:
-        return self.cases - self.judged - self.declined - self.inconclusive
-
-
 class Digest:
     def __init__(self, results: Iterable[Result]) -> None:
         self.cases: dict[str, Feature] = {}
-        self.lanes: defaultdict[tuple[str, str], list[tuple[str, int, str]]] = defaultdict(list)
-        """By backend and route, what did not go wrong: case, code, and why it is not a pass."""
+        self.lanes: defaultdict[Lane, list[tuple[str, int, str]]] = defaultdict(list)
+        """What did not go wrong: case, code, and why it is not a pass."""
         self.codes: defaultdict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         """By backend and op."""
         self.stale: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
@@ -115,13 +86,15 @@ class Digest:
         self.tolerated: Counter[str] = Counter()
         self.altering: Counter[str] = Counter()
         self._outcomes: defaultdict[str, dict[str, CaseOutcome]] = defaultdict(dict)
+        self._by_setting: defaultdict[str, dict[str, dict[str, CaseOutcome]]] = defaultdict(dict)
         self._findings: dict[tuple[tuple[str, str], bool], Finding] = {}
         self._texts: dict[str, str] = {}
         self._features: dict[Feature, Feature] = {}
         for result in results:
             self._add(result)
         self.findings = sorted(
-            self._findings.values(), key=lambda found: (found.known, -len(found.violations), found.id)
+            self._findings.values(),
+            key=lambda found: (found.known, found.is_difference, -len(found.violations), found.id),
         )
         for finding in self.findings:
             finding.violations.sort()
@@ -135,22 +108,20 @@ class Digest:
         if case not in self.cases:
             feature = result["op"], result["mode"], result["convention"], result["dtype"]
             self.cases[case] = self._features.setdefault(feature, feature)
-        code = NUMBER[state_name(result)]
+        code, setting = NUMBER[state_name(result)], result.get("setting", "")
         if result.get("composed") and result["verdict"] != "unsupported":
             code |= COMPOSED
         if went_wrong(result):
             if result.get("known"):
                 code |= KNOWN
             self._add_violation(result, case, code)
-            outcome = CaseOutcome.VIOLATES
         else:
             reason = result.get("message", "")
-            self.lanes[backend, result["route"]].append((case, code, shared(reason, reason)))
-            outcome = _OUTCOMES[result["verdict"]]
+            self.lanes[Lane(backend, result["route"], setting)].append((case, code, shared(reason, reason)))
         self.codes[backend, result["op"]][code] += 1
-        outcomes = self._outcomes[backend]
-        if outcome > outcomes.get(case, 0):
-            outcomes[case] = outcome
+        _keep_gravest(self._outcomes[backend], case, CaseOutcome.scored(result))
+        if setting:
+            _keep_gravest(self._by_setting[backend].setdefault(setting, {}), case, CaseOutcome.of(result))
         for entry in result.get("stale", ()):
             self.stale[backend, entry].append(case)
         if "tolerance" in result:
@@ -165,8 +136,8 @@ class Digest:
         finding = self._findings[key]
         if _example_rank(result) < _example_rank(finding.example):
             finding.example = result
-        seen = result.get("message", "")
-        finding.violations.append(Violation(case, result["route"], code, seen, _details(result)))
+        seen, setting = result.get("message", ""), result.get("setting", "")
+        finding.violations.append(Violation(case, result["route"], setting, code, seen, _details(result)))
 
     @property
     def items(self) -> int:
@@ -175,24 +146,26 @@ class Digest:
     def violations(self, known: bool) -> int:
         return sum(len(finding.violations) for finding in self.findings if finding.known == known)
 
-    def scores(self, backend: str, depth: int = 1) -> dict[tuple[str, ...], Score]:
-        """The backend's scores by the first `depth` parts of the feature. Every case of the run counts."""
-        outcomes = self._outcomes[backend]
+    def scores(self, backend: str, depth: int = 1, setting: str = "") -> dict[tuple[str, ...], Score]:
+        """The backend's scores by the first `depth` parts of the feature. Every case of the run counts.
+
+        With one of its `settings`, the same counts for the routes that need it, which are not scored.
+        """
+        outcomes = self._by_setting[backend][setting] if setting else self._outcomes[backend]
         counts = Counter(zip(self.cases.values(), map(outcomes.get, self.cases), strict=True))
         scores: dict[tuple[str, ...], Score] = {feature[:depth]: Score() for feature in self.features}
         for (feature, outcome), count in counts.items():
-            score = scores[feature[:depth]]
-            score.cases += count
-            match outcome:
-                case CaseOutcome.CONFORMS:
-                    score.conforming += count
-                case CaseOutcome.VIOLATES:
-                    score.violating += count
-                case CaseOutcome.DECLINED:
-                    score.declined += count
-                case CaseOutcome.INCONCLUSIVE:
-                    score.inconclusive += count
+            scores[feature[:depth]].add(outcome, count)
         return scores
+
+    def settings(self, backend: str) -> list[str]:
+        """What the backend's routes change from its defaults."""
+        return sorted(self._by_setting[backend])
+
+
+def _keep_gravest(outcomes: dict[str, CaseOutcome], case: str, outcome: CaseOutcome) -> None:
+    if outcome > outcomes.get(case, 0):
+        outcomes[case] = outcome
 
 
 def _details(result: Result) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from conformance.core.results.records import BackendInfo
+from conformance.core.results.scoring import Score
 from conformance.core.results.wording import counted
-from conformance.report.digest import COMPOSED, KNOWN, Digest, Score
+from conformance.report.digest import KNOWN, Digest
+from conformance.report.frameworks import is_ours
 from conformance.report.states import NUMBER, STATES, State
 
 
@@ -25,16 +27,17 @@ class Cell:
     op: str
     score: Score
     new: list[tuple[State, int]]
-    known: int
     ties: int
-    composed: bool
 
 
 @dataclass(frozen=True)
 class Row:
     name: str
     info: BackendInfo
+    ours: bool
     cells: list[Cell]
+    settings: dict[str, dict[tuple[str, ...], Score]]
+    """By setting and op: how the routes off the default path went."""
 
 
 def rows(digest: Digest, backends: Mapping[str, BackendInfo]) -> list[Row]:
@@ -46,18 +49,21 @@ def rows(digest: Digest, backends: Mapping[str, BackendInfo]) -> list[Row]:
     )
 
     def cell(name: str, op: str, score: Score) -> Cell:
-        codes = digest.codes[name, op]
         return Cell(
             op,
             score,
             [(state, new[name, op, number]) for number, state in enumerate(STATES) if new[name, op, number]],
-            known=sum(count for code, count in codes.items() if code & KNOWN),
-            ties=sum(count for code, count in codes.items() if code % KNOWN == NUMBER["ties"]),
-            composed=any(code & COMPOSED for code in codes),
+            ties=digest.codes[name, op][NUMBER["ties"]],
         )
 
     return [
-        Row(name, info, [cell(name, op, score) for (op,), score in digest.scores(name).items()])
+        Row(
+            name,
+            info,
+            is_ours(info),
+            [cell(name, op, score) for (op,), score in digest.scores(name).items()],
+            {setting: digest.scores(name, setting=setting) for setting in digest.settings(name)},
+        )
         for name, info in backends.items()
     ]
 

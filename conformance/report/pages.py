@@ -10,8 +10,10 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
+from conformance.core.results.scoring import Score
 from conformance.core.results.wording import counted
 from conformance.report import GENERATOR
+from conformance.report.states import STATES
 
 _HERE = Path(__file__).parent
 
@@ -19,6 +21,23 @@ _HERE = Path(__file__).parent
 def percent(part: int, whole: int) -> str:
     """The share is rounded down, so that only the whole is 100%."""
     return f"{math.floor(1000 * part / whole) / 10:g}%" if whole else "\N{EN DASH}"
+
+
+def spelled_out(score: Score, taken_only: bool = False) -> str:
+    """The score as counts of cases, without any rate."""
+    counts = {
+        "conforming": score.conforming,
+        "with a bug": score.violating,
+        "with a difference": score.differing,
+    }
+    if not taken_only:
+        counts |= {
+            "inconclusive": score.inconclusive,
+            "with no native op": score.composed,
+            "unsupported": score.declined,
+            "not run": score.not_run,
+        }
+    return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count) or "no case"
 
 
 def _one_line(text: object) -> str:
@@ -66,12 +85,14 @@ def _environment() -> Environment:
     )
     environment.globals |= {
         "asset": _asset,
+        "symbols": {state.name: state.symbol for state in STATES},
         "mark": Markup(f'<meta name="generator" content="{GENERATOR}">'),
         "link": lambda **view: "#" + urlencode(view, errors="backslashreplace"),
     }
     environment.filters |= {
         "counted": counted,
         "percent": percent,
+        "spelled_out": spelled_out,
         "grouped": "{:,}".format,
         "md": markdown_text,
         "code": markdown_code,

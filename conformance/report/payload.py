@@ -5,13 +5,13 @@ import gzip
 import json
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
 from conformance.core.results.merging import tolerance_text
 from conformance.core.results.records import Header
-from conformance.report.digest import COMPOSED, KNOWN, Digest
+from conformance.report.digest import COMPOSED, KNOWN, Digest, Lane
 from conformance.report.states import STATES
 
 # A rerun must not replace the report that it was copied from.
@@ -32,7 +32,9 @@ def rerun_prefix(header: Header, backend: str) -> str:
     return shlex.join(["conformance", "run", *paths, *options, f"--out={_RERUN_OUT}"])
 
 
-def payload(digest: Digest, reruns: Mapping[str, str], published: bool = False) -> dict[str, str]:
+def payload(
+    digest: Digest, reruns: Mapping[str, str], ours: Collection[str], published: bool = False
+) -> dict[str, str]:
     """`index` is read when the page opens, `details` when a finding does.
 
     `reruns` has a command prefix for each backend, in the order of the columns. A `published` page keeps
@@ -44,7 +46,9 @@ def payload(digest: Digest, reruns: Mapping[str, str], published: bool = False) 
     index = {
         "states": [state._asdict() for state in STATES],
         "flags": {"known": KNOWN, "composed": COMPOSED},
-        "backends": [{"name": name, "rerun": prefix} for name, prefix in reruns.items()],
+        "backends": [
+            {"name": name, "rerun": prefix, "ours": name in ours} for name, prefix in reruns.items()
+        ],
         "features": list(features),
         "cases": cases,
         "caseFeatures": [features[digest.cases[case]] for case in cases],
@@ -57,6 +61,8 @@ def payload(digest: Digest, reruns: Mapping[str, str], published: bool = False) 
                 "cause": finding.cause,
                 "entry": finding.example.get("divergence", ""),
                 "known": finding.known,
+                "source": finding.example.get("source", ""),
+                "upstream": finding.example.get("upstream", []),
                 "state": STATES.index(finding.state),
                 "count": len(finding.violations),
                 "example": [finding.example["case"], finding.example["route"]],
@@ -78,19 +84,24 @@ def _lanes(
     digest: Digest, backends: dict[str, int], cases: dict[str, int], reasons: dict[str, int]
 ) -> Iterator[dict[str, Any]]:
     """A result's note is the number of its reason or, counted down from -1, of its violation."""
-    lanes: defaultdict[tuple[int, str], list[tuple[int, int, int]]] = defaultdict(list)
-    for (backend, route), rows in digest.lanes.items():
-        lanes[backends[backend], route] = [(cases[case], code, reasons[why]) for case, code, why in rows]
+    lanes: defaultdict[Lane, list[tuple[int, int, int]]] = defaultdict(list)
+    for lane, rows in digest.lanes.items():
+        lanes[lane] = [(cases[case], code, reasons[why]) for case, code, why in rows]
     note = 0
     for finding in digest.findings:
         for violation in finding.violations:
             note -= 1
-            lane = lanes[backends[finding.backend], violation.route]
-            lane.append((cases[violation.case], violation.code, note))
-    for (number, route), lane in sorted(lanes.items()):
-        places, codes, notes = zip(*sorted(lane), strict=True)
+            lane = Lane(finding.backend, violation.route, violation.setting)
+            lanes[lane].append((cases[violation.case], violation.code, note))
+    for lane in sorted(lanes, key=lambda lane: (backends[lane.backend], lane.setting, lane.route)):
+        places, codes, notes = zip(*sorted(lanes[lane]), strict=True)
         steps = [after - before for before, after in pairwise((0, *places))]
-        yield {"backend": number, "route": route, "steps": steps, "codes": codes, "notes": notes}
+        yield lane._asdict() | {
+            "backend": backends[lane.backend],
+            "steps": steps,
+            "codes": codes,
+            "notes": notes,
+        }
 
 
 def _details(digest: Digest, published: bool) -> Iterator[str]:

@@ -7,8 +7,9 @@ from conformance.core.results.merging import Merged, tolerance_text
 from conformance.core.results.records import Result, is_one_shard
 from conformance.core.results.sameness import selection_text
 from conformance.core.results.tally import Tally
-from conformance.core.results.wording import counted, inconclusive_count, why_unproven
+from conformance.core.results.wording import counted, inconclusive_count, known_count, why_unproven
 from conformance.report.digest import Digest
+from conformance.report.frameworks import is_ours
 from conformance.report.overview import Notice, backend_notices, rows, stale_notices
 from conformance.report.pages import render
 from conformance.report.payload import payload, rerun_prefix
@@ -41,6 +42,8 @@ def run_page(run: Merged) -> RunPage:
         *backend_notices(digest, header["backends"]),
         *stale_notices(digest),
     ]
+    reruns = {name: rerun_prefix(header, name) for name in header["backends"]}
+    ours = [name for name, info in header["backends"].items() if is_ours(info)]
     html = render(
         "run.html",
         header=header,
@@ -49,7 +52,7 @@ def run_page(run: Merged) -> RunPage:
         notices=notices,
         digest=digest,
         rows=rows(digest, header["backends"]),
-        payload=payload(digest, {name: rerun_prefix(header, name) for name in header["backends"]}),
+        payload=payload(digest, reruns, ours),
     )
     return RunPage(html, verdict, notices)
 
@@ -62,7 +65,7 @@ def _tallied(run: Merged, tally: Tally) -> Iterator[Result]:
 
 def _verdict(run: Merged, digest: Digest, tally: Tally) -> RunVerdict:
     new = digest.violations(known=False)
-    others = counted(digest.violations(known=True), "known violation") + inconclusive_count(tally)
+    others = known_count(tally) + inconclusive_count(tally)
     if new:
         causes = counted(sum(not finding.known for finding in digest.findings), "cause")
         word = "Failed" if run.complete else "Failed, and incomplete"

@@ -1,15 +1,16 @@
-"""What a result looks like in a report: its verdict, refined by category, ties and flags."""
+"""What a result looks like in a report: its verdict, refined by kind, category, ties and flags."""
 
 from typing import NamedTuple
 
 from conformance.core.results.records import Result
+from conformance.core.results.scoring import NO_NATIVE_OP, is_difference
 
 
 class State(NamedTuple):
     name: str
     symbol: str
     tone: str
-    """`good`, `near`, `bad`, `dead` or `none`: its colour."""
+    """`good`, `other`, `near`, `bad`, `dead` or `none`: its colour."""
     meaning: str
 
 
@@ -22,12 +23,15 @@ STATES = (
     State("other convention", "≠", "near", "right for another convention than the one asked for"),
     State("imprecise", "±", "near", "the right formula, at too low a precision"),
     State("claimed", "⊘", "bad", "declined, though the backend's support profile claims it"),
+    State("bug", "●", "bad", "a known bug: against the framework's docs or spec, or the op's plain meaning"),
+    State("difference", "◇", "other", "known to be intended or left open; no bug, but it can break a port"),
     State("not run", "?", "none", "no result, or the backend was given up on"),
     State("inconclusive", "~", "none", "nothing is out of range, but that proves too little"),
     State("within tolerance", "≤", "good", "passes a user's tolerance, in place of the derived range"),
     State("within declared precision", "≃", "good", "passes at the precision that the backend declared"),
     State("ties", "≈", "good", "conforming; takes the far side of a tie somewhere"),
     State("conforming", "✓", "good", "every element is in its derived range"),
+    State(NO_NATIVE_OP, "†", "none", "built from general tensor ops, and not scored"),
     State("unsupported", "\N{EN DASH}", "none", "declined, with a reason"),
 )
 NUMBER = {state.name: number for number, state in enumerate(STATES)}
@@ -46,6 +50,8 @@ def state_name(result: Result) -> str:
         return "claimed" if result.get("claimed") else verdict
     if result.get("not_run"):
         return "not run"
+    if result.get("known"):
+        return "difference" if is_difference(result) else "bug"
     if verdict == "fail":
         return result["category"] if result.get("category") in _CATEGORIES else "wrong"
     return verdict

@@ -158,7 +158,10 @@ def test_outcomes_differ_in_symbol_and_routes_are_apart(visit, tmp_path):
         "within tolerance": {"tolerance": {"atol": 1}},
         "within declared precision": {"declared_precision": True},
         "ties": {"ties": 2},
-        "conforming": {"composed": True},
+        "conforming": {},
+        "bug": {"verdict": "fail", "known": True, "cause": "subtracts", "category": "other convention"},
+        "difference": {"verdict": "fail", "known": True, "kind": "difference", "category": "imprecise"},
+        "no native op": {"composed": True},
         "inconclusive": {"verdict": "inconclusive"},
         "unsupported": {"verdict": "unsupported"},
     }
@@ -171,8 +174,25 @@ def test_outcomes_differ_in_symbol_and_routes_are_apart(visit, tmp_path):
     }
     assert symbols == {state.name: state.symbol for state in STATES}
     assert len(set(symbols.values())) == len(kinds)
-    expect(page.get_by_label("resize conforming on run")).to_have_css("border-top-style", "dashed")
     expect(page.get_by_label("resize wrong on other: 1 conforming")).to_be_visible()
+
+
+def test_differences_stand_apart_and_other_settings_beside_the_default_path(visit, tmp_path):
+    said = {"known": True, "kind": "difference", "source": f"https://example.org/spec, {MARKUP}"}
+    results = [result("a"), result("b", "fail", cause="rounds", **said), result("c", "fail", known=True)]
+    results += [result("a", "fail", route="slow", setting="without turbo", known=True)]
+    write_report([store(tmp_path, results)], tmp_path)
+    page = visit(tmp_path / "index.html")
+    expect(page.get_by_label("resize on chip: 1 bug, 1 difference, 1 conforming")).to_have_text("●\u20091/3")
+    expect(page.get_by_label("resize on chip without turbo: 1 bug")).to_be_visible()
+    page.get_by_role("link", name="See the differences").click()
+    expect(page.locator("#content .findings li")).to_contain_text(
+        [f"rounds Source: {said['source']}".replace(" ", "", 1)]
+    )
+    page.click("#content .findings a")
+    expect(page.locator("dialog").get_by_role("link", name="example.org")).to_have_attribute(
+        "href", "https://example.org/spec"
+    )
 
 
 def test_every_violation_of_a_large_finding_can_be_reached(visit, tmp_path):

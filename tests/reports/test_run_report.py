@@ -53,7 +53,7 @@ def test_scores_count_cases_and_declining_lowers_coverage(tmp_path):
     text = text_of(store(tmp_path, results))
     assert "33.3% pass 75% coverage" in text
     assert "b other: seen in b" in text
-    assert "known wrong on chip: an old fault" in text
+    assert "known bug on chip: an old fault" in text
 
 
 def test_only_everything_is_a_hundred_percent():
@@ -79,7 +79,7 @@ def test_notices(tmp_path):
         "chip was given up on",
         "chip wrote to its inputs",
         "chip: mended no longer shows in a",
-        "composed",
+        "1 no native op",
     ):
         assert said in text
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from conformance.core.errors import UserError
 from conformance.core.results.merging import differences
 from conformance.core.results.reading import Run
-from conformance.core.results.records import went_wrong
+from conformance.core.results.records import Result, went_wrong
 from conformance.core.results.sameness import narrowing, selection_text
+from conformance.core.results.scoring import is_difference, why_unscored
 
 
 class Kind(NamedTuple):
@@ -27,11 +28,12 @@ LOST = Kind("Lost support", fails=True, worse=True)
 UNPROVEN = Kind("Now inconclusive", fails=True, worse=True)
 NOT_RUN = Kind("No longer run", fails=True)
 NO_BASELINE = Kind("Not run before", fails=True)
+DIFFERENCES = Kind("New differences", fails=False)
 FIXES = Kind("Fixes", fails=False)
 GAINED = Kind("New passes", fails=False)
 CHANGED = Kind("Other changes", fails=False)
 REMOVED = Kind("Removed cases", fails=False)
-KINDS = (REGRESSIONS, LOST, UNPROVEN, NOT_RUN, NO_BASELINE, FIXES, GAINED, CHANGED, REMOVED)
+KINDS = (REGRESSIONS, LOST, UNPROVEN, NOT_RUN, NO_BASELINE, DIFFERENCES, FIXES, GAINED, CHANGED, REMOVED)
 
 
 class Standing(NamedTuple):
@@ -42,8 +44,29 @@ class Standing(NamedTuple):
     known: bool = False
     cause: str = ""
     seen: str = ""
+    divergence: str | None = None
+    differs: bool = False
+    source: str = ""
+    unscored: str = ""
+
+    @classmethod
+    def of(cls, result: Result) -> "Standing":
+        seen = result.get("message", "")
+        return cls(
+            result["verdict"],
+            went_wrong(result),
+            result.get("known", False),
+            result.get("cause", seen),
+            seen,
+            result.get("divergence"),
+            is_difference(result),
+            result.get("source", ""),
+            why_unscored(result),
+        )
 
     def __str__(self) -> str:
+        if self.differs:
+            return "difference"
         return f"known {self.verdict}" if self.known else self.verdict
 
 
@@ -62,6 +85,10 @@ class Change:
     @property
     def cause(self) -> str:
         return self.new.cause or self.old.cause
+
+    @property
+    def unscored(self) -> str:
+        return self.new.unscored or self.old.unscored
 
 
 @dataclass(frozen=True)
@@ -129,10 +156,8 @@ def _standings(run: Run, renamed: dict[str, str], unjudged: set[Path]) -> dict[t
         if result.get("suite_failed"):
             unjudged.add(run.path)
             continue
-        seen = result.get("message", "")
-        cause = result.get("cause", seen)
-        standing = Standing(result["verdict"], went_wrong(result), result.get("known", False), cause, seen)
-        items[result["case"], renamed.get(result["backend"], result["backend"])][result["route"]] = standing
+        backend = renamed.get(result["backend"], result["backend"])
+        items[result["case"], backend][result["route"]] = Standing.of(result)
     return items
 
 
@@ -150,12 +175,17 @@ def _changes(was: _Routes, now: _Routes | None, gone: Kind) -> Iterator[tuple[Ki
 
 
 def _kind(old: Standing, new: Standing) -> Kind | None:
+    # The entry may have been reworded, or given its kind, between the runs.
+    if new.divergence and (old.divergence, old.verdict) == (new.divergence, new.verdict):
+        return None
+    if new.differs:
+        return CHANGED if old.wrong else DIFFERENCES
     if new.wrong:
-        if old.verdict == "pass" or (not new.known and (old.known or not old.wrong)):
+        if old.verdict == "pass" or old.differs or (not new.known and (old.known or not old.wrong)):
             return REGRESSIONS
         return CHANGED if (str(old), old.cause) != (str(new), new.cause) else None
     if new.verdict == "pass":
-        if old.wrong:
+        if old.wrong and not old.differs:
             return FIXES
         return None if old.verdict == "pass" else GAINED
     if new.verdict == "inconclusive":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from conformance.core.results.records import Header, Result, fails_run, is_one_shard, went_wrong
+from conformance.core.results.scoring import is_difference, why_unscored
 
 
 @dataclass
@@ -20,11 +21,19 @@ def finding_key(result: Result) -> tuple[str, str]:
     return result["backend"], result.get("divergence") or result.get("cause", result["verdict"])
 
 
+def _column(result: Result) -> str:
+    if is_difference(result):
+        return "differs"
+    return "known" if result.get("known") else result["verdict"]
+
+
 @dataclass
 class Tally:
     items: int = 0
     counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """By backend: each verdict that is not known, `known`, and the flags that the summary mentions."""
+    """By backend: each column of the summary, and the flags that it mentions."""
+    unscored: defaultdict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """The part of `counts` that is not scored, by backend and by why it is not."""
     new: dict[tuple[str, str], NewCause] = field(default_factory=dict)
     stale: dict[tuple[str, str], str] = field(default_factory=dict)
     """By backend and entry: a case that no longer shows it."""
@@ -44,11 +53,12 @@ class Tally:
             self.suite_failures.append(result)
             return
         backend = result["backend"]
-        counts = self.counts[backend]
-        counts["known" if result.get("known") else result["verdict"]] += 1
-        for flag in ("ties", "composed", "tolerance", "altered_inputs"):
-            if result.get(flag):
-                counts[flag] += 1
+        columns = [_column(result), *filter(result.get, ("ties", "tolerance", "altered_inputs"))]
+        why = why_unscored(result)
+        for column in columns:
+            self.counts[backend][column] += 1
+            if why:
+                self.unscored[backend, why][column] += 1
         if result["verdict"] == "pass" or went_wrong(result):
             self.judged.add(backend)
         elif result["verdict"] == "inconclusive":

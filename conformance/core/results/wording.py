@@ -2,13 +2,26 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 
 from conformance.core.results.records import Header, Result
+from conformance.core.results.scoring import NO_NATIVE_OP, why_unscored
 from conformance.core.results.tally import Tally
 from conformance.core.results.writing import RunWriter
 
-_COLUMNS = ("pass", "ties", "known", "fail", "error", "crash", "timeout", "inconclusive", "unsupported")
+_COLUMNS = (
+    "pass",
+    "ties",
+    "differs",
+    "known",
+    "fail",
+    "error",
+    "crash",
+    "timeout",
+    "inconclusive",
+    "unsupported",
+)
 _LONGEST_CAUSE = 160
 _FINDINGS_SHOWN = 8
 
@@ -26,8 +39,8 @@ def without_numbers(message: str) -> str:
 
 def describe(result: Result) -> str:
     """Describes one result that went wrong, in a heading and a few labelled lines."""
-    composed = ", composed" if result.get("composed") else ""
-    route = f" ({result['route']}{composed})" if result["route"] else ""
+    way = ", ".join(filter(None, (result["route"], why_unscored(result))))
+    route = f" ({way})" if way else ""
     heading = "not judged" if result.get("suite_failed") else result["verdict"]
     lines = [f"{heading}: {result['case']} on {result['backend']}{route}"]
     sweep = ", ".join(f"{count:,} {verdict}" for verdict, count in result.get("sweep", {}).items())
@@ -66,9 +79,15 @@ def summary(writer: RunWriter, findings: bool) -> Iterator[str]:
         word, text = shortfall
         yield printable(f"{word.upper()}: {text}")
     elif writer.complete and not new:
-        known = counted(tally.total("known"), "known violation")
-        yield f"PASSED: nothing new went wrong; {known}{inconclusive_count(tally)}."
+        yield f"PASSED: nothing new went wrong; {known_count(tally)}{inconclusive_count(tally)}."
     yield f"Report: {writer.path.with_name('index.html')}"
+
+
+def known_count(tally: Tally) -> str:
+    """The differences, apart from the other known results."""
+    violations = counted(tally.total("known"), "known violation")
+    differences = tally.total("differs")
+    return f"{counted(differences, 'difference')} and {violations}" if differences else violations
 
 
 def inconclusive_count(tally: Tally) -> str:
@@ -102,9 +121,15 @@ def _findings(tally: Tally) -> Iterator[str]:
 
 
 def _table(header: Header, tally: Tally) -> Iterator[str]:
-    rows = [["backend", "version", *_COLUMNS]]
+    """A row for each backend's scored results, and one under it for each kind of the others."""
+    columns = [column for column in _COLUMNS if column != "differs" or tally.total(column)]
+    rows = [["backend", "version", *columns]]
     for name, info in header["backends"].items():
-        rows.append([name, info["version"][:20], *(f"{tally.counts[name][column]:,}" for column in _COLUMNS)])
+        unscored = {why: counts for (backend, why), counts in tally.unscored.items() if backend == name}
+        scored = tally.counts[name] - sum(unscored.values(), Counter[str]())
+        rows.append([name, info["version"][:20], *(f"{scored[column]:,}" for column in columns)])
+        for why, counts in sorted(unscored.items()):
+            rows.append([f"  {why}", "not scored", *(f"{counts[column]:,}" for column in columns)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = enumerate(zip(row, widths, strict=True))
@@ -132,8 +157,10 @@ def _remarks(header: Header, tally: Tally) -> Iterator[str]:
             yield f"{name}: a user's tolerance replaced the derived range in {loosened}."
         if counts["altered_inputs"]:
             yield f"{name}: wrote to its inputs in {counted(counts['altered_inputs'], 'result')}."
-    if composed := [name for name in header["backends"] if tally.counts[name]["composed"]]:
-        yield f"Composed from tensor ops, for want of a native op: some results of {', '.join(composed)}."
+    if any(why == NO_NATIVE_OP for _, why in tally.unscored):
+        yield "No native op: built from general tensor ops. A wrong result there still fails the run."
+    if tally.total("differs"):
+        yield "Differs: intended or left open, so no bug, but it can break a port. The report says why."
     for (name, entry), case in tally.stale.items():
         yield f"{name}: stale known divergence {entry}: {case} no longer shows it."
     for name, reason in header["left_out"].items():

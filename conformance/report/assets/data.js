@@ -44,12 +44,17 @@ const featureOf = (result) => data.caseFeatures[caseOf[result]];
 const routeOf = (result) => data.lanes[laneOf[result]].route;
 const backendOf = (result) => data.backends[data.lanes[laneOf[result]].backend];
 
+const settingOf = (result) => data.lanes[laneOf[result]].setting;
+const stateNumber = (name) => data.states.findIndex((state) => state.name === name);
+const [DIFFERENCE, NO_NATIVE_OP] = ["difference", "no native op"].map(stateNumber);
+const isNew = (result) => violates(result) && !isKnown(result);
+
 const KINDS = new Map([
-  ["violations", violates],
-  ["new", (result) => violates(result) && !isKnown(result)],
+  ["violations", (result) => violates(result) && stateOf(result) !== DIFFERENCE],
+  ["new", isNew],
   ["known", isKnown],
-  ["composed", isComposed],
   ...data.states.map((state, number) => [state.name, (result) => stateOf(result) === number]),
+  ["no native op", isComposed],
 ]);
 
 // The results under a feature's first parts, such as ["resize", "linear"].
@@ -58,11 +63,12 @@ function underFeature(results, path) {
   return results.filter((result) => inside[featureOf(result)]);
 }
 
-// The results of a backend, or of one of its routes.
-function inColumn(results, [backend, route]) {
-  const inside = data.lanes.map(
-    (lane) => data.backends[lane.backend].name === backend && (route === undefined || lane.route === route),
-  );
+// A column is a backend, and may be narrowed to one route or one setting. The default path's setting is empty.
+const holds = ([backend, route, setting], lane) =>
+  data.backends[lane.backend].name === backend && (route ?? lane.route) === lane.route && (setting ?? lane.setting) === lane.setting;
+
+function inColumn(results, column) {
+  const inside = data.lanes.map((lane) => holds(column, lane));
   return results.filter((result) => inside[laneOf[result]]);
 }
 
@@ -72,7 +78,7 @@ function mentioning(results, word) {
   lowerCaseIds ??= data.cases.map((id) => id.toLowerCase());
   const cases = lowerCaseIds.map((id) => id.includes(word));
   const features = data.features.map((feature) => has(...feature));
-  const lanes = data.lanes.map((lane) => has(data.backends[lane.backend].name, lane.route));
+  const lanes = data.lanes.map((lane) => has(data.backends[lane.backend].name, lane.route, lane.setting));
   const findings = data.findings.map((finding) => has(finding.cause, finding.entry));
   const reasons = data.reasons.map((reason) => has(reason));
   return results.filter(

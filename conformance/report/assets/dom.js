@@ -18,6 +18,10 @@ const grouped = (count) => numberFormat.format(count);
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 const muted = (...children) => h("span", { class: "muted" }, children);
 
+// The text, with each web address in it as a link.
+const linked = (text) =>
+  text.split(/(https?:\/\/[^\s<>]*[^\s<>.,;:)])/).map((part, at) => (at % 2 ? h("a", { href: part, rel: "noreferrer" }, part) : part));
+
 function table(name, headings, rows) {
   const head = h("thead", {}, h("tr", {}, headings.map((heading) => h("th", {}, heading))));
   const body = rows instanceof Node ? rows : h("tbody", {}, rows);

@@ -28,9 +28,11 @@ function findingPanel(number, selected, details) {
   const record = details.violations[violationOf(chosen)];
   const figures = proof.pictures?.figures ?? [];
   return [
-    h("div", {}, stateTag(stateOf(chosen)), " ", ageTag(finding.known), " ", isComposed(chosen) && composedTag(), " ",
+    h("div", {}, stateTag(stateOf(chosen)), " ", ageTag(finding.known), " ", unscoredTags(chosen), " ",
       h("b", {}, finding.backend), " ", finding.entry && h("code", { class: "muted" }, finding.entry)),
     h("h2", {}, finding.cause),
+    finding.source && h("p", {}, h("b", {}, "Source: "), linked(finding.source)),
+    finding.upstream.length && h("p", {}, h("b", {}, "Reported upstream: "), linked(finding.upstream.join(" "))),
     h("p", {}, h("code", {}, idOf(chosen)), routeOf(chosen) && muted(` by route ${routeOf(chosen)}`)),
     h("p", { class: "seen" }, record.message),
     remarks(record),

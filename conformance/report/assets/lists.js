@@ -1,18 +1,28 @@
 // Lists of findings and of single results, and the panel of a matrix cell.
 
+// Differences are listed apart, each with its source.
 function findingList(results) {
   const counts = [...countBy(results.filter(violates), findingOf)];
   if (!counts.length) return h("p", { class: "muted" }, "No violations here.");
   counts.sort(([a, m], [b, n]) => data.findings[a].known - data.findings[b].known || n - m || a - b);
+  const differs = ([number]) => data.findings[number].state === DIFFERENCE;
   const draw = ([number, count]) => {
     const finding = data.findings[number];
+    const source = differs([number]) && finding.source && h("small", {}, `Source: ${finding.source}`);
     return h("li", {}, h("a", { href: linkTo({ ...NO_FINDING, finding: finding.id }) },
       stateTag(finding.state),
-      h("span", { class: "cause" }, h("b", {}, finding.backend), " ", finding.cause),
+      h("span", { class: "cause" }, h("b", {}, finding.backend), " ", finding.cause, source),
       muted(counted(count, "result"), " ", ageTag(finding.known))));
   };
-  const list = h("ul", { class: "findings" });
-  return [list, paged(list, counts, draw)];
+  const listOf = (part) => {
+    const list = h("ul", { class: "findings" });
+    return part.length && [list, paged(list, part, draw)];
+  };
+  const differences = listOf(counts.filter(differs));
+  return [
+    listOf(counts.filter((pair) => !differs(pair))),
+    differences && [h("h3", {}, "Differences ", muted("intended or left open, so not scored")), differences],
+  ];
 }
 
 function resultLink(result) {
@@ -29,7 +39,7 @@ function resultTable(results, details, chosen) {
   const draw = (result) =>
     h("tr", { class: result === chosen && "chosen" },
       h("td", {}, resultLink(result), h("small", {}, [backendOf(result).name, routeOf(result)].filter(Boolean).join(" · "))),
-      h("td", {}, stateTag(stateOf(result)), " ", isKnown(result) && ageTag(true), " ", isComposed(result) && composedTag(),
+      h("td", {}, stateTag(stateOf(result)), " ", isKnown(result) && ageTag(true), " ", unscoredTags(result),
         h("small", {}, violates(result) ? details.violations[violationOf(result)].message : data.reasons[noteOf[result]])));
   const body = h("tbody", {});
   return [table("results stacked", ["Case", "Outcome"], body), paged(body, ranked.flat(), draw, 25)];
@@ -40,7 +50,7 @@ function routeTable(results) {
     const own = results.filter((result) => laneOf[result] === lane);
     const tags = [...countBy(own, stateOf)].sort(([a], [b]) => a - b).map((pair) => [stateTag(...pair), " "]);
     const route = data.lanes[lane].route;
-    return h("tr", {}, h("td", {}, route || muted("no call")), h("td", {}, tags, own.some(isComposed) && composedTag()));
+    return h("tr", {}, h("td", {}, route || muted("no call")), h("td", {}, tags, own.some(isComposed) && composedTag(), " ", settingTag(data.lanes[lane].setting)));
   };
   return table("routes", ["Route", "Results"], [...countBy(results, (result) => laneOf[result])].map(draw));
 }

@@ -1,38 +1,47 @@
 // The matrix: features as a tree of op, mode, convention and dtype, against backends or one backend's routes.
 
 const DEPTH = 4;
-const stateNumber = (name) => data.states.findIndex((state) => state.name === name);
 const [UNSUPPORTED, NOT_RUN, INCONCLUSIVE] = ["unsupported", "not run", "inconclusive"].map(stateNumber);
-const STATES_HERE = [...new Set([NOT_RUN, ...countBy(everyResult, stateOf).keys()])].sort((a, b) => a - b);
+// What is built from general tensor ops says nothing of the framework's ops, but a new violation is never hidden.
+const cellStateOf = (result) => (isComposed(result) && !isNew(result) ? NO_NATIVE_OP : stateOf(result));
+const STATES_HERE = [...new Set([NOT_RUN, ...countBy(everyResult, cellStateOf).keys()])].sort((a, b) => a - b);
 
-const newTally = () => ({ states: data.states.map(() => 0), violations: 0, known: 0, composed: 0 });
+const newTally = () => ({ states: data.states.map(() => 0), bugs: 0, new: 0 });
 
 function addTally(sum, part) {
   part.states.forEach((count, state) => (sum.states[state] += count));
-  for (const key of ["violations", "known", "composed"]) sum[key] += part[key];
+  for (const key of ["bugs", "new"]) sum[key] += part[key];
+}
+
+// The backend's default path, and beside it each other setting.
+function pathColumns({ name, ours }) {
+  const settings = new Set(data.lanes.filter((lane) => holds([name], lane) && lane.setting).map((lane) => lane.setting));
+  return [
+    { key: [name, null, ""], label: name, note: ours && "ours", whole: true },
+    ...[...settings].map((setting) => ({ key: [name, null, setting], label: `${name} ${setting}`, note: "not scored" })),
+  ];
 }
 
 function columnsFor(results) {
-  const all = data.backends.map(({ name }, backend) => ({ key: [name], label: name, holds: (lane) => lane.backend === backend }));
-  const only = all.length === 1 ? all[0] : all.find((column) => column.label === view.backend);
-  if (!only) return all;
+  const only = data.backends.length === 1 ? data.backends[0] : data.backends.find(({ name }) => name === view.backend);
+  if (!only) return data.backends.flatMap(pathColumns);
   const used = [...countBy(results, (result) => laneOf[result]).keys()].map((lane) => data.lanes[lane]);
-  const routes = used.filter((lane) => lane.route).map((own) => (
-    { key: [only.label, own.route], label: own.route, holds: (lane) => lane === own }));
-  return routes.length > 1 ? [only, ...routes] : [only];
+  const routes = used.filter((lane) => lane.route).map(({ route, setting }) => (
+    { key: [only.name, route, setting], label: route, note: setting ? `route ${setting}` : "route" }));
+  return [...pathColumns(only), ...(routes.length > 1 ? routes : [])];
 }
 
 function featureTree(results, columns) {
   const leaves = data.features.map(() => null);
-  const columnsOfLane = data.lanes.map((lane) => [...columns.keys()].filter((column) => columns[column].holds(lane)));
+  const columnsOfLane = data.lanes.map((lane) => [...columns.keys()].filter((column) => holds(columns[column].key, lane)));
   for (const result of results) {
     const tallies = (leaves[featureOf(result)] ??= columns.map(newTally));
     for (const column of columnsOfLane[laneOf[result]]) {
       const tally = tallies[column];
-      tally.states[stateOf(result)]++;
-      tally.violations += violates(result);
-      tally.known += isKnown(result);
-      tally.composed += isComposed(result);
+      const state = cellStateOf(result);
+      tally.states[state]++;
+      tally.bugs += violates(result) && state !== DIFFERENCE && state !== NO_NATIVE_OP;
+      tally.new += isNew(result);
     }
   }
   const root = { path: [], children: new Map() };
@@ -54,25 +63,24 @@ function matrixCell(tally, path, column) {
   if (!present.length) {
     // Under a filter, or by a route that does not take the feature, an empty cell says nothing of what ran.
     const { symbol, name } = data.states[NOT_RUN];
-    return view.q || view.show || column.key.length > 1 ? null : h("span", { class: "cell none", title: name }, `${symbol} ${name}`);
+    return view.q || view.show || !column.whole ? null : h("span", { class: "cell none", title: name }, `${symbol} ${name}`);
   }
   const { symbol, tone } = data.states[present[0]];
-  const taken = tally.states.reduce((sum, count) => sum + count) - tally.states[UNSUPPORTED];
-  const notable = tally.violations || tally.states[INCONCLUSIVE];
+  const declined = tally.states[UNSUPPORTED] + tally.states[NO_NATIVE_OP];
+  const taken = tally.states.reduce((sum, count) => sum + count) - declined;
+  const notable = tally.bugs || tally.states[DIFFERENCE] || tally.states[INCONCLUSIVE];
   const counts = notable ? `${notable}/${taken}` : taken ? taken : "";
   const words = present.map((state) => `${grouped(tally.states[state])} ${data.states[state].name}`);
-  const fresh = tally.violations - tally.known;
-  const marks = Object.entries({ new: fresh, known: tally.known, composed: tally.composed }).filter(([, count]) => count);
-  const title = [words.join(", "), ...marks.map(([word, count]) => `${grouped(count)} ${word}`)].join("; ");
-  const parts = present.toReversed().filter((state) => state !== UNSUPPORTED).map((state) => (
+  const title = words.join(", ") + (tally.new ? `; ${grouped(tally.new)} new` : "");
+  const parts = present.toReversed().filter((state) => state !== UNSUPPORTED && state !== NO_NATIVE_OP).map((state) => (
     h("i", { class: data.states[state].tone, style: `flex:${tally.states[state]}` })));
   return h("a", {
-      class: [`cell ${tone}`, ...marks.map(([word]) => word)].join(" "), title,
+      class: `cell ${tone}${tally.new ? " new" : ""}`, title,
       "aria-label": `${path.join(" ")} on ${column.label}: ${title}`,
       href: linkTo({ cell: JSON.stringify(path), column: JSON.stringify(column.key) }),
     },
     `${symbol}\u2009${counts}`,
-    taken && h("span", { class: "bar" }, parts, h("i", { style: `flex:${tally.states[UNSUPPORTED]}` })));
+    taken && h("span", { class: "bar" }, parts, h("i", { style: `flex:${declined}` })));
 }
 
 function matrixRows(node, columns, flipped) {
@@ -95,16 +103,16 @@ function matrixRows(node, columns, flipped) {
 function matrix(results) {
   const columns = columnsFor(results);
   const flipped = new Set(listIn(view.flip).map((path) => JSON.stringify(path)));
-  const heading = ({ key: [backend, route], label }) =>
-    route ? [h("small", {}, "route"), label] : h("a", { href: linkTo({ backend }), title: "Show its routes apart" }, label);
+  const heading = ({ key: [backend], label, note, whole }) =>
+    [note && h("small", {}, note), whole ? h("a", { href: linkTo({ backend }), title: "Show its routes apart" }, label) : label];
   const frame = table("matrix", ["Feature", ...columns.map(heading)], matrixRows(featureTree(results, columns), columns, flipped));
   frame.classList.add("matrix-frame");
   frame.style.setProperty("--columns", columns.length);
   return [
-    h("div", { class: "legend" }, STATES_HERE.map((number) => stateTag(number)), composedTag()),
+    h("div", { class: "legend" }, STATES_HERE.map((number) => stateTag(number))),
     h("p", { class: "muted fine" },
-      "A cell shows its gravest outcome, and violations (or else inconclusive results) out of results; a bold, outlined one has a new violation. ",
-      "The gap in its bar is what was declined. Open a row for its conventions and types, a backend for its routes, and a cell for its findings."),
+      "A cell shows its gravest outcome, and bugs (or else differences, or inconclusive results) out of results; a bold, outlined one has a new violation. ",
+      "The gap in its bar is what was declined or has no native op. Open a row for its conventions and types, a backend for its routes, and a cell for its findings."),
     frame,
   ];
 }

@@ -27,8 +27,11 @@ function stateTag(number, count) {
 }
 
 function composedTag() {
-  const title = "built from general tensor ops, as the framework has no such op";
-  return h("span", { class: "tag composed", title }, "composed");
+  const title = "built from general tensor ops, and not scored";
+  return h("span", { class: "tag composed", title }, "no native op");
 }
+
+const settingTag = (setting) => setting && h("span", { class: "tag composed", title: "off the default path, and not scored" }, setting);
+const unscoredTags = (result) => [isComposed(result) && composedTag(), " ", settingTag(settingOf(result))];
 
 const ageTag = (known) => h("span", { class: `tag ${known ? "none" : "bad"}` }, known ? "known" : "new");

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from conformance.core.results.folder import locked, write_whole, writing
+from conformance.core.results.scoring import Score
 from conformance.core.results.wording import counted
 from conformance.report import GENERATOR, check_replaceable, written_by
-from conformance.report.digest import Digest, Finding, Score
+from conformance.report.digest import Digest, Finding
+from conformance.report.frameworks import is_ours
 from conformance.report.overview import Notice, backend_notices, rows
 from conformance.report.pages import percent, render
 from conformance.report.payload import payload
@@ -67,7 +69,12 @@ class Site:
             "rerun": lambda found: (
                 f"{reruns[found.backend]} {shlex.quote('--case=' + found.example['case'])}"
             ),
-            "payload": payload(self.digest, reruns, published=True),
+            "payload": payload(
+                self.digest,
+                reruns,
+                [label for label, info in self.infos.items() if is_ours(info)],
+                published=True,
+            ),
             "listed_per_finding": 1,
             "calls": calls,
             "marks": MARKS,
