@@ -2,7 +2,7 @@
 
 import importlib.util
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -172,6 +172,20 @@ class Backend:
         except WorkerLost as lost:
             self._worker = None
             return Outcome(lost.verdict, message=str(lost), detail=lost.log)
+
+    def invoke(
+        self, function: str, arguments: Message, tensors: Sequence[Array], seconds: float, source: str = ""
+    ) -> tuple[Message, list[Array]]:
+        """Calls a function in the worker, after running `source`. The reply's `status` is an `Outcome`'s."""
+        try:
+            worker = self._live_worker()
+            worker.allow(self.timeout or seconds)
+            worker.send({"function": function, "arguments": arguments, "source": source}, tensors)
+            reply, outputs = worker.receive()
+        except WorkerLost as lost:
+            self._worker = None
+            return {"status": lost.verdict, "message": str(lost)}, []
+        return reply | {"message": self._fit_to_show(reply.get("message"))}, outputs
 
     def _fit_to_show(self, said: object) -> str:
         """Whatever a backend says comes in through here, or through the worker's own scrubbing."""

@@ -63,6 +63,14 @@ class Server:
             reply["seconds"] = self._time(call, request["timing"])
         return reply, [output]
 
+    def invoke(self, request: Message, tensors: list[Array]) -> tuple[Message, list[Array]]:
+        """Calls a function that returns a message and any number of tensors. Its `source` comes once."""
+        if request["source"]:
+            self.scope = dict(self.prelude)
+            exec(_compiled(request["source"]), self.scope)
+        reply, outputs = self.scope[request["function"]](tensors, **request["arguments"])
+        return {"status": "ok", **reply}, outputs
+
     def _fill_scope(self, request: Message, tensors: list[Array]) -> list[Array]:
         """Names what a call may use, and returns its inputs. The remaining tensors are its `data`."""
         if not request.get("same_instance"):
@@ -138,6 +146,8 @@ def main() -> None:
         try:
             if "prelude" in request:
                 reply = server.start(request)
+            elif "function" in request:
+                reply, outputs = server.invoke(request, wire.read_tensors(requests, request))
             else:
                 reply, outputs = server.run(request, wire.read_tensors(requests, request))
         except Exception as error:
