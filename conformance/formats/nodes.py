@@ -36,6 +36,37 @@ class Node:
     inputs: list[str] = field(default_factory=list)
     """The model's tensor for each of the entry's inputs. It is empty for a constant that is no tensor."""
     outputs: list[str] = field(default_factory=list)
+    """Names are `run_model_file`'s. A node with an output here is judged inside the running model."""
+
+
+@dataclass
+class Step:
+    """A node of any op in the main graph, with the tensors that it reads and writes."""
+
+    name: str
+    kind: str
+    inputs: list[str]
+    outputs: list[str]
+
+
+@dataclass
+class TensorType:
+    dtype: str
+    shape: list[int | str] | None = None
+    """As the model states it: an open length is its name, or empty. None if even the rank is open."""
+    quantized: bool = False
+
+
+@dataclass
+class Outline:
+    """What it takes to run a whole model and to follow its tensors. Names are `run_model_file`'s."""
+
+    inputs: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    """In an order in which they can run. Those that only hold a constant or an input are left out."""
+    types: dict[str, TensorType] = field(default_factory=dict)
+    """Of every input, with `--shape` applied, and of whichever other tensors the reader knows."""
 
 
 @dataclass
@@ -47,6 +78,8 @@ class Reading:
     """How many nodes are standard ops of other kinds."""
     notes: list[str] = field(default_factory=list)
     """What the reader assumed, as sentences for the user."""
+    outline: Outline | None = None
+    """Without it, no runtime is given the file, and every backend is judged node by node."""
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -57,7 +57,8 @@ def with_real_inputs(case, real):
 
 
 def save_onnx(folder, graph, opset=19, functions="", **constants):
-    domains = "".join(f', "{name}": 1' for name in ("com.microsoft", "local", "org.openvinotoolkit"))
+    used = [name for name in ("com.microsoft", "local", "org.openvinotoolkit") if name in graph + functions]
+    domains = "".join(f', "{name}": 1' for name in used)
     model = parser.parse_model(
         f'<ir_version: 9, opset_import: ["": {opset}{domains}]>\ng {graph}\n{functions}'
     )

@@ -5,7 +5,16 @@ from functools import partial
 from typing import Any
 
 from conformance.api import Unsupported
-from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node, without_own_dtype
+from conformance.formats.nodes import (
+    CUSTOM,
+    Entry,
+    Node,
+    Outline,
+    Reading,
+    Step,
+    translated_node,
+    without_own_dtype,
+)
 from conformance.formats.request import ScanRequest
 from conformance.formats.tflite.eltwise import ACTIVATIONS, KEEP_CODES, OPERATIONS
 from conformance.formats.tflite.resize import FLAGS, RESIZES
@@ -32,7 +41,24 @@ def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
             reading.nodes.append(_node(tensors, graph, operator, position))
         else:
             reading.others += 1
+    reading.outline = _outline(tensors)
     return reading
+
+
+def _outline(tensors: Tensors) -> Outline:
+    def named(indices: Any) -> list[str]:
+        return [tensors.names[index] for index in as_list(indices) if index >= 0]
+
+    main = tensors.graphs[0]
+    outline = Outline(named(main.inputs), named(main.outputs), types=tensors.types())
+    for operator in main.operators or ():
+        if not all(tensors.is_constant((0, index)) for index in as_list(operator.outputs)):
+            custom = text(tensors.model.operatorCodes[operator.opcodeIndex].customCode)
+            outputs = named(operator.outputs)
+            outline.steps.append(
+                Step(outputs[0], custom or tensors.kind(operator), named(operator.inputs), outputs)
+            )
+    return outline
 
 
 def _resolve(tensors: Tensors, before_run: Callable[[], None]) -> None:
@@ -60,7 +86,11 @@ def _node(tensors: Tensors, graph: int, operator: Any, position: int) -> Node:
         return Node(name, custom or kind or "unknown", reason=_UNSTATED[kind])
     translate = partial(_resize if kind in RESIZES else _eltwise, tensors, operator, inputs, outputs)
     shape = tensors.shape(outputs[0]) if outputs else None
-    return translated_node(name, kind, translate, None if shape is None else _channels_first(shape))
+    node = translated_node(name, kind, translate, None if shape is None else _channels_first(shape))
+    if node.entry and graph == 0:
+        node.inputs = [tensors.names[index] for _, index in inputs[: len(node.entry["inputs"])]]
+        node.outputs = [tensors.names[outputs[0][1]]]
+    return node
 
 
 def _channels_first(shape: Sequence[int]) -> list[int]:

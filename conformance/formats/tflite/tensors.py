@@ -1,6 +1,7 @@
 """The tensors of a .tflite file: as it stores them, and where it leaves them open, from a run."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from enum import IntEnum, auto
 from importlib import import_module
@@ -12,7 +13,7 @@ import numpy as np
 from conformance.api import Unsupported
 from conformance.core.errors import UserError
 from conformance.core.tensors import DTYPES, Array, numpy_dtype
-from conformance.formats.nodes import Entry, Reading
+from conformance.formats.nodes import Entry, Reading, TensorType
 from conformance.formats.request import FROM_A_RUN, Declared, ScanRequest, is_whole
 
 TensorId = tuple[int, int]
@@ -45,17 +46,33 @@ def text(stored: bytes | None) -> str:
     return (stored or b"").decode(errors="replace")
 
 
+def unique_names(graph: Any) -> list[str]:
+    """A name for each tensor of a subgraph. One that has none of its own gets its index too."""
+    names = [text(tensor.name) for tensor in graph.tensors or ()]
+    counts = Counter(names)
+    return [name if name and counts[name] == 1 else f"{name}#{index}" for index, name in enumerate(names)]
+
+
+def _schema() -> Any:
+    try:
+        return import_module("ai_edge_litert.schema_py_generated")
+    except ModuleNotFoundError as error:
+        raise UserError("reading .tflite files needs: pip install ai-edge-litert") from error
+
+
+def read_file(path: Path) -> tuple[bytes, Any]:
+    """The file's bytes, and its model as the schema's objects."""
+    schema, content = _schema(), path.read_bytes()
+    if content[4:8] != b"TFL3":
+        raise UserError(f"{path}: not a .tflite model")
+    return content, schema.ModelT.InitFromPackedBuf(content)
+
+
 class Tensors:
     def __init__(self, request: ScanRequest, reading: Reading) -> None:
-        try:
-            self.schema = import_module("ai_edge_litert.schema_py_generated")
-        except ModuleNotFoundError as error:
-            raise UserError("reading .tflite files needs: pip install ai-edge-litert") from error
         self.request, self.reading = request, reading
-        self.content = Path(request.path).read_bytes()
-        if self.content[4:8] != b"TFL3":
-            raise UserError(f"{request.path}: not a .tflite model")
-        self.model = self.schema.ModelT.InitFromPackedBuf(self.content)
+        self.content, self.model = read_file(Path(request.path))
+        self.schema = _schema()
         self.graphs = self.model.subgraphs
         builtin = names_of(self.schema.BuiltinOperator)
         codes = [max(code.builtinCode, code.deprecatedBuiltinCode) for code in self.model.operatorCodes]
@@ -66,7 +83,8 @@ class Tensors:
             for graph, operator in self.operators()
             for index in as_list(operator.outputs)
         }
-        self._inputs = {text(self.tensor((0, index)).name): index for index in as_list(self.graphs[0].inputs)}
+        self.names = unique_names(self.graphs[0])
+        self._inputs = {self.names[index]: index for index in as_list(self.graphs[0].inputs)}
         request.check_names(self._inputs)
         self._given = {
             name: request.given_shape(name, self._declared((0, index)))
@@ -223,22 +241,37 @@ class Tensors:
         except (RuntimeError, ValueError) as error:
             self._failure = f"the model did not run: {' '.join(str(error).split())[:300]}"
 
+    def _input_shape(self, name: str) -> Declared:
+        """An input's shape as the user gives it, or else as the file does, with its stored batch."""
+        key = (0, self._inputs[name])
+        declared, stored = self._declared(key), as_list(self.tensor(key).shape)
+        if self._given[name] is not None:
+            return self._given[name]
+        if declared and not is_whole(declared) and is_whole(declared[1:]):
+            self.reading.note(f"Input {name} keeps its stored batch of {stored[0]}; --shape changes it.")
+            return stored
+        return declared
+
     def _input_shapes(self) -> dict[str, list[int]]:
-        shapes, missing = {}, {}
-        for name, index in self._inputs.items():
-            declared, given = self._declared((0, index)), self._given[name]
-            shapes[name] = as_list(self.tensor((0, index)).shape) if given is None else given
-            if given is not None or is_whole(declared):
-                continue
-            if declared and is_whole(declared[1:]):
-                self.reading.note(
-                    f"Input {name} keeps its stored batch of {shapes[name][0]}; --shape changes it."
-                )
-            else:
-                missing[name] = declared
-        if missing:
+        shapes = {name: self._input_shape(name) for name in self._inputs}
+        if missing := {name: shape for name, shape in shapes.items() if not is_whole(shape)}:
             raise self.request.needs_shapes(missing)
-        return shapes
+        return {name: [int(length) for length in shape or ()] for name, shape in shapes.items()}
+
+    def types(self) -> dict[str, TensorType]:
+        """Of the main graph's tensors, but for its constants."""
+        types = {}
+        for index, name in enumerate(self.names):
+            key = (0, index)
+            if not self.is_constant(key):
+                shape = self._input_shape(name) if name in self._inputs else self.shape(key)
+                stored = self.tensor(key).quantization
+                quantized = bool(stored and any(as_list(stored.scale))) and "int" in self.dtype(key)
+                types[name] = TensorType(self.dtype(key), None if shape is None else list(shape), quantized)
+        return types
+
+    def is_constant(self, key: TensorId) -> bool:
+        return self._dependence(key) == _Dependence.NOTHING
 
     def _entered_graphs(self) -> set[int]:
         """The subgraphs that a run is taken to enter: the main one, and those of its loops."""

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
-from conformance.formats.nodes import Node, Reading
+from conformance.formats.nodes import Node, Outline, Reading
 from conformance.formats.request import ScanRequest
 from conformance.run.workers import wire
 from conformance.run.workers.process import Worker, WorkerLost
@@ -67,7 +69,8 @@ def read_model(request: ScanRequest, memory_limit: int, run_seconds: float | Non
             if "problems" in message:
                 raise UserError(*message["problems"])
             if "others" in message:
-                return replace(reading, others=message["others"], notes=message["notes"])
+                outline = TypeAdapter[Outline | None](Outline | None).validate_python(message["outline"])
+                return replace(reading, others=message["others"], notes=message["notes"], outline=outline)
             if "running" in message:
                 ran = True
                 worker.allow(run_seconds or SECONDS)
@@ -109,7 +112,8 @@ def _serve() -> None:
                 constants.append(tensor["values"])
                 tensor["values"] = len(constants) - 1
         send({"node": vars(node)}, *constants)
-    return send({"others": reading.others, "notes": reading.notes})
+    outline = asdict(reading.outline) if reading.outline else None
+    return send({"others": reading.others, "notes": reading.notes, "outline": outline})
 
 
 if __name__ == "__main__":

@@ -48,22 +48,14 @@ class FlatGraph:
         """The inputs of loop bodies."""
         self.outputs: set[str] = set()
         self.literal_nodes = self._scopes = 0
+        external_files(model, path)
         for graph in nested(model.graph):
-            self._check_external_data(graph, path)
             _clear_shapes(graph)
         self._add(model.graph, "", 0)
+        self.main_outputs = [value.name for value in model.graph.output]
         self.inputs = {value.name: value for value in model.graph.input if value.name not in self.constants}
         for sparse in model.graph.sparse_initializer:
             self.inputs.pop(sparse.values.name, None)
-
-    def _check_external_data(self, graph: GraphProto, path: Path) -> None:
-        for tensor in _tensors(graph):
-            for location in (pair.value for pair in tensor.external_data if pair.key == "location"):
-                file = (self.folder / location).resolve()
-                if not file.is_relative_to(self.folder):
-                    raise UserError(f"{path}: its external data {location} leads outside the model's folder")
-                if not file.is_file():
-                    raise UserError(f"{path}: its external data {location} is missing")
 
     def _add(self, graph: GraphProto, prefix: str, scope: int) -> None:
         self.constants |= {tensor.name: tensor for tensor in graph.initializer}
@@ -116,6 +108,20 @@ class FlatGraph:
             else helper.make_node("Gather", [source, first], [name], axis=axis)
             for source, name, axis in zip(scan.input, names, axes, strict=False)
         ]
+
+
+def external_files(model: onnx.ModelProto, path: Path) -> set[str]:
+    """The files that hold the model's data. Raises `UserError` unless each lies in the model's folder."""
+    tensors = [tensor for graph in nested(model.graph) for tensor in _tensors(graph)]
+    locations = {pair.value for tensor in tensors for pair in tensor.external_data if pair.key == "location"}
+    folder = path.parent.resolve()
+    for location in sorted(locations):
+        file = (folder / location).resolve()
+        if not file.is_relative_to(folder) or Path(location).is_absolute() or ".." in Path(location).parts:
+            raise UserError(f"{path}: its external data {location} leads outside the model's folder")
+        if not file.is_file():
+            raise UserError(f"{path}: its external data {location} is missing")
+    return locations
 
 
 def _clear_shapes(graph: GraphProto) -> None:

@@ -9,10 +9,20 @@ from onnx import NodeProto
 
 from conformance.api import Unsupported
 from conformance.core.tensors import FLOATS
-from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node, without_own_dtype
+from conformance.formats.nodes import (
+    CUSTOM,
+    Entry,
+    Node,
+    Outline,
+    Reading,
+    Step,
+    TensorType,
+    translated_node,
+    without_own_dtype,
+)
 from conformance.formats.onnx.eltwise import OPERATIONS
 from conformance.formats.onnx.reading.eltwise import eltwise_entry
-from conformance.formats.onnx.reading.graph import FlatGraph, FlatNode, is_standard
+from conformance.formats.onnx.reading.graph import FlatGraph, FlatNode, is_standard, sources
 from conformance.formats.onnx.reading.prior_box import prior_box_entry
 from conformance.formats.onnx.reading.quantization import Quantization
 from conformance.formats.onnx.reading.resize import resize_entry
@@ -23,10 +33,15 @@ from conformance.formats.request import FROM_A_RUN, ScanRequest
 from conformance.ops.eltwise.case import NOT_QUANTIZED, PREDICATES
 
 _QLINEAR = {"QLinearAdd": "sum", "QLinearMul": "prod"}
+_QUANTIZING = ("QuantizeLinear", "DequantizeLinear", "DynamicQuantizeLinear")
 
 
 def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
     return _Reader(request).read(before_run)
+
+
+def _kind(node: NodeProto) -> str:
+    return f"{node.domain!s}.{node.op_type!s}".removeprefix(".")
 
 
 class _Reader:
@@ -41,7 +56,21 @@ class _Reader:
         for flat in self.graph.nodes:
             if flat.label:
                 self._read_node(flat)
+        self.reading.outline = self._outline()
         return self.reading
+
+    def _outline(self) -> Outline:
+        outline = Outline(list(self.graph.inputs), self.graph.main_outputs, types=self.tensors.types())
+        for flat in self.graph.nodes:
+            node = flat.node
+            if not flat.scope and not all(map(self.tensors.is_constant, node.output)):
+                outputs = [name for name in node.output if name]
+                outline.steps.append(Step(flat.label, _kind(node), sources(node), outputs))
+            if node.op_type in _QUANTIZING or node.op_type.startswith("QLinear"):
+                codes = node.input[:1] if node.op_type == "DequantizeLinear" else node.output[:1]
+                for name in codes:
+                    outline.types.setdefault(name, TensorType("")).quantized = True
+        return outline
 
     def _resolve_tensors(self, before_run: Callable[[], None]) -> None:
         operands, parameters = set[str](), set[str]()
@@ -55,18 +84,33 @@ class _Reader:
 
     def _read_node(self, flat: FlatNode) -> None:
         node = flat.node
-        kind = f"{node.domain!s}.{node.op_type!s}".removeprefix(".")
+        kind = _kind(node)
         if translator := self._translator(node):
             shape = self.tensors.shape(node.output[0]) if node.output and is_standard(node) else None
-            self.reading.nodes.append(translated_node(flat.label, kind, partial(translator, node), shape))
+            read = translated_node(flat.label, kind, partial(translator, node), shape)
+            self.reading.nodes.append(read)
             if flat.scope:
                 self.reading.note("An If has both branches scanned, and a loop its first iteration.")
+            elif read.entry:
+                read.inputs, read.outputs = self._ends(node, read.entry)
         elif is_standard(node):
             self.reading.others += 1
         else:
             is_function = (node.domain, node.op_type) in self.graph.functions
             reason = "a function of another opset than the model's" if is_function else CUSTOM
             self.reading.nodes.append(Node(flat.label, kind, reason=reason))
+
+    def _ends(self, node: NodeProto, entry: Entry) -> tuple[list[str], list[str]]:
+        """The tensors that are the entry's inputs and its output."""
+        inputs = entry.get("inputs", ())
+        if node.op_type in _QLINEAR:
+            return [node.input[0], node.input[3]], node.output[:1]
+        operands, last = list(node.input[: len(inputs)]), node
+        if inputs and "quant" in inputs[0]:
+            operands = [each.input[0] for each in map(self.quantization.dequantizer, operands) if each]
+            if "output_quant" in entry:
+                last = self.quantization.activation_and_quantizer(node)[1] or node
+        return operands, last.output[:1]
 
     def _translator(self, node: NodeProto) -> Callable[[NodeProto], Entry] | None:
         if (node.domain, node.op_type) in DIALECTS:

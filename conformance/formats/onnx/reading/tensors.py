@@ -18,7 +18,7 @@ from onnx import (
 
 from conformance.api import Unsupported
 from conformance.core.tensors import Array
-from conformance.formats.nodes import Entry
+from conformance.formats.nodes import Entry, TensorType
 from conformance.formats.onnx.reading import runtime
 from conformance.formats.onnx.reading.graph import FlatGraph, inner_graphs, is_standard, sources
 from conformance.formats.request import Declared, ScanRequest, is_whole
@@ -121,9 +121,19 @@ class Tensors:
         """Whether a tensor's values are the same in every run at these shapes."""
         return name in self._depends and self._depends[name] <= {_Source.SHAPES}
 
+    def is_constant(self, name: str) -> bool:
+        return name in self._depends and not self._depends[name]
+
     def shape(self, name: str) -> list[int] | None:
         dtype, shape = self._types.get(name, ("", None))
         return [int(length) for length in shape or ()] if dtype and is_whole(shape) else None
+
+    def types(self) -> dict[str, TensorType]:
+        return {
+            name: TensorType(dtype, None if shape is None else list(shape))
+            for name, (dtype, shape) in self._types.items()
+            if name not in self.graph.constants
+        }
 
     def operand(self, name: str) -> Entry:
         """The case-file keys of a tensor. Raises `Unsupported` if they are not known."""

@@ -1,0 +1,72 @@
+"""An ONNX file that gives inner tensors as its outputs, or takes them as inputs."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import onnx
+from onnx import GraphProto, ValueInfoProto, helper, inliner, shape_inference
+
+from conformance.core.tensors import Array
+from conformance.formats.onnx.reading.graph import external_files, sources
+from conformance.formats.variant import Variant
+
+
+def variant(
+    path: Path, folder: Path, feeds: Mapping[str, Array], wanted: Sequence[str], replaced: Mapping[str, Array]
+) -> Variant:
+    """The file itself if nothing is `wanted` or `replaced`, and else a copy in `folder`."""
+    model = onnx.load_model(path, "protobuf", load_external_data=False)
+    data_files = external_files(model, path)
+    own_outputs = [value.name for value in model.graph.output]
+    if not wanted and not replaced:
+        return Variant(path, dict(feeds), {name: name for name in own_outputs})
+    if model.functions:
+        model = inliner.inline_local_functions(model)
+    graph = model.graph
+    outputs = {_computed(name) if name in replaced else name: name for name in wanted or own_outputs}
+    declared = {value.name: value.type for value in graph.output}
+    values = [ValueInfoProto(name=name, type=declared.get(own)) for name, own in outputs.items()]
+    del graph.output[:]
+    graph.output.extend(values)
+    _replace(graph, replaced)
+    _drop_unneeded(graph)
+    # Some importers refuse an output that has no type.
+    for value, inferred in zip(graph.output, shape_inference.infer_shapes(model).graph.output, strict=True):
+        value.CopyFrom(inferred)
+    for location in data_files:
+        (folder / location).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path.parent / location, folder / location)
+    copy = folder / path.name
+    copy.write_bytes(model.SerializeToString())
+    given = {**feeds, **replaced}
+    return Variant(
+        copy, {value.name: given[value.name] for value in graph.input if value.name in given}, outputs
+    )
+
+
+def _computed(name: str) -> str:
+    return f"{name}:computed"
+
+
+def _replace(graph: GraphProto, replaced: Mapping[str, Array]) -> None:
+    """Makes inputs of these tensors. The nodes that computed them write under another name."""
+    for node in graph.node:
+        node.output[:] = [_computed(name) if name in replaced else name for name in node.output]
+    for name, array in replaced.items():
+        code = helper.np_dtype_to_tensor_dtype(array.dtype)
+        graph.input.append(helper.make_tensor_value_info(name, code, array.shape))
+
+
+def _drop_unneeded(graph: GraphProto) -> None:
+    needed = {value.name for value in graph.output}
+    for position in reversed(range(len(graph.node))):
+        if needed.isdisjoint(graph.node[position].output):
+            del graph.node[position]
+        else:
+            needed.update(sources(graph.node[position]))
+    inner = needed - {value.name for value in (*graph.input, *graph.output)}
+    for values, kept in ((graph.input, needed), (graph.initializer, needed), (graph.value_info, inner)):
+        for position in reversed(range(len(values))):
+            if values[position].name not in kept:
+                del values[position]
