@@ -29,6 +29,28 @@ cases:
         float64: {dtype: float64, tier: full}
         bfloat16: {dtype: bfloat16, tier: full}
         float32-nhwc: {layout: NHWC, tier: full}
+  - name: saturates-once
+    op: eltwise
+    note: saturating after each addition gives 27
+    operation: sum
+    dtype: int8
+    overflow: saturate
+    saturation: once
+    inputs: [{shape: [1], values: [100]}, {shape: [1], values: [100]}, {shape: [1], values: [-100]}]
+    expect: [100]
+  - name: wide-accumulator
+    op: eltwise
+    note: an accumulator that is too narrow for the whole sum
+    operation: sum
+    overflow: saturate
+    saturation: once
+    shape: [1, 3, 5, 7]
+    matrix:
+      counts: *counts
+      types:
+        int8: {dtype: int8}
+        int16: {dtype: int16}
+        int64: {dtype: int64, fill: wide}
   - name: integer-fold
     op: eltwise
     note: an accumulator that overflows in a mean, or keeps too much between steps

@@ -47,6 +47,8 @@ cases:
         symmetric: {mode: linear, coordinates: half_pixel_symmetric, scale: [1.5, 2.7], before: [{scale: [1.41, 2.58]}]}
         corners-by-scale: {mode: linear, coordinates: align_corners, scale: [1.59, 2.4]}
         recomputed-scale: {mode: linear, scale: [1.35, 1.8], scale_from: lengths, length_rounding: half_even}
+        unscaled: {mode: linear, scale: [1.15, 2.1], same_length: unscaled}
+        unrounded-corners: {mode: linear, coordinates: align_corners, scale: [1.59, 2.4], coordinates_from: unrounded_length}
         aspect: {mode: nearest, aspect: not_larger, size: [12, 12]}
         pytorch: {mode: linear, coordinates: pytorch_half_pixel, axes: [3, 2], size: [11, 1]}
         linear-both-flags: {mode: linear, coordinates: align_corners_half_pixel, size: [8, 11]}

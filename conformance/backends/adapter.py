@@ -11,10 +11,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, ClassVar
 
 from conformance.api import Spec, Unsupported
 from conformance.core.call import Call
+from conformance.core.judging.readings import OpenKeys
 from conformance.core.tensors import Array
 
 _BOOT = Path(__file__).parents[1] / "run" / "workers" / "boot.py"
@@ -39,6 +41,9 @@ class Adapter:
     """Names of the exception classes by which the framework says that it has no such kernel."""
     refusals: ClassVar[tuple[str, ...]] = ()
     """Phrases by which the framework says so, where it raises the same class for its faults."""
+    open_keys: OpenKeys = MappingProxyType({})
+    """The keys on which the framework's specification has two readings. The adapter never sees them, so its
+    call is the same for both. A case in the reading that the framework does not follow is `unsupported`."""
     live: ClassVar[bool] = True
     """False where outputs were stored earlier: `stored_output` gives them, and no other case can be tried."""
     speaks_python: ClassVar[bool] = True

@@ -11,6 +11,7 @@ from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.names import file_name
 from conformance.core.tensors import Array
+from conformance.formats.onnx.readings import OPEN_KEYS
 
 
 class Offline(Adapter):
@@ -25,6 +26,9 @@ class Offline(Adapter):
     def command(self) -> Sequence[str]:
         if "outputs" not in self.options or not Path(self.options["outputs"]).is_dir():
             raise UserError(f"offline needs a folder of outputs, not {self.options.get('outputs')}")
+        # Outputs in ONNX's own format come from the exported models, not from the cases' keys.
+        if any(Path(self.options["outputs"]).glob("*/output.pb")):
+            self.open_keys = OPEN_KEYS
         return super().command()
 
     def probe(self) -> str:

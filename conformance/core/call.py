@@ -57,5 +57,7 @@ class Outcome:
     altered: Sequence[int] = ()
     """The inputs that the call wrote to."""
     seconds: list[float] = field(default_factory=list)
+    excused: bool = False
+    """It is `unsupported` for what nobody promised, so no support profile can claim it."""
     refused: bool = False
     """The backend itself declined the call, which its adapter had written."""

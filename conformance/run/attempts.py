@@ -1,13 +1,16 @@
 """Runs one case on one backend by each of its routes, and judges each output."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from conformance.api import Unsupported
 from conformance.core.call import Call, Outcome
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.judge import Judgement
+from conformance.core.judging.readings import OpenKeys, reading_followed
 from conformance.core.judging.trial import Trial
+from conformance.core.op import OPS
+from conformance.core.op.observation import Prober
 from conformance.core.results.records import Verdict
 from conformance.core.schema.case import Tolerance
 from conformance.run.backend import Backend
@@ -23,6 +26,7 @@ class Attempt:
     call: Call
     outcome: Outcome
     judgement: Judgement | None = None
+    open_keys: OpenKeys = field(default_factory=dict)
 
     @property
     def verdict(self) -> Verdict:
@@ -35,7 +39,7 @@ class Attempt:
     def failure(self) -> Failure | None:
         if self.verdict in ("pass", "inconclusive", "unsupported"):
             return None
-        return Failure(self.trial, self.call.route, self.outcome, self.judgement)
+        return Failure(self.trial, self.call.route, self.outcome, self.judgement, self.open_keys)
 
     @property
     def declined(self) -> bool:
@@ -66,4 +70,26 @@ def attempts(
         judgement = (
             None if outcome.output is None else trial.judge(outcome.output, backend.precision, tolerance)
         )
-        yield Attempt(trial, call, outcome, judgement)
+        attempt = Attempt(trial, call, outcome, judgement, backend.adapter.open_keys)
+        if excuse := _excuse(backend, attempt, tolerance):
+            attempt = Attempt(trial, call, Outcome("unsupported", message=excuse, excused=True))
+        yield attempt
+
+
+def _excuse(backend: Backend, attempt: Attempt, tolerance: Tolerance | None) -> str | None:
+    """Why an attempt that went wrong broke no promise, if that is so."""
+    trial, outcome = attempt.trial, attempt.outcome
+    if attempt.verdict == "fail" and outcome.output is not None:
+        return reading_followed(trial, outcome.output, attempt.open_keys, backend.precision, tolerance)
+    if attempt.verdict == "error" and _answers_if_all_is_defined(backend, trial, attempt.call.route):
+        return f"raises on an element that the op leaves undefined: {outcome.message}"
+    return None
+
+
+def _answers_if_all_is_defined(backend: Backend, trial: Trial, route: str) -> bool:
+    """An error that stays when the undefined elements are gone has another cause, and is not excused."""
+    inputs = OPS[trial.case.op].defined_inputs(trial) if backend.adapter.live else None
+    if inputs is None:
+        return False
+    outcome = Prober(backend, route).outcome(Trial(trial.case, inputs))
+    return outcome is not None and outcome.status == "ok"

@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from pydantic import ValidationError
 
-from conformance.api import Unsupported
+from conformance.api import Spec, Unsupported
 from conformance.backends.adapter import NotInstalled
 from conformance.core.call import Call, Outcome
 from conformance.core.errors import UserError
@@ -106,10 +106,14 @@ class Backend:
 
     def calls(self, trial: Trial) -> list[Call]:
         """Every route that the backend has for the case. Raises `Unsupported` if there is none."""
-        calls = list(self.adapter.calls(trial.spec, trial.backend_inputs))
+        calls = list(self.adapter.calls(self._stated(trial), trial.backend_inputs))
         if not calls:
             raise Unsupported("no call computes this")
         return calls
+
+    def _stated(self, trial: Trial) -> Spec:
+        """The case without the keys that the framework's specification leaves open."""
+        return {key: value for key, value in trial.spec.items() if key not in self.adapter.open_keys}
 
     def execute(self, trial: Trial, call: Call, timing: Message | None = None) -> Outcome:
         """Runs the case's `before` steps, then the case, on one operator instance."""
@@ -143,7 +147,8 @@ class Backend:
         """The `before` steps with their calls. Each is written as part of a sequence: it has `before` too."""
         steps = []
         for step in trial.earlier:
-            calls = self.adapter.calls(step.spec | {"before": trial.spec["before"]}, step.backend_inputs)
+            spec = self._stated(step) | {"before": trial.spec["before"]}
+            calls = self.adapter.calls(spec, step.backend_inputs)
             if not (call := next((call for call in calls if call.route == route), None)):
                 raise Unsupported(f"route {route} does not compute it")
             steps.append((step, call))

@@ -52,7 +52,7 @@ class Support:
                 self.gaps = [gap for gap in profile.gaps if gap.applies_to(version, options)]
 
     def is_broken_by(self, trial: Trial, route: str, outcome: Outcome) -> bool:
-        if outcome.status != "unsupported":
+        if outcome.status != "unsupported" or outcome.excused:
             return False
         if self.selectors:
             case_facts = facts(trial.case)

@@ -43,7 +43,7 @@ def on_integers(spec: Spec, element: Element, reading: Sequence[Affine]) -> Arit
     constants = [*_within(element, _bounds(spec)), *(affine.gain for affine in reading)]
     return Arithmetic(
         "eltwise/integers.cl",
-        "weighted_sum" if spec["coeff"] else spec["operation"],
+        "weighted_sum" if spec["coeff"] or "saturation" in spec else spec["operation"],
         spec["overflow"] == "saturate",
         np.array([int(constant) % 2**64 for constant in constants], np.uint64),
     )

@@ -21,6 +21,8 @@ class Axis(NamedTuple):
     step: Fraction
     """The reciprocal of the scale."""
     roi: tuple[Fraction, Fraction] | None = None
+    unrounded: bool = False
+    """Its coordinate rule has n / step where it usually has m."""
 
 
 class Positions(NamedTuple):
@@ -55,7 +57,10 @@ def resized_axes(spec: Spec) -> list[Axis]:
                 if rounding == "half_even"
                 else math.floor(exact + HALF * (rounding == "half_up"))
             )
-            axes.append(Axis(n, m, Fraction(n, m) if spec.get("scale_from") else 1 / scale))
+            by_lengths = "scale_from" in spec or ("same_length" in spec and m == n)
+            axes.append(Axis(n, m, Fraction(n, m) if by_lengths else 1 / scale))
+    if "coordinates_from" in spec:
+        return [axis._replace(unrounded=True) for axis in axes]
     if spec["coordinates"] == "tf_crop_and_resize":
         roi = [_as_typed(edge) for edge in spec["roi"]]
         return [axis._replace(roi=(roi[place], roi[place + len(axes)])) for place, axis in enumerate(axes)]
@@ -68,8 +73,12 @@ def corner_step(axis: Axis) -> Fraction:
 
 def line(axis: Axis, coordinates: str, step_bits: int | None) -> tuple[Fraction, Fraction]:
     """The slope and the intercept of c(x)."""
-    n, m, step, roi = axis
+    n, m, step, roi, unrounded = axis
     zero = Fraction(0)
+    if unrounded and coordinates == "align_corners" and m > 1:
+        return (n - 1) / (n / step - 1), zero
+    if unrounded and coordinates == "pytorch_half_pixel":
+        return step, -HALF if step == n else step / 2 - HALF
     if roi:
         start, end = roi
         return (

@@ -101,8 +101,8 @@ def evaluate(spec: EltwiseSpec, inputs: Sequence[Array]) -> Accepted:
     values = [array.astype(spec["dtype"], copy=False) for array in inputs]
     if operation == "mean":
         return exactly(_mean(values))
-    if spec["coeff"]:
-        return exactly(_weighted_sum(values, spec["coeff"], saturate))
+    if spec["coeff"] or "saturation" in spec:
+        return exactly(_weighted_sum(values, spec["coeff"] or [1] * len(values), saturate))
     result, judged = values[0], None
     for operand in values[1:]:
         defined = _defined(operation, result, operand)

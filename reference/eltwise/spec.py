@@ -22,5 +22,6 @@ class EltwiseSpec(CaseSpec):
     channels: Channels
     overflow: Overflow
     nan: NanRule
+    saturation: NotRequired[Literal["once"]]
     activation: NotRequired[Activation]
     clamp: NotRequired[list[float]]

@@ -23,6 +23,8 @@ class Axis(NamedTuple):
     rule: Coordinates
     roi: tuple[float, float] | None
     step_bits: int | None
+    unrounded: bool = False
+    """The rule takes length * scale for the output's length."""
 
 
 class Positions(NamedTuple):
@@ -57,7 +59,18 @@ def coordinate(axis: Axis, x: int) -> Fraction:
         return (start + (end - start) * share) * (n - 1)
     if axis.step_bits:
         return _fixed_point_coordinate(axis, x, 2**axis.step_bits)
+    if axis.unrounded:
+        return _unrounded_coordinate(axis, x)
     return RULES[axis.rule](x, n, m, 1 / axis.scale)
+
+
+def _unrounded_coordinate(axis: Axis, x: int) -> Fraction:
+    """`align_corners` and `pytorch_half_pixel`, as ONNX's reference implementation once had them."""
+    n, m = axis.length, axis.output_length
+    unrounded = n * axis.scale
+    if axis.rule == "align_corners":
+        return x * (n - 1) / (unrounded - 1) if m > 1 else Fraction(0)
+    return -HALF if unrounded == 1 else RULES["half_pixel"](x, n, m, 1 / axis.scale)
 
 
 def _fixed_point_coordinate(axis: Axis, x: int, one: int) -> Fraction:
@@ -98,7 +111,17 @@ def resized_axes(
     axes, roi = {}, spec["roi"]
     for position, (number, target) in enumerate(zip(spec["axes"], targets, strict=True)):
         length, output_length = shape[number], output_shape[number]
-        scale = Fraction(output_length, length) if spec.get("scale_from") else target.scale
+        scale = target.scale
+        if spec.get("scale_from") or (spec.get("same_length") and output_length == length):
+            scale = Fraction(output_length, length)
         ends = (roi[position], roi[position + len(targets)]) if roi else None
-        axes[number] = Axis(length, output_length, scale, spec["coordinates"], ends, spec.get("step_bits"))
+        axes[number] = Axis(
+            length,
+            output_length,
+            scale,
+            spec["coordinates"],
+            ends,
+            spec.get("step_bits"),
+            unrounded="coordinates_from" in spec,
+        )
     return dict(sorted(axes.items()))

@@ -43,4 +43,6 @@ class ResizeSpec(CaseSpec):
     step_bits: NotRequired[int]
     length_rounding: NotRequired[LengthRounding]
     scale_from: NotRequired[Literal["lengths"]]
+    same_length: NotRequired[Literal["unscaled"]]
+    coordinates_from: NotRequired[Literal["unrounded_length"]]
     alpha: NotRequired[Literal["premultiplied"]]

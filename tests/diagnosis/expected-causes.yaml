@@ -34,6 +34,9 @@ resize:
   "matches length_rounding: half_up": [ignores-length-rounding, rounds-length]
   "matches scale_from: null": [ignores-scale-from]
   "matches scale_from: lengths": [scale-from-lengths, double-length-shortcut, same-length-copies]
+  "matches same_length: null": [ignores-same-length]
+  "matches same_length: unscaled": [same-length-copies]
+  "matches coordinates_from: null": [ignores-coordinates-from]
   "matches step_bits: null": [ignores-step-bits]
   "matches intermediate: null": [ignores-intermediate]
   "matches intermediate: clamped": [always-clamps]
@@ -138,6 +141,8 @@ eltwise:
   only with a constant input: [constant-not-transposed, scalar-constant-as-float]
   only when inputs differ in channels:
     [missing-channel-is-zero, single-channel-broadcasts, cut-input-keeps-output-stride, weights-stay-when-inputs-sort]
+  "matches saturation: once": [saturates-once-at-the-end]
+  "matches saturation: null": [saturates-at-each-step]
   "matches channels: same": [single-channel-broadcasts]
   only with more than two inputs:
     [second-input-repeated, eight-inputs-at-most, mean-of-means, saturates-once-at-the-end,

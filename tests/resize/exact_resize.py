@@ -24,7 +24,7 @@ def lengths_and_scales(spec, shape):
     to_length = {"floor": math.floor, "half_up": lambda value: math.floor(value + HALF), "half_even": round}
     for n, scale in zip(lengths, scales, strict=True):
         m = to_length[spec.get("length_rounding", rounding)](n * scale)
-        yield m, Fraction(m, n) if "scale_from" in spec else scale
+        yield m, Fraction(m, n) if "scale_from" in spec or ("same_length" in spec and m == n) else scale
 
 
 def coordinate(spec, position, n, m, scale, x):
@@ -38,6 +38,10 @@ def coordinate(spec, position, n, m, scale, x):
     if rule == "tf_crop_and_resize":
         start, end = (typed(edge) for edge in spec["roi"][position :: len(spec["axes"])])
         return (start + (end - start) * (Fraction(x, m - 1) if m > 1 else HALF)) * (n - 1)
+    if "coordinates_from" in spec and rule == "align_corners":
+        return x * (n - 1) / (n * scale - 1) if x else Fraction(0)
+    if "coordinates_from" in spec:
+        return -HALF if n * scale == 1 else (x + HALF) * r - HALF
     return {
         "half_pixel": (x + HALF) * r - HALF,
         "asymmetric": x * r,

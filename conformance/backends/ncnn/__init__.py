@@ -1,6 +1,7 @@
 """ncnn on the CPU: a net of one layer, in float32."""
 
 from collections.abc import Iterable, Sequence
+from types import MappingProxyType
 
 from conformance.api import Spec, Unsupported
 from conformance.backends.adapter import Adapter, worker_source
@@ -12,6 +13,8 @@ from conformance.core.tensors import Array
 class Ncnn(Adapter):
     install = "pip install ncnn, or make backends"
     modules = ("ncnn",)
+    # Its table of operators gives no coordinate rule for a scale.
+    open_keys = MappingProxyType({"same_length": "unscaled"})
 
     def prelude(self) -> str:
         return worker_source(__package__, "worker_prelude.py")

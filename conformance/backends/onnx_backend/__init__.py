@@ -8,6 +8,7 @@ from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
+from conformance.formats.onnx.readings import OPEN_KEYS
 from conformance.formats.onnx.writing import models
 
 
@@ -15,6 +16,7 @@ class OnnxBackend(Adapter):
     install = "pip install onnx, beside the module"
     modules = ("onnx",)
     automatic = False
+    open_keys = OPEN_KEYS
     accepts = {  # noqa: RUF012
         "module": "the module, or module:Class, that has `prepare` and `supports_device`",
         "device": "the device to pass to it (CPU)",

@@ -8,6 +8,7 @@ from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
+from conformance.formats.onnx.readings import OPEN_KEYS
 from conformance.formats.onnx.writing import models
 
 _SUFFIX = "executionprovider"
@@ -19,6 +20,7 @@ class OnnxRuntime(Adapter):
     install = "pip install onnxruntime"
     modules = ("onnxruntime",)
     accepts = None
+    open_keys = OPEN_KEYS
     declined_by = ("NotImplemented",)
     refusals = (
         "fallback to CPU EP has been explicitly disabled",

@@ -1,6 +1,7 @@
 """OpenCV's image and array functions: cv2.resize, cv2.add and the like."""
 
 from collections.abc import Iterable, Sequence
+from types import MappingProxyType
 
 from conformance.api import Unsupported
 from conformance.backends.adapter import Adapter, worker_source
@@ -19,6 +20,8 @@ IMPORT = worker_source(__package__, "worker_prelude.py")
 class OpenCv(Adapter):
     install = INSTALL
     modules = ("cv2",)
+    # Its manual gives no coordinate rule for `fx` and `fy`.
+    open_keys = MappingProxyType({"same_length": "unscaled"})
 
     def prelude(self) -> str:
         return IMPORT

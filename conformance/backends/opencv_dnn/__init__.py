@@ -12,6 +12,7 @@ from conformance.backends.opencv_dnn import importer, layers
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
+from conformance.formats.onnx.readings import OPEN_KEYS
 from conformance.reference.eltwise.spec import EltwiseSpec
 from conformance.reference.prior_box.spec import PriorBoxSpec
 from conformance.reference.resize.spec import ResizeSpec
@@ -25,6 +26,7 @@ _OPENCL_VARIABLES = {"device": "OPENCV_OPENCL_DEVICE", "driver": "OCL_ICD_VENDOR
 class OpenCvDnn(Adapter):
     install = INSTALL
     modules = ("cv2",)
+    open_keys = OPEN_KEYS
     accepts = {  # noqa: RUF012
         "target": "cpu (the default), opencl or cuda",
         "device": "the OpenCL device, as OPENCV_OPENCL_DEVICE names it (:ALL:)",

@@ -1,6 +1,7 @@
 """OpenVINO's CPU plugin, at a stated inference precision."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from conformance.backends.adapter import Adapter, worker_source
@@ -24,6 +25,8 @@ _PRECISIONS = {
 class OpenVino(Adapter):
     install = "pip install openvino, or make backends"
     modules = ("openvino",)
+    # Interpolate-11 defines the scale of an axis both as the one given and by its lengths.
+    open_keys = MappingProxyType({"same_length": "unscaled"})
     refusals = ("Input element type must be", "only supports resize on spatial dimensions")
     accepts = {"inference_precision": "f32 (the default), bf16 or f16"}  # noqa: RUF012
 

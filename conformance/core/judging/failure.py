@@ -1,11 +1,12 @@
 """A call that went wrong, with all that is needed to match or explain it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from conformance.core.call import Outcome
 from conformance.core.judging.fingerprints import Fingerprint, fingerprint
 from conformance.core.judging.judge import Judgement
+from conformance.core.judging.readings import OpenKeys
 from conformance.core.judging.trial import Trial
 from conformance.core.tensors import Array, to_channels_first
 
@@ -19,6 +20,8 @@ class Failure:
     outcome: Outcome
     judgement: Judgement | None
     """None unless an output came back."""
+    open_keys: OpenKeys = field(default_factory=dict)
+    """The output fails under every reading of these."""
 
     @property
     def verdict(self) -> str:

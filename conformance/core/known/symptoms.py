@@ -8,6 +8,7 @@ from pydantic import model_validator
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.judge import Judgement
 from conformance.core.judging.messages import is_message
+from conformance.core.judging.readings import other_readings
 from conformance.core.known.bounds import Bounds
 from conformance.core.known.predictions import Prediction
 from conformance.core.schema.fields import AnyCase, Contradiction, Many, Text
@@ -68,7 +69,11 @@ class Symptom(Bounds, Prediction):
         if bounded and not self.hold(failure.trial, failure.output, judgement):
             return False
         if self.assumptions:
-            assert failure.outcome.output is not None
-            return self.predicts(failure.trial, failure.outcome.output, judgement)
+            output = failure.outcome.output
+            assert output is not None
+            return self.predicts(failure.trial, output, judgement) or any(
+                self.predicts(other, output, other.judge(output))
+                for other in other_readings(failure.trial, failure.open_keys)
+            )
         # Bounds are on the elements that are out, so another violation has to be named.
         return bool(self.violation) or bounded

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from conformance.core.judging.failure import Failure
+    from conformance.core.judging.trial import Trial
     from conformance.core.op.answer import FaultModel
     from conformance.core.op.clues import OpClues
     from conformance.core.op.dice import Dice, Entry
@@ -41,6 +42,8 @@ class Op:
     """Backends with one planted fault each."""
     fault_models: Callable[[], Sequence[FaultModel]] = tuple
     """What a known divergence may name as its `model`."""
+    defined_inputs: Callable[[Trial], Sequence[Array] | None] = lambda _: None
+    """The inputs, with harmless values for those that leave an output undefined. None if there are none."""
     other_names: Mapping[str, str] = field(default_factory=dict)
     """What frameworks call the op, its keys and its values, for the "did you mean" of an error.
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from conformance.core.op import Op
 from conformance.ops.eltwise.case import EltwiseCase
 from conformance.ops.eltwise.spelling import OTHER_NAMES
+from conformance.ops.eltwise.undefined import defined_inputs
 from conformance.reference.eltwise import expectation
 
 if TYPE_CHECKING:
@@ -66,5 +67,6 @@ ELTWISE = Op(
     random_entry=_random_entry,
     faults=_faults,
     fault_models=_fault_models,
+    defined_inputs=defined_inputs,
     other_names=OTHER_NAMES,
 )

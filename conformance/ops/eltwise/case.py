@@ -34,7 +34,7 @@ LARGEST_WHOLE_COEFF = 2**31
 class EltwiseCase(Case):
     FEWEST_INPUTS = 2
     OWN_KEYS = ("operation", "coeff", "channels", "overflow", "nan")
-    FURTHER_KEYS = ("activation", "clamp")
+    FURTHER_KEYS = ("saturation", "activation", "clamp")
 
     op: Annotated[Literal["eltwise"], AnyCase]
     operation: Annotated[Operation, AnyCase]
@@ -44,6 +44,8 @@ class EltwiseCase(Case):
     """How inputs with different channel counts line up."""
     overflow: Annotated[Overflow, AnyCase] = "wrap"
     """What becomes of an integer that does not fit."""
+    saturation: Annotated[Literal["once"], AnyCase] | None = None
+    """A sum of many saturates at its end, not after each addition."""
     nan: Annotated[NanRule, AnyCase] = "propagate"
     """Whether min and max pass a NaN on."""
     activation: Annotated[Activation, AnyCase] | None = None
@@ -130,6 +132,9 @@ class EltwiseCase(Case):
         narrows = self.output_dtype in INTEGERS and self.operation not in PREDICATES
         if self.quantized or not (narrows or (self.dtype in INTEGERS and self.operation in OVERFLOWING)):
             idle["overflow"] = "except where a plain integer result may not fit"
+        adds_in_steps = self.operation == "sum" and len(self.inputs) > 2 and not self.coeff
+        if not (adds_in_steps and self._plain_integers and self.overflow == "saturate"):
+            idle["saturation"] = "except on a saturating sum of three or more plain integers, without coeff"
         if self.activation != "clamp":
             idle["clamp"] = "unless activation is clamp"
         return idle
@@ -141,7 +146,14 @@ class EltwiseCase(Case):
             raise Contradiction("inputs", str(error)) from error
 
     def features(self) -> tuple[str, str]:
-        if self.channels != "same":
+        if self.saturation:
+            return self.operation, "saturates once"
+        if self.channels != "same" and not self._has_equal_channels():
             return self.operation, f"channels {self.channels}"
         alike = all(tensor.shape == self.inputs[0].shape for tensor in self.inputs)
         return self.operation, "same shape" if alike else "broadcast"
+
+    def _has_equal_channels(self) -> bool:
+        rank = max(len(tensor.shape) for tensor in self.inputs)
+        padded = [[1] * (rank - len(tensor.shape)) + list(tensor.shape) for tensor in self.inputs]
+        return len({shape[1] for shape in padded}) == 1

@@ -132,6 +132,7 @@ def _first_two(trial: Trial) -> Trial:
 
 _CHOICES: dict[str, tuple[Any, ...]] = {
     "overflow": get_args(Overflow),
+    "saturation": (None, "once"),
     "nan": get_args(NanRule),
     "activation": (None, "relu", "relu6"),
     "coeff": (None,),

@@ -37,5 +37,5 @@ def entry(dice: Dice) -> Entry:
     if dice.chance(0.04):
         keys["before"] = [{"shape": [dice.length(6) for _ in shape]}]
     keys["clamp"] = [dice.randint(-5, 0), dice.randint(0, 100)]
-    keys |= dice.sometimes(0.3, overflow=["saturate"], nan=["ignore"])
+    keys |= dice.sometimes(0.3, overflow=["saturate"], saturation=["once"], nan=["ignore"])
     return keys | dice.sometimes(0.12, activation=("relu", "relu6", "clamp"))

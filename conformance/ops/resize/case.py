@@ -1,6 +1,7 @@
 """The keys of a resize case. docs/ops/resize.md says what they mean."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import product
 from typing import Annotated, Literal, Self
 
@@ -19,6 +20,7 @@ from conformance.core.schema.fields import (
 )
 from conformance.core.schema.inputs import QUANTIZABLE, check_fit
 from conformance.core.tensors import FLOATS, INTEGERS
+from conformance.ops.resize.features import ResizedAxis, features
 from conformance.reference.resize.filters import OVERSHOOTING_MODES
 from conformance.reference.resize.lengths import targets
 from conformance.reference.resize.spec import (
@@ -52,6 +54,8 @@ class ResizeCase(Case):
         "step_bits",
         "length_rounding",
         "scale_from",
+        "same_length",
+        "coordinates_from",
         "alpha",
     )
 
@@ -78,6 +82,10 @@ class ResizeCase(Case):
     """How n * scale becomes a length: `floor` with `scale` and `half_up` with `aspect`, unless set."""
     scale_from: Annotated[Literal["lengths"], AnyCase] | None = None
     """Coordinates use output length / input length, not the scale that gave the length."""
+    same_length: Annotated[Literal["unscaled"], AnyCase] | None = None
+    """An axis that keeps its length has the scale 1, whatever scale was given."""
+    coordinates_from: Annotated[Literal["unrounded_length"], AnyCase] | None = None
+    """`align_corners` and `pytorch_half_pixel` take n * scale for the output's length."""
     alpha: Annotated[Literal["premultiplied"], AnyCase] | None = None
     """The last channel is opacity, and weights the others."""
     sweep: Annotated[Integer, Field(ge=1, le=512)] | None = None
@@ -204,7 +212,37 @@ class ResizeCase(Case):
             idle["intermediate"] = f"with {self.result_dtype}"
         elif len(self.axes) == 1:
             idle["intermediate"] = "with one resized axis"
+        if self.same_length or self.coordinates_from:
+            idle |= self._idle_readings()
         return idle
+
+    def _idle_readings(self) -> dict[str, str]:
+        idle, axes = {}, self.resized_axes()
+        scaled = self.scale or self.aspect != "stretch"
+        keeps_a_length = any(axis.m == axis.n and axis.given_scale != 1 for axis in axes)
+        if self.mode == "adaptive" or self.scale_from or not (scaled and keeps_a_length):
+            idle["same_length"] = "unless a scale other than 1 leaves a length as it is"
+        if self.mode == "adaptive" or self.step_bits:
+            matters = False
+        elif self.coordinates == "align_corners":
+            matters = any(axis.m > 1 and axis.n * axis.scale != axis.m for axis in axes)
+        else:
+            matters = self.coordinates == "pytorch_half_pixel" and any(axis.m == 1 for axis in axes)
+        if not matters:
+            idle["coordinates_from"] = (
+                "except for align_corners with a fractional length, and pytorch_half_pixel to a length of 1"
+            )
+        return idle
+
+    def resized_axes(self) -> list[ResizedAxis]:
+        lengths = [self.inputs[0].shape[axis] for axis in self.axes]
+        wanted = targets(lengths, self.size, self.scale, self.aspect, self.length_rounding)
+        axes = []
+        for n, target in zip(lengths, wanted, strict=True):
+            m = target.lengths[0]
+            by_lengths = self.scale_from or (self.same_length and m == n)
+            axes.append(ResizedAxis(n, m, Fraction(m, n) if by_lengths else target.scale, target.scale))
+        return axes
 
     def _cells_can_overhang(self) -> bool:
         if self.coordinates == "align_corners_half_pixel":
@@ -235,6 +273,4 @@ class ResizeCase(Case):
             yield self.model_copy(update={"inputs": [tensor], "size": list(size), "sweep": None})
 
     def features(self) -> tuple[str, str]:
-        detail = self.rounding if self.mode == "nearest" else self.border
-        mode = f"{self.mode} antialiased" if self.antialias else self.mode
-        return mode, f"{self.coordinates}, {detail}"
+        return features(self)

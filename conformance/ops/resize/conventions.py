@@ -44,6 +44,8 @@ FURTHER_CHOICES: dict[str, list[Any]] = {
     "intermediate": [None, "clamped"],
     "alpha": [None, "premultiplied"],
     "scale_from": [None, "lengths"],
+    "same_length": [None, "unscaled"],
+    "coordinates_from": [None, "unrounded_length"],
     "aspect": list(get_args(Aspect)),
     "length_rounding": list(get_args(LengthRounding)),
     "step_bits": [None, 10],

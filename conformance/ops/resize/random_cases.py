@@ -48,6 +48,7 @@ def entry(dice: Dice) -> Entry:
         keys["roi"] = [dice.decimal(-0.3, 1.3) for _ in axes * 2]
     if dice.chance(0.05):
         keys["before"] = [{"shape": [*shape[:2], *(dice.length(12) for _ in shape[2:])]}]
+    keys |= dice.sometimes(0.2, same_length=["unscaled"], coordinates_from=["unrounded_length"])
     return (
         keys | dice.sometimes(0.3, intermediate=["clamped"]) | dice.sometimes(0.05, alpha=["premultiplied"])
     )

@@ -46,6 +46,10 @@ def locate(axis: Axis) -> Located:
     elif axis.rule == "half_pixel_symmetric":
         # The offset is n / 2 * (1 - m / (n * s)), whose quotient is near 1 and rounds three times.
         moved += 3 * UNIT * axis.length / 2
+    elif _divides_by_a_fraction(axis):
+        # The divisor is n * s - 1. The scale and the product each round once before the 1 is taken off.
+        unrounded = axis.length * axis.scale
+        moved += 2 * UNIT * float(unrounded / (unrounded - 1)) * np.abs(coordinates)
     return Located(at, moved, _exact_in_float32(axis, step))
 
 
@@ -65,8 +69,14 @@ def is_power_of_two(ratio: Fraction) -> bool:
     return ratio > 0 and ratio.numerator.bit_count() == 1 == ratio.denominator.bit_count()
 
 
+def _divides_by_a_fraction(axis: Axis) -> bool:
+    if not axis.unrounded or axis.rule != "align_corners" or axis.output_length == 1:
+        return False
+    return axis.length * axis.scale != axis.output_length
+
+
 def _exact_in_float32(axis: Axis, step: Fraction) -> bool:
-    if axis.roi not in (None, (0, 1)):
+    if axis.roi not in (None, (0, 1)) or _divides_by_a_fraction(axis):
         return False
     if axis.rule == "half_pixel_symmetric" and axis.output_length * step != axis.length:
         return False

@@ -120,6 +120,14 @@ class SaturatesOnceAtTheEnd(PlainEltwise):
         return spec
 
 
+@plant("overflow", types=())
+class SaturatesAtEachStep(PlainEltwise):
+    """Saturates after each addition, where only the whole sum should saturate."""
+
+    def read(self, spec: Spec) -> Spec:
+        return {key: value for key, value in spec.items() if key != "saturation"}
+
+
 @plant("overflow", types=("uint8",))
 class MeanOverflows(PlainEltwise):
     """Sums a mean in the inputs' own type."""

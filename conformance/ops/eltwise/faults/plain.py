@@ -132,7 +132,8 @@ class PlainEltwise:
         return values.astype(numpy_dtype(self.dtype)).astype("f8" if self.dtype == "float64" else "f4")
 
     def combine(self, operands: list[Array], present: list[Array | None]) -> Array:
-        if self.operation == "mean" or self.spec["coeff"] or self.spec["channels"] == "max_input_channels":
+        one_step = self.spec["coeff"] or "saturation" in self.spec
+        if self.operation == "mean" or one_step or self.spec["channels"] == "max_input_channels":
             return self.accumulate(operands, present)
         result = operands[0]
         for operand, where in zip(operands[1:], present[1:], strict=True):
@@ -151,7 +152,7 @@ class PlainEltwise:
             return self.average(reduce(np.add, terms), np.asarray(count))
         if not self.integral:
             return np.asarray(reduce(np.add, terms))
-        if not self.spec["coeff"]:
+        if not self.spec["coeff"] and "saturation" not in self.spec:
             return reduce(lambda total, term: self.fit(total + term, self.dtype), terms)
         total = reduce(np.add, terms)
         return self.fit(self.whole(total) if total.dtype.kind == "f" else total, self.dtype)

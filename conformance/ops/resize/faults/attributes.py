@@ -104,6 +104,8 @@ for kind, key, fixed in (
     ("size", "aspect", "stretch"),
     ("size", "length_rounding", None),
     ("coordinates", "scale_from", None),
+    ("coordinates", "same_length", None),
+    ("coordinates", "coordinates_from", None),
     ("coordinates", "step_bits", None),
     ("rounding", "intermediate", None),
 ):

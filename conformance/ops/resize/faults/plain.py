@@ -65,7 +65,8 @@ class PlainResize:
         for position, (number, n, scale) in enumerate(zip(spec["axes"], lengths, scales, strict=True)):
             m = sizes[position] if sizes and sizes[position] / n == scale else self.length(n * scale)
             roi = tuple(spec["roi"][position :: len(lengths)]) if spec["roi"] else None
-            axes.append(Axis(number, n, m, m / n if "scale_from" in spec else scale, roi))
+            by_lengths = "scale_from" in spec or ("same_length" in spec and m == n)
+            axes.append(Axis(number, n, m, m / n if by_lengths else scale, roi))
         return sorted(axes, key=lambda axis: -axis.number)
 
     def length(self, scaled: float) -> int:
@@ -93,7 +94,8 @@ class PlainResize:
     def step(self, axis: Axis) -> Any:
         if not self.spec["coordinates"].startswith("align_corners"):
             return self.real(1 / axis.scale)
-        return self.real((axis.n - 1) / (axis.m - 1) if axis.m > 1 else axis.n)
+        length = axis.n * axis.scale if "coordinates_from" in self.spec else axis.m
+        return self.real((axis.n - 1) / (length - 1) if axis.m > 1 else axis.n)
 
     def stepped(self, axis: Axis, x: Array, shift: float) -> Array:
         """x * step + shift."""
@@ -107,7 +109,10 @@ class PlainResize:
             start, end = map(self.real, axis.roi)
             share = x / (axis.m - 1) if axis.m > 1 else x + 0.5
             return np.asarray((start + (end - start) * share) * (axis.n - 1))
-        if rule in ("asymmetric", "align_corners") or (rule == "pytorch_half_pixel" and axis.m == 1):
+        if rule == "pytorch_half_pixel" and "coordinates_from" in self.spec:
+            if math.isclose(axis.n * axis.scale, 1, rel_tol=1e-12):
+                return self.stepped(axis, x, -0.5)
+        elif rule in ("asymmetric", "align_corners") or (rule == "pytorch_half_pixel" and axis.m == 1):
             return self.stepped(axis, x, 0)
         centres = self.stepped(axis, x + 0.5, 0 if rule.endswith("for_nn") else -0.5)
         if rule == "half_pixel_symmetric":
