@@ -83,7 +83,7 @@ def with_undefined_elements(keys, dice):
 @seeded(150)
 @given(random_trials("eltwise", 5, 500, with_undefined_elements))
 def test_defined_inputs_leave_no_integer_element_undefined(trial):
-    assume(trial.inputs[0].dtype.kind in "iu" and len(trial.inputs) == 2)
+    assume("int" in trial.case.dtype and not trial.case.quantized)
     inputs = defined_inputs(trial) or trial.inputs
     assert [(x.shape, x.dtype) for x in inputs] == [(x.shape, x.dtype) for x in trial.inputs]
     assert defined_inputs(Trial(trial.case, inputs)) is None
