@@ -135,3 +135,10 @@ def test_a_feature_that_a_case_is_not_listed_under_does_not_change_its_answer():
             [output] = to_layout([Trial(other).expectation().at().nominal()], case.layout)
             assert not trial.judge(output).violation, case.id
     assert compared > 100
+
+
+@pytest.mark.parametrize(("ratios", "mode"), [([2], "ratios_first"), ([1], "either order")])
+def test_an_order_of_boxes_counts_only_where_there_is_something_to_order(ratios, mode):
+    sizes = {"feature": [2, 2], "image": [20, 20], "min_size": [4], "max_size": [8]}
+    case = new_case("prior_box", **sizes, aspect_ratio=ratios, order="ratios_first")
+    assert case.features()[0] == mode

@@ -106,8 +106,14 @@ class PriorBoxCase(Case):
         return boxes.output_shape(cast(PriorBoxSpec, vars(self)))
 
     def features(self) -> tuple[str, str]:
-        sizes: str = self.order if self.scale_all_sizes else "relative sizes"
         if not self.min_size:
             sizes = "explicit sizes" if self.width else "dense boxes"
+        elif not self.scale_all_sizes:
+            sizes = "relative sizes"
+        elif self.max_size and boxes.listed_ratios(cast(PriorBoxSpec, vars(self))):
+            sizes = self.order
+        else:
+            # Without both a large box and ratios there is nothing to order.
+            sizes = "either order"
         units = "normalized" if self.normalized_bbox else "pixels"
         return sizes, f"{units}, clipped" if self.clip else units
