@@ -14,6 +14,8 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 Kind = Literal["bug", "difference"]
 
+Step = Literal["eager", "compiler", "converter", "runtime", "converter or runtime"]
+
 Number = int | float | str
 """JSON has no NaN or infinity, so those are the strings `nan`, `inf` and `-inf`."""
 
@@ -85,6 +87,17 @@ class Worst(TypedDict):
     high: Number
 
 
+class Difference(TypedDict, total=False):
+    """How a path's output differs from the eager call's, where both pass: in its shape, or in its values."""
+
+    shapes: list[list[int]]
+    elements: int
+    largest: Number
+    """The largest difference. The next two keys are the values that have it."""
+    eager: Number
+    converted: Number
+
+
 class Result(TypedDict):
     case: str
     name: str
@@ -139,6 +152,13 @@ class Result(TypedDict):
     title: NotRequired[str]
     upstream: NotRequired[list[str]]
     cpu_dependent: NotRequired[bool]
+    step: NotRequired[Step]
+    """The first step of a conversion path that went wrong."""
+    known_from: NotRequired[str]
+    """The backend that lists the divergence, where a path takes it from its eager call or its runtime."""
+    differs_from_eager: NotRequired[Difference]
+    outside_subset: NotRequired[bool]
+    """Unsupported only because a slow path runs a part of the corpus."""
     stale: NotRequired[list[str]]
     """Known divergences that list this case, which no longer shows them."""
     claimed: NotRequired[bool]
