@@ -12,14 +12,24 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from conformance.api import Spec, Unsupported
-from conformance.core.call import Call
+from conformance.core.call import Call, Outcome
 from conformance.core.judging.readings import OpenKeys
 from conformance.core.tensors import Array
 
+if TYPE_CHECKING:
+    from conformance.core.schema.case import Case
+
 _BOOT = Path(__file__).parents[1] / "run" / "workers" / "boot.py"
+
+
+class Asks(Protocol):
+    def __call__(
+        self, call: Call, inputs: Sequence[Array], extra_seconds: float = 0, apart: bool = False
+    ) -> Outcome:
+        """Runs a call that is no case, such as one that compiles many. `apart` takes a second worker."""
 
 
 class Adapter:
@@ -29,17 +39,17 @@ class Adapter:
     when the framework documents no call for the case.
     """
 
-    install: ClassVar[str] = ""
+    install: str = ""
     """How to get the framework."""
-    modules: ClassVar[tuple[str, ...]] = ()
+    modules: tuple[str, ...] = ()
     """The framework's modules. While one is missing the backend is not installed, rather than broken."""
     automatic: ClassVar[bool] = True
     """Whether the backend, if installed, runs when none is named."""
     accepts: ClassVar[Mapping[str, str] | None] = {}
     """The backend's options, each with a line of help. None accepts any option."""
-    declined_by: ClassVar[tuple[str, ...]] = ()
+    declined_by: tuple[str, ...] = ()
     """Names of the exception classes by which the framework says that it has no such kernel."""
-    refusals: ClassVar[tuple[str, ...]] = ()
+    refusals: tuple[str, ...] = ()
     """Phrases by which the framework says so, where it raises the same class for its faults."""
     open_keys: OpenKeys = MappingProxyType({})
     """The keys on which the framework's specification has two readings. The adapter never sees them, so its
@@ -48,6 +58,10 @@ class Adapter:
     """False where outputs were stored earlier: `stored_output` gives them, and no other case can be tried."""
     speaks_python: ClassVar[bool] = True
     """False for an external program, which gets the case and no source."""
+    extra_seconds: ClassVar[float] = 0
+    """How much longer than usual a call may take, as where it compiles."""
+    ask: Asks
+    """Set once the backend has a worker."""
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         self.options, self.python = options, python
@@ -78,6 +92,20 @@ class Adapter:
             raise Unsupported(f"has no {spec['op']}")
         calls: Iterable[Call] = translate(spec, inputs)
         return calls
+
+    def expect(self, cases: Sequence["Case"]) -> None:
+        """Hands over the run's cases ahead, so that they can be compiled in batches with `ask`.
+
+        Others may come too, and with several workers only some of these will.
+        """
+
+    def prepared(self, call: Call) -> Call | Outcome:
+        """What the worker runs for a call, such as the call with a compiled model; or why it cannot run."""
+        return call
+
+    def leaves_out(self, case: "Case") -> str:
+        """Why the case is not run, where a slow backend runs a part of the corpus."""
+        return ""
 
     def stored_output(self, case_id: str, dtype: str, shapes: Sequence[Sequence[int]]) -> Array:
         """The output of a backend that is not `live`. Raises `Unsupported`, or `ValueError` if it is bad."""

@@ -36,6 +36,8 @@ class Call:
     """What a user must change from the framework's defaults to take this route, such as `without XNNPACK`."""
     isolated: bool = False
     """May corrupt the worker's memory, so the next call gets a new worker."""
+    eager: "Call | None" = None
+    """The call that a conversion path made this one from."""
 
     @property
     def text(self) -> str:
@@ -61,3 +63,5 @@ class Outcome:
     """It is `unsupported` for what nobody promised, so no support profile can claim it."""
     refused: bool = False
     """The backend itself declined the call, which its adapter had written."""
+    eager: "Outcome | None" = None
+    """What the call's `eager` gave."""

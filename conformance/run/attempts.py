@@ -14,6 +14,7 @@ from conformance.core.op.observation import Prober
 from conformance.core.results.records import Verdict
 from conformance.core.schema.case import Tolerance
 from conformance.run.backend import Backend
+from conformance.run.steps import Blame
 
 NO_CALL = Call(route="")
 
@@ -27,6 +28,8 @@ class Attempt:
     outcome: Outcome
     judgement: Judgement | None = None
     open_keys: OpenKeys = field(default_factory=dict)
+    blame: Blame | None = None
+    """Of a failure on a conversion path."""
 
     @property
     def verdict(self) -> Verdict:

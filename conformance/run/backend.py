@@ -4,6 +4,7 @@ import importlib.util
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,7 @@ class Backend:
 
     def __init__(self, target: Target, timeout: float | None = None, memory_limit: int | None = None) -> None:
         self.target, self.adapter = target, target.adapter()
-        self.name = target.name or target.builtin or target.backend
+        self.name = target.name or target.default_name
         self.timeout = target.timeout or timeout
         self.given_memory_limit = memory_limit
         self.memory_limit = memory_limit or psutil.virtual_memory().total // 2
@@ -61,6 +62,9 @@ class Backend:
         self.supports = target.supports
         self._greeted = False
         self._worker: Worker | None = None
+        self._second: Backend | None = None
+        """Runs what the adapter wants apart from the cases."""
+        self.adapter.ask = self.ask
         try:
             self._command = self.adapter.command()
             if not self.adapter.python and not all(map(importlib.util.find_spec, self.adapter.modules)):
@@ -119,6 +123,28 @@ class Backend:
         """Runs the case's `before` steps, then the case, on one operator instance."""
         if not self.adapter.live:
             return self._stored(trial)
+        if call.eager is None:
+            return self._run_steps(trial, call, timing)
+        eager = self._request(trial, call.eager, None, None)
+        if eager.status == "unsupported":
+            return Outcome("unsupported", message=f"the eager call is declined: {eager.message}")
+        outcome = self._run_steps(trial, call, timing)
+        if outcome.status == "crash":
+            # An earlier case may have corrupted the worker. The new one has run nothing else.
+            outcome = self._run_steps(trial, call, timing)
+        return replace(outcome, eager=eager)
+
+    def ask(
+        self, call: Call, inputs: Sequence[Array], extra_seconds: float = 0, apart: bool = False
+    ) -> Outcome:
+        """See `adapter.Asks`."""
+        if apart:
+            self._second = self._second or Backend(self.target, self.timeout, self.given_memory_limit)
+            return self._second.ask(call, inputs, extra_seconds)
+        seconds = (self.timeout or _BASE_SECONDS + self.adapter.extra_seconds) + extra_seconds
+        return self._exchange({"id": "", "case": {}}, inputs, call, seconds)
+
+    def _run_steps(self, trial: Trial, call: Call, timing: Message | None) -> Outcome:
         try:
             steps = [*self.earlier_calls(trial, call.route), (trial, call)]
         except Unsupported as reason:
@@ -156,22 +182,24 @@ class Backend:
 
     def _request(self, trial: Trial, call: Call, previous: Call | None, timing: Message | None) -> Outcome:
         request: Message = {"id": trial.case.id, "case": trial.spec, "same_instance": previous is not None}
-        tensors = list(trial.backend_inputs)
-        if self.adapter.speaks_python:
-            built = previous is not None and (previous.build, previous.data) == (call.build, call.data)
-            stages = {
-                "build": "" if built else call.build,
-                "feed": call.feed,
-                "run": call.run,
-                "fetch": call.fetch,
-            }
-            request["call"] = {**stages, "data": list(call.data)}
-            tensors += [np.frombuffer(blob, np.uint8) for blob in call.data.values()]
         if timing:
             request["timing"] = timing
+        if isinstance(prepared := self.adapter.prepared(call), Outcome):
+            return prepared
+        if previous is not None and (previous.build, previous.data) == (call.build, call.data):
+            prepared = replace(prepared, build="")
+        seconds = self.timeout or _usual_seconds(trial) + self.adapter.extra_seconds
+        return self._exchange(request, trial.backend_inputs, prepared, seconds)
+
+    def _exchange(self, request: Message, inputs: Sequence[Array], call: Call, seconds: float) -> Outcome:
+        tensors = list(inputs)
+        if self.adapter.speaks_python:
+            stages = {"build": call.build, "feed": call.feed, "run": call.run, "fetch": call.fetch}
+            request["call"] = {**stages, "data": list(call.data)}
+            tensors += [np.frombuffer(blob, np.uint8) for blob in call.data.values()]
         try:
             worker = self._live_worker()
-            worker.allow(self.timeout or _usual_seconds(trial))
+            worker.allow(seconds)
             worker.send(request, tensors)
             return self._outcome(worker, *worker.receive())
         except WorkerLost as lost:
@@ -288,6 +316,8 @@ class Backend:
     def close(self) -> None:
         if self._worker:
             self._worker.close()
+        if self._second:
+            self._second.close()
         self._worker = None
 
 

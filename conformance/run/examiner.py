@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 
+from conformance.backends._paths.adapter import PathCall
 from conformance.core.errors import forgiving
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence
+from conformance.core.results.paths import size_of
 from conformance.core.results.records import Gravity, Result, plain, went_wrong
 from conformance.core.schema.case import Case, Tolerance
 from conformance.reference.accepted import FULL_PRECISION
-from conformance.run.attempts import NO_CALL, attempts
+from conformance.run.attempts import NO_CALL, Attempt, attempts
 from conformance.run.backend import Backend
 from conformance.run.bare_results import bare_result, suite_failure
 from conformance.run.failures import Explains, record_failure
 from conformance.run.route_tally import RouteTally
+from conformance.run.steps import Steps
 from conformance.run.support import Support
 
 
@@ -26,6 +29,7 @@ class Examiner:
         self.known = backend.known()
         self.support = Support(backend)
         self.explainer = explainer
+        self.steps = Steps(backend, self.known, tolerance)
 
     def examine(self, case: Case, trials: Iterable[Trial] | None = None) -> list[Result]:
         """`trials` are the case's steps, where the caller shares them among backends."""
@@ -63,12 +67,16 @@ class Examiner:
             reasons, answered = {}, False
             for attempt in attempts(self.backend, trial, self.tolerance, dropped):
                 route = routes.setdefault(attempt.call.route, RouteTally(attempt))
+                if isinstance(attempt.call, PathCall):
+                    self._follow_path(attempt, attempt.call, route)
                 route.add(attempt, self.known, self.support)
                 reasons[attempt.call.route] = attempt.message
                 answered |= not attempt.declined
                 if unseen and (failure := attempt.failure):
                     with forgiving(route.explainer_errors, "the known divergences"):
                         unseen = [entry for entry in unseen if not entry.explains(failure, {})]
+                    if attempt.blame:
+                        unseen = [entry for entry in unseen if entry is not attempt.blame.divergence]
             if reasons and not answered:
                 unanswered.append(reasons)
         # A member that no route answered is missing from each, even from one that has no call for it.
@@ -76,6 +84,13 @@ class Examiner:
             for name in routes.keys() - reasons.keys():
                 routes[name].members.add("unsupported", declined=True, reason=next(iter(reasons.values())))
         return unseen
+
+    def _follow_path(self, attempt: Attempt, call: PathCall, route: RouteTally) -> None:
+        with forgiving(route.explainer_errors, "the step to blame"):
+            if failure := attempt.failure:
+                attempt.blame = self.steps.blame(failure, call)
+        if attempt.verdict == "pass" and (found := self.steps.from_eager(attempt.trial, attempt.outcome)):
+            route.differences.append(found)
 
     def _result(self, case: Case, route: RouteTally, steps: int = 0) -> Result:
         attempt = route.shown
@@ -96,6 +111,12 @@ class Examiner:
                 result["declared_precision"] = True
         if route.altered:
             result["altered_inputs"] = True
+        if route.differences:
+            result["differs_from_eager"] = max(route.differences, key=size_of)
+        if attempt.blame:
+            result["step"] = attempt.blame.step
+            if attempt.blame.owner:
+                result["known_from"] = attempt.blame.owner
         if sweep:
             result["sweep"] = dict(route.members.verdicts)
             if route.dropped and (left := steps - route.members.verdicts.total()) > 0:

@@ -10,7 +10,7 @@ from conformance.core.judging.trial import Trial
 from conformance.core.results.records import Result
 from conformance.core.schema.case import Case
 from conformance.run.backend import Backend, Unavailable
-from conformance.run.bare_results import suite_failure
+from conformance.run.bare_results import bare_result, suite_failure
 from conformance.run.examiner import Examiner
 from conformance.run.failures import Explains
 from conformance.run.giving_up import DeadOps
@@ -71,6 +71,7 @@ class Fleet:
         # The reference's matrix products are small, and BLAS threads would spin against the workers.
         self._blas = threadpool_limits(1, user_api="blas")
         for backend in self.backends:
+            backend.adapter.expect(cases)
             explainer = self._explainer(backend) if self._explainer else None
             examiner = Examiner(backend, explainer, self.settings.tolerance)
             self._examiners[backend.name] = examiner, DeadOps(backend, cases)
@@ -92,6 +93,10 @@ class Fleet:
         if result := dead_ops.given_up(case):
             return [result]
         try:
+            if reason := examiner.backend.adapter.leaves_out(case):
+                return [
+                    bare_result(case, name, "", "unsupported") | {"message": reason, "outside_subset": True}
+                ]
             results = examiner.examine(case, self._trials(case))
         except Exception as error:
             return [suite_failure(case, examiner.backend, error)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from conformance.core.errors import forgiving
 from conformance.core.judging.fingerprints import fingerprint
 from conformance.core.known.entries import Divergence, Known
-from conformance.core.results.records import Gravity
+from conformance.core.results.records import Difference, Gravity
 from conformance.run.attempts import Attempt
 from conformance.run.support import Support
 from conformance.run.sweeps import Members
@@ -30,6 +30,8 @@ class RouteTally:
     max_error: float = 0
     fingerprints: list[str] = field(default_factory=list)
     explainer_errors: list[str] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
+    """From the eager call, on a conversion path."""
 
     @property
     def dropped(self) -> bool:
@@ -47,7 +49,9 @@ class RouteTally:
         divergence = None
         if failure := attempt.failure:
             with forgiving(self.explainer_errors, "the known divergences"):
-                if self.gravity < Gravity.NEW_VIOLATION:
+                if attempt.blame:
+                    divergence = attempt.blame.divergence
+                elif self.gravity < Gravity.NEW_VIOLATION:
                     divergence = known.explaining(failure)
             with forgiving(self.explainer_errors, "the fingerprint"):
                 if not divergence:

@@ -114,9 +114,26 @@ class Target(Model):
         name = self.backend.lower().replace("_", "-")
         return name if name in builtin_names() else None
 
+    @property
+    def via(self) -> str:
+        """The conversion path that it takes, if it is a built-in backend that has some."""
+        takes_one = self.builtin and "via" in self.options and path_names(self.builtin)
+        return str(self.options["via"]).lower() if takes_one else ""
+
+    @property
+    def default_name(self) -> str:
+        """A path is named for its options too, as in `torch-onnx-openvino`, so that several can run."""
+        if not self.via:
+            return self.builtin or self.backend
+        others = [(key, str(value).lower()) for key, value in self.options.items() if key != "via"]
+        words = [key + value if value.isdecimal() else value for key, value in sorted(others)]
+        return "-".join([str(self.builtin), self.via, *words])
+
     def built_in_files(self, name: str) -> list[Path]:
-        """The file of that name beside a built-in adapter, if there is one."""
+        """The file of that name beside a built-in adapter, if there is one. A path has `known-VIA.yaml`."""
         path = BACKENDS / (self.builtin or "").replace("-", "_") / name
+        if self.via:
+            path = path.with_stem(f"{path.stem}-{self.via}")
         return [path] if self.builtin and path.is_file() else []
 
     def adapter(self) -> Adapter:
@@ -125,9 +142,13 @@ class Target(Model):
             python = str(Path(python, "bin", "python"))
         if not self.builtin:
             return PluginAdapter(self._plugin_source(), self.options, python)
-        kind = builtin_adapter(self.builtin)
+        paths = path_names(self.builtin)
+        if paths and "via" in self.options and self.via not in paths:
+            raise UserError(f"{self.backend}: via is one of {', '.join(paths)}")
+        kind = builtin_adapter(self.builtin, self.via)
+        choices = [*(kind.accepts or ()), *(["via"] if paths else []), "python", "timeout", "known"]
         for option in self.options if kind.accepts is not None else ():
-            if option not in (choices := [*(kind.accepts or ()), "python", "timeout", "known"]):
+            if option not in choices:
                 raise UserError(f"{self.backend}: unknown option {option}; {suggestion(option, choices)}")
         return kind(self.options, python)
 
@@ -157,8 +178,16 @@ def builtin_names() -> list[str]:
     return [name.replace("_", "-") for name in modules if not name.startswith("_") and name != "adapter"]
 
 
-def builtin_adapter(name: str) -> type[Adapter]:
-    kind: type[Adapter] = import_module(f"conformance.backends.{name.replace('-', '_')}").ADAPTER
+@cache
+def path_names(name: str) -> list[str]:
+    """What a built-in backend's option `via` may be."""
+    files = (BACKENDS / name.replace("-", "_")).glob("via_*.py")
+    return sorted(file.stem.removeprefix("via_") for file in files)
+
+
+def builtin_adapter(name: str, via: str = "") -> type[Adapter]:
+    package = f"conformance.backends.{name.replace('-', '_')}"
+    kind: type[Adapter] = import_module(f"{package}.via_{via}" if via else package).ADAPTER
     return kind
 
 

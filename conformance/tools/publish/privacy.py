@@ -102,5 +102,9 @@ def _leaves(value: Any) -> Iterator[str]:
 
 def _is_public(target: Target, key: str, value: str) -> bool:
     """Only a plain word, given to an option that a built-in backend documents."""
-    accepted = (builtin_adapter(target.builtin).accepts or ("provider",)) if target.builtin else ()
+    if key == "via" and target.via:
+        return True
+    accepted = (
+        (builtin_adapter(target.builtin, target.via).accepts or ("provider",)) if target.builtin else ()
+    )
     return key in accepted and key not in _PRIVATE_OPTIONS and bool(_PLAIN_WORD.fullmatch(value))

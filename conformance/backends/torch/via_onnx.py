@@ -1,0 +1,46 @@
+"""The eager call through torch.onnx.export, by either of its exporters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from conformance.api import Spec
+from conformance.backends._paths.onnx_path import RUNTIME_OPTION, OnnxPath
+from conformance.backends.adapter import worker_source
+from conformance.backends.torch.paths import TORCH, unquantized
+from conformance.core.call import Call
+from conformance.core.errors import UserError
+from conformance.core.tensors import Array
+
+# The first opset that torch has ever written.
+_FIRST_OPSET = 7
+
+
+class TorchViaOnnx(OnnxPath):
+    framework = TORCH
+    accepts: ClassVar[Mapping[str, str]] = {
+        "exporter": "dynamo (the default) or torchscript",
+        "opset": "the opset to export to (the exporter's default)",
+        **RUNTIME_OPTION,
+    }
+
+    def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
+        self.options = options
+        self.exporter = self.choice("exporter", ("dynamo", "torchscript"))
+        is_dynamo = self.exporter == "dynamo"
+        self.exporter_packages = ("onnxscript", "onnx_ir", "onnx") if is_dynamo else ("onnx",)
+        self.extras = ("torch", "torch-onnx") if is_dynamo else ("torch",)
+        super().__init__(options, python)
+        opset = str(options.get("opset", ""))
+        if "opset" in options and not (opset.isdecimal() and _FIRST_OPSET <= int(opset) < 100):
+            raise UserError(f"via=onnx: opset is a whole number from {_FIRST_OPSET} up, such as 18")
+        self.opset = int(opset) if opset else None
+
+    def exporter_source(self) -> str:
+        exporter = worker_source(__package__, f"worker_via_onnx_{self.exporter}.py")
+        return "\n".join([f"opset = {self.opset}", worker_source(__package__, "worker_module.py"), exporter])
+
+    def eager_calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return unquantized(super().eager_calls(spec, inputs))
+
+
+ADAPTER = TorchViaOnnx
