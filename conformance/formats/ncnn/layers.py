@@ -4,21 +4,28 @@ from typing import NamedTuple
 
 from conformance.formats.common.planes import Convention
 
-_POOLING = {"pooling_type": 0, "adaptive_pooling": 7, "out_w": 8}
+_SHAPE = {"w": 0, "h": 1, "d": 11, "c": 2}
+_POOLING = {"pooling_type": 0, "global_pooling": 4, "adaptive_pooling": 7, "out_w": 8}
 PARAMETER_IDS = {
+    "Bias": {"bias_data_size": 0},
     "BinaryOp": {"op_type": 0, "with_scalar": 1, "b": 2},
     "Eltwise": {"op_type": 0, "coeffs": 1},
+    "Input": _SHAPE,
     "Interp": {
         "resize_type": 0,
         "height_scale": 1,
         "width_scale": 2,
         "output_height": 3,
         "output_width": 4,
+        "dynamic_target_size": 5,
         "align_corner": 6,
+        "size_expr": 9,
     },
-    "MemoryData": {"w": 0, "h": 1, "d": 11, "c": 2},
+    "MemoryData": _SHAPE,
     "Pooling": _POOLING | {"out_h": 18},
     "Pooling1D": _POOLING,
+    "Pooling3D": _POOLING | {"out_h": 18, "out_d": 28},
+    "PReLU": {"num_slope": 0},
     "PriorBox": {
         "min_sizes": 0,
         "max_sizes": 1,
@@ -34,8 +41,13 @@ PARAMETER_IDS = {
         "step_width": 11,
         "step_height": 12,
         "offset": 13,
+        "step_mmdetection": 14,
+        "center_mmdetection": 15,
     },
+    "Scale": {"scale_data_size": 0, "bias_term": 1},
 }
+SHAPE_HINTS = 30
+"""This array of any layer holds the rank, w, h, maybe d, and c of each output. ncnnoptimize writes it."""
 AXIS_NAMES = {1: ("w",), 2: ("h", "w"), 3: ("c", "h", "w"), 4: ("c", "d", "h", "w")}
 """The axes of a Mat by its rank, the outermost first."""
 FROM_INPUTS = -233
@@ -73,3 +85,10 @@ BINARY_OPS = {
     "floor_div": BinaryOp(15, swapped=16),
 }
 ELTWISE_OP_TYPES = {"prod": 0, "sum": 1, "max": 2}
+BINARY_OPS_WITHOUT_A_CASE = {
+    10: "ATAN2",
+    11: "RATAN2",
+    14: "LOGADDEXP",
+    17: "REMAINDER",
+    18: "RREMAINDER",
+}

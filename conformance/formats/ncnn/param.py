@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from conformance.formats.ncnn.layers import PARAMETER_IDS
 
-_MAGIC = 7767517
+MAGIC = 7767517
 # An array's key is this, less the parameter's id.
-_ARRAY_KEY = -23300
+ARRAY_KEY = -23300
 
 Parameters = Mapping[str, int | float | Sequence[float]]
 """A layer's parameters by name. ncnn tells a float from an integer by how it is written."""
@@ -14,7 +14,7 @@ Parameters = Mapping[str, int | float | Sequence[float]]
 
 def net_text(layers: Sequence[str]) -> str:
     """The text of a net whose layers have one output each."""
-    return "\n".join([str(_MAGIC), f"{len(layers)} {len(layers)}", *layers, ""])
+    return "\n".join([str(MAGIC), f"{len(layers)} {len(layers)}", *layers, ""])
 
 
 def layer_line(layer: str, name: str, inputs: Sequence[str], output: str, parameters: Parameters) -> str:
@@ -26,7 +26,7 @@ def layer_line(layer: str, name: str, inputs: Sequence[str], output: str, parame
         elif isinstance(value, float):
             words.append(f"{key}={_float(value)}")
         elif value:
-            words.append(f"{_ARRAY_KEY - key}={','.join([str(len(value)), *map(_float, value)])}")
+            words.append(f"{ARRAY_KEY - key}={','.join([str(len(value)), *map(_float, value)])}")
     return " ".join(words)
 
 

@@ -1,6 +1,6 @@
 """OpenVINO's element types, operations and attributes. An operation has its Python function's name."""
 
-from typing import Final
+from typing import Any, Final, NamedTuple
 
 TYPES = {
     "float64": "f64", "float32": "f32", "float16": "f16", "bfloat16": "bf16", "bool": "boolean",
@@ -39,6 +39,31 @@ INTERPOLATE_COORDINATES = (
     "tf_half_pixel_for_nn",
     "align_corners",
 )
+INTERPOLATE_ATTRIBUTES = {
+    # A case's key, and the attribute that has the same values.
+    "coordinates": "coordinate_transformation_mode",
+    "rounding": "nearest_mode",
+    "antialias": "antialias",
+    "cubic_a": "cube_coeff",
+}
+
+
+class InterpolateMode(NamedTuple):
+    fixed: dict[str, Any]
+    """The keys of a case that the mode itself settles."""
+    stated: tuple[str, ...]
+    """The keys that its attributes state. The mode ignores the other attributes."""
+
+
+_PILLOW = {"antialias": True, "border": "exclude", "scale_from": "lengths"}
+INTERPOLATE_MODES = {
+    "nearest": InterpolateMode({"mode": "nearest"}, ("coordinates", "rounding")),
+    "linear_onnx": InterpolateMode({"mode": "linear"}, ("coordinates",)),
+    "linear": InterpolateMode({"mode": "linear", "border": "exclude"}, ("coordinates", "antialias")),
+    "cubic": InterpolateMode({"mode": "cubic"}, ("coordinates", "cubic_a")),
+    "bilinear_pillow": InterpolateMode({"mode": "linear", **_PILLOW}, ()),
+    "bicubic_pillow": InterpolateMode({"mode": "cubic", **_PILLOW}, ("cubic_a",)),
+}
 # The axes that the specification allows these modes of Interpolate, by rank.
 LINEAR_ONNX_AXES = {2: [[0, 1]], 3: [[0, 1, 2]], 4: [[2, 3], [1, 2]], 5: [[2, 3, 4], [1, 2, 3]]}
 PILLOW_AXES = {4: [[2, 3], [1, 2]]}

@@ -1,0 +1,55 @@
+"""The resize, prior-box and eltwise layers of an ncnn .param file."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from conformance.formats.ncnn.reading import eltwise, resize
+from conformance.formats.ncnn.reading.blobs import Blobs
+from conformance.formats.ncnn.reading.prior_box import prior_box_entry
+from conformance.formats.ncnn.reading.text import Layer, read_layers
+from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node
+from conformance.formats.request import ScanRequest
+
+_Translator = Callable[[Layer, Blobs], Entry]
+
+_TRANSLATORS: dict[str, _Translator] = {
+    "Interp": resize.interp_entry,
+    "PriorBox": prior_box_entry,
+    "BinaryOp": eltwise.binary_entry,
+    "Eltwise": eltwise.eltwise_entry,
+    **dict.fromkeys(eltwise.PER_CHANNEL, eltwise.per_channel_entry),
+}
+
+
+def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
+    layers = read_layers(Path(request.path))
+    blobs, reading = Blobs(layers, request), Reading()
+    judged = [layer for layer in layers if _translator(layer)]
+    for layer in judged:
+        if not layer.inputs or len(layer.outputs) != 1:
+            raise layer.mistake(f"{layer.kind} needs an input, and has one output")
+    blobs.resolve({blob for layer in judged for blob in (*layer.inputs, *layer.outputs)}, before_run)
+    for layer in layers:
+        if translator := _translator(layer):
+            reading.nodes.append(_node(layer, translator, blobs))
+        elif layer.kind in blobs.custom:
+            reading.nodes.append(Node(layer.name, layer.kind, reason=CUSTOM))
+        else:
+            reading.others += 1
+    tensors = [tensor for node in reading.nodes for tensor in (node.entry or {}).get("inputs", ())]
+    if any("constant" in tensor and "values" not in tensor for tensor in tensors):
+        reading.note("Weights have seeded values: reading them needs ncnn, the .bin file and no custom layer.")
+    return reading
+
+
+def _translator(layer: Layer) -> _Translator | None:
+    return resize.pooling_entry if resize.is_adaptive_average(layer) else _TRANSLATORS.get(layer.kind)
+
+
+def _node(layer: Layer, translator: _Translator, blobs: Blobs) -> Node:
+    output_shape = blobs.known_shape(layer.outputs[0])
+    node = translated_node(layer.name, layer.kind, partial(translator, layer, blobs), output_shape)
+    operands = len((node.entry or {}).get("inputs", ()))
+    return replace(node, inputs=eltwise.operand_blobs(layer)[:operands], outputs=layer.outputs)
