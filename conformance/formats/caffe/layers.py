@@ -1,4 +1,4 @@
-"""The parameters of Caffe's Eltwise and PriorBox layers, and those that OpenCV's layers of those names add.
+"""The parameters of the layers of Caffe and its forks, and those that OpenCV's layers of those names add.
 
 Each is spelled as the key or the operation of a case that means the same.
 """
@@ -19,3 +19,11 @@ OPENCV_PRIOR_BOX_FLAGS: Final = (*PRIOR_BOX_FLAGS, "normalized_bbox")
 IMAGE_SIZE = ("img_size", "img_h", "img_w")
 STEP = ("step", "step_h", "step_w")
 OPENCV_OFFSET = ("offset", "offset_h", "offset_w")
+
+INTERP = {"mode": "linear", "coordinates": "align_corners"}
+"""What DeepLab's Interp computes. PSPNet and later forks took its code."""
+INTERP_FIELDS = ("height", "width", "zoom_factor", "shrink_factor", "pad_beg", "pad_end")
+UPSAMPLE = {"mode": "nearest", "coordinates": "asymmetric", "rounding": "floor"}
+"""What Upsample computes from one input and `scale` alone, as in the forks for YOLO."""
+UNPOOLING_FIELDS = ("scale", "scale_h", "scale_w", "pad_out_h", "pad_out_w", "upsample_h", "upsample_w")
+"""The fields of SegNet's Upsample, which has two inputs."""

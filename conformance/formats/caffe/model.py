@@ -1,4 +1,4 @@
-"""The PriorBox and Eltwise layers of a Caffe prototxt, as the SSD fork of Caffe defines them."""
+"""The resize, prior-box and eltwise layers of a Caffe prototxt. PriorBox is that of the SSD fork."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,8 +14,9 @@ from conformance.formats.caffe.layers import (
     PRIOR_BOX_LISTS,
     STEP,
 )
-from conformance.formats.caffe.prototxt import Message, read_prototxt
-from conformance.formats.caffe.shapes import FOLLOWED, Shape, known_fields, top_shapes
+from conformance.formats.caffe.prototxt import Message, known_fields, read_prototxt
+from conformance.formats.caffe.resize import Shape, resize_entry
+from conformance.formats.caffe.shapes import FOLLOWED, top_shapes
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node
 from conformance.formats.request import Declared, ScanRequest, is_whole
 from conformance.ops import make_case
@@ -101,9 +102,7 @@ class _Net:
 
     def _read_layer(self, name: str, layer: Message) -> None:
         kind, spelled = _kind(layer), str(layer.one("type", "untyped"))
-        two_bottoms = len(layer.every("bottom")) == 2
-        if kind in ("priorbox", "eltwise") or (kind in _BROADCASTING and two_bottoms):
-            translate = self._prior_box if kind == "priorbox" else self._eltwise
+        if translate := self._translator(layer):
             self.reading.nodes.append(translated_node(name, spelled, partial(translate, layer)))
         elif kind in ("prelu", *_BROADCASTING):
             self.reading.nodes.append(Node(name, spelled, reason=_WEIGHTED))
@@ -111,6 +110,12 @@ class _Net:
             self.reading.others += 1
         else:
             self.reading.nodes.append(Node(name, spelled, reason=CUSTOM))
+
+    def _translator(self, layer: Message) -> Callable[[Message], Entry] | None:
+        kind = _kind(layer)
+        if kind == "eltwise" or (kind in _BROADCASTING and len(layer.every("bottom")) == 2):
+            return self._eltwise
+        return {"priorbox": self._prior_box, "interp": self._resize, "upsample": self._resize}.get(kind)
 
     def _record_shapes(self, name: str, layer: Message) -> None:
         """Records the shapes of a layer's outputs, or why they are not known."""
@@ -135,6 +140,9 @@ class _Net:
         if str(blob) not in self.shapes:
             raise Unsupported(f"no earlier layer or input is named {blob}")
         return self.shapes[str(blob)]
+
+    def _resize(self, layer: Message) -> Entry:
+        return resize_entry(_kind(layer), layer, [self._shape(bottom) for bottom in layer.every("bottom")])
 
     def _prior_box(self, layer: Message) -> Entry:
         given, bottoms = known_fields(layer, "prior_box_param", _PRIOR_BOX), layer.every("bottom")

@@ -1,11 +1,13 @@
 """Protobuf's text format without a schema, so that a field which some Caffe fork added is seen, not lost."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from google.protobuf.text_format import ParseError, Tokenizer
 
+from conformance.api import Unsupported
 from conformance.core.errors import UserError
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -32,6 +34,14 @@ class Message:
         if not isinstance(inner := self.one(name, Message()), Message):
             raise ValueError(f"{name} needs fields in braces")
         return inner
+
+
+def known_fields(layer: Message, name: str, known: Collection[str]) -> Message:
+    """A layer's parameters. Raises `Unsupported` for one whose effect is not known."""
+    parameters = layer.part(name)
+    if unknown := sorted(set(parameters.fields).difference(known)):
+        raise Unsupported(f"{name} has the unknown field {unknown[0]}")
+    return parameters
 
 
 def read_prototxt(path: Path) -> Message:

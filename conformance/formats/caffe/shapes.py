@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 
 from conformance.api import Unsupported
-from conformance.formats.caffe.prototxt import Message
-
-Shape = list[int]
+from conformance.formats.caffe.prototxt import Message, known_fields
+from conformance.formats.caffe.resize import Shape, interp_shape, upsample_shape
 
 _AXES = ("h", "w")
 _WINDOW = {
@@ -22,14 +21,6 @@ _SAME_SHAPE = (
     "mvn", "normalize", "power", "prelu", "relu", "relu6", "scale", "shufflechannel", "sigmoid", "softmax",
     "split", "swish", "tanh", "threshold",
 )  # fmt: skip
-
-
-def known_fields(layer: Message, name: str, known: set[str]) -> Message:
-    """A layer's parameters. Raises `Unsupported` for one whose effect is not known."""
-    parameters = layer.part(name)
-    if unknown := sorted(parameters.fields.keys() - known):
-        raise Unsupported(f"{name} has the unknown field {unknown[0]}")
-    return parameters
 
 
 def _pair(parameters: Message, both: str, each: str, default: int | None) -> list[int]:
@@ -136,6 +127,8 @@ _RULES: dict[str, Callable[[Message, Sequence[Shape]], Shape]] = {
     "flatten": _flatten,
     "innerproduct": _inner_product,
     "reshape": _reshape,
+    "interp": interp_shape,
+    "upsample": upsample_shape,
 }
 FOLLOWED = frozenset((*_RULES, "slice"))
 """The layer types whose output shapes are known, in lower case without underscores."""
