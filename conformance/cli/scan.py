@@ -8,7 +8,9 @@ from conformance.cli._options import Backends, ConfigFile, Timeout
 
 
 def command(
-    model: Annotated[Path, Argument(help="An .onnx, .tflite or Caffe .prototxt file.")],
+    model: Annotated[
+        Path, Argument(help="An .onnx, .tflite, ncnn .param, OpenVINO .xml or Caffe .prototxt file.")
+    ],
     shapes: Annotated[
         list[str] | None,
         Option(

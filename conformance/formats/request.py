@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -72,7 +72,7 @@ class ScanRequest:
             raise UserError(f"{self.path}: input {name} has shape {shown(declared)}, not {shown(shape)}")
         return shape
 
-    def needs_shapes(self, inputs: dict[str, Declared]) -> UserError:
+    def needs_shapes(self, inputs: Mapping[str, Declared]) -> UserError:
         return UserError(
             *(
                 f"{self.path}: input {name} has the open shape {shown(declared)}; give it with --shape "

@@ -123,3 +123,42 @@ def test_bad_text_is_reported_by_line(text, message, tmp_path):
 
 def test_text_saved_on_windows(tmp_path):
     assert len(scan(tmp_path, "\ufeff# réseau\n" + ssd300().replace("\n", "\r\n")).cases) == 6
+
+
+def resizing(kind, fields, further=""):
+    parameters = f"{kind.lower()}_param {{ {fields} }}"
+    return f'{INPUT}layer {{ name: "up" type: "{kind}" bottom: "data" {further} top: "map" {parameters} }}\n'
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "further", "mode", "size"),
+    [
+        ("Interp", "zoom_factor: 8", "", "linear", [161, 233]),
+        ("Interp", "shrink_factor: 4", "", "linear", [6, 8]),
+        ("Interp", "shrink_factor: 4 zoom_factor: 3 pad_beg: 0", "", "linear", [16, 22]),
+        ("Interp", "height: 60 width: 7", "", "linear", [60, 7]),
+        ("Interp", "", 'bottom: "data"', "linear", [21, 30]),
+        ("Upsample", "scale: 2", "", "nearest", [42, 60]),
+    ],
+)
+def test_resizes_on_which_the_forks_agree(kind, fields, further, mode, size, tmp_path):
+    cases = scan(tmp_path, resizing(kind, fields, further) + PRIORS % "").cases
+    assert (cases["up"].mode, cases["up"].size, cases["p"].feature) == (mode, size, size)
+    assert cases["up"].coordinates == {"linear": "align_corners", "nearest": "asymmetric"}[mode]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "further", "reason", "size"),
+    [
+        ("Interp", "zoom_factor: 2 height: 5 width: 5", "", "forks disagree unless", None),
+        ("Interp", "zoom_factor: 2 type: NEAREST", "", "unknown field type", None),
+        ("Interp", "zoom_factor: 2.5", "", "needs a positive whole number", None),
+        ("Interp", "shrink_factor: 2 pad_end: -1", "", "it crops", [10, 15]),
+        ("Upsample", "scale: 1 stride: 2", "", "forks disagree on stride", None),
+        ("Upsample", "scale: 2 pad_out_h: true", 'bottom: "data"', "in SegNet it is a mask", [41, 60]),
+    ],
+)
+def test_resizes_that_cannot_be_stated(kind, fields, further, reason, size, tmp_path):
+    scanned = scan(tmp_path, resizing(kind, fields, further) + PRIORS % "")
+    assert reason in scanned.reasons["up"]
+    assert (scanned.cases["p"].feature if scanned.cases else None) == size

@@ -46,7 +46,9 @@ def upsample_shape(layer: Message, bottoms: Sequence[Shape]) -> Shape:
         return _unpooled_shape(known_fields(layer, "upsample_param", UNPOOLING_FIELDS), bottoms[0])
     given = layer.part("upsample_param")
     if others := sorted(given.fields.keys() - {"scale"}):
-        raise Unsupported(f"forks disagree on {others[0]}: some repeat pixels, some blend, and some add zeros")
+        raise Unsupported(
+            f"forks disagree on {others[0]}: some repeat pixels, some blend, and some add zeros"
+        )
     if not (scale := _count(given, "scale")):
         raise Unsupported("forks disagree on the default scale")
     return [*bottoms[0][:2], *(n * scale for n in bottoms[0][2:])]

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from importlib import import_module
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -15,24 +16,16 @@ from conformance.run.workers import wire
 from conformance.run.workers.process import Worker, WorkerLost
 from conformance.run.workers.serve import private_streams
 
-SUFFIXES = (".onnx", ".tflite", ".prototxt")
+READERS = {
+    # The module that reads each format. They are slow to import, and only the worker needs one.
+    ".onnx": "conformance.formats.onnx.reading.model",
+    ".tflite": "conformance.formats.tflite.model",
+    ".prototxt": "conformance.formats.caffe.model",
+    ".param": "conformance.formats.ncnn.reading.model",
+    ".xml": "conformance.formats.openvino.reading.model",
+}
+SUFFIXES = tuple(READERS)
 SECONDS = 300.0
-
-
-def _read(suffix: str, request: ScanRequest, before_run: Callable[[], None]) -> Reading:
-    """The readers are slow to import, and only the worker needs one."""
-    if suffix == ".onnx":
-        from conformance.formats.onnx.reading import model as onnx_model
-
-        return onnx_model.read(request, before_run)
-    from conformance.formats.caffe import model as caffe_model
-    from conformance.formats.tflite import model as tflite_model
-
-    return (
-        tflite_model.read(request, before_run)
-        if suffix == ".tflite"
-        else caffe_model.read(request, before_run)
-    )
 
 
 def read_here(request: ScanRequest, before_run: Callable[[], None] = lambda: None) -> Reading:
@@ -43,7 +36,7 @@ def read_here(request: ScanRequest, before_run: Callable[[], None] = lambda: Non
     if path.suffix.lower() not in SUFFIXES:
         raise UserError(f"{path}: a model's name ends in one of {', '.join(SUFFIXES)}")
     try:
-        reading = _read(path.suffix.lower(), request, before_run)
+        reading: Reading = import_module(READERS[path.suffix.lower()]).read(request, before_run)
     except UserError:
         raise
     except OSError as error:

@@ -57,8 +57,8 @@ class Blobs:
         if reasons:
             self._failures |= dict.fromkeys(layer.outputs, reasons[0])
 
-    def is_constant(self, blob: str) -> bool:
-        return not self._sources[blob]
+    def is_constant(self, *blobs: str) -> bool:
+        return not any(self._sources[blob] for blob in blobs)
 
     def known_shape(self, blob: str) -> Shape | None:
         return self._shapes.get(blob)
@@ -75,7 +75,7 @@ class Blobs:
     def response(self, layer: Layer, level: float) -> Array | None:
         """What a layer alone makes of an input that is all `level`, or None without its weights.
 
-        Where a layer's weights lie in the .bin depends on every layer before it, so ncnn is left to find them.
+        Where a layer's weights lie in the .bin depends on all layers before it, so ncnn finds them.
         """
         if self._net is None or not self.weights:
             return None
@@ -91,7 +91,9 @@ class Blobs:
                 self._shapes |= _hinted_shapes(layer)
         runnable = [blob for blob in self._sources if blob in wanted and blob not in self._failures]
         fed = frozenset[str]().union(*(self._sources[blob] for blob in runnable))
-        self._set_input_shapes(fed)
+        self._set_input_shapes()
+        if open_inputs := sorted(fed - self._shapes.keys()):
+            raise self.request.needs_shapes(dict.fromkeys(open_inputs, _OPEN_IMAGE))
         absent = "" if self.ncnn else "running the model needs ncnn installed"
         if reason := self.request.cannot_run or absent:
             self._failures |= dict.fromkeys(runnable, reason)
@@ -100,24 +102,22 @@ class Blobs:
             before_run()
             self._run(runnable, feeds)
 
-    def _set_input_shapes(self, blobs: Collection[str]) -> None:
-        for blob in blobs:
+    def _set_input_shapes(self) -> None:
+        for blob, layer in self.inputs.items():
             # ncnn takes an input of any shape, so the user's replaces the file's.
             if given := self.request.given_shape(blob, None):
                 if len(given) > 5:
                     raise UserError(f"{self.request.path}: input {blob} has at most four axes, and a batch")
                 self._shapes[blob] = given if len(given) > 3 else [1, *given]
-            elif declared := _declared_shape(self.inputs[blob]):
+            elif declared := _declared_shape(layer):
                 self._shapes[blob] = declared
-        if open_inputs := sorted(set(blobs) - self._shapes.keys()):
-            raise self.request.needs_shapes(dict.fromkeys(open_inputs, _OPEN_IMAGE))
 
     def _run(self, wanted: Sequence[str], feeds: dict[str, Array]) -> None:
         self._load()
         with self._net.create_extractor() as extractor:
             extractor.set_light_mode(False)
-            for blob, array in feeds.items():
-                extractor.input(blob, self._mat(array))
+            for blob, fed in feeds.items():
+                extractor.input(blob, self._mat(fed))
             for blob in wanted:
                 if (array := _extracted(extractor, blob)) is None:
                     self._shapes.pop(blob, None)
@@ -141,7 +141,9 @@ class Blobs:
             raise self._first_refused(loadable).mistake("ncnn refuses its parameters")
         if net.load_model(str(self.weights) if self.weights else self.ncnn.DataReaderFromEmpty()):
             if self.weights:
-                raise UserError(f"{self.weights}: it does not hold the weights that {self.request.path} lists")
+                raise UserError(
+                    f"{self.weights}: it does not hold the weights that {self.request.path} lists"
+                )
             raise UserError(f"{self.request.path}: ncnn cannot set its layers up without their weights")
 
     def _first_refused(self, layers: Sequence[Layer]) -> Layer:

@@ -19,7 +19,7 @@ from conformance.formats.nodes import Entry
 
 class _PerChannel(NamedTuple):
     operation: str
-    count: str
+    count_name: str
     """The parameter that holds the number of weights."""
     level: float
     """An input at which the layer's output is its weights, times `sign`."""
@@ -51,7 +51,8 @@ def binary_entry(layer: Layer, blobs: Blobs) -> Entry:
     shapes = [blobs.shape(blob) for blob in layer.inputs]
     widest = max(shapes, key=len)
     inputs = [
-        blobs.operand(blob, _lined_up(shape, widest)) for blob, shape in zip(layer.inputs, shapes, strict=True)
+        blobs.operand(blob, _lined_up(shape, widest))
+        for blob, shape in zip(layer.inputs, shapes, strict=True)
     ]
     if with_scalar:
         inputs.append(operand([], np.array(layer.number("b", 0), np.float32), constant=True))
@@ -59,7 +60,7 @@ def binary_entry(layer: Layer, blobs: Blobs) -> Entry:
 
 
 def _lined_up(shape: Shape, widest: Shape) -> Shape:
-    """ncnn lines a lower rank up from the outermost axis, but a vector that does not fit there from the last."""
+    """ncnn lines a lower rank up with the outermost axis. A vector that does not fit it takes the last."""
     batch, *lengths = shape
     ones = [1] * (len(widest) - len(shape))
     if len(lengths) == 1 and lengths[0] != widest[1]:

@@ -1,6 +1,6 @@
 """The resize, prior-box and eltwise layers of an ncnn .param file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from conformance.formats.ncnn.reading import eltwise, resize
 from conformance.formats.ncnn.reading.blobs import Blobs
 from conformance.formats.ncnn.reading.prior_box import prior_box_entry
 from conformance.formats.ncnn.reading.text import Layer, read_layers
-from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node
+from conformance.formats.nodes import CUSTOM, Entry, Node, Outline, Reading, Step, TensorType, translated_node
 from conformance.formats.request import ScanRequest
 
 _Translator = Callable[[Layer, Blobs], Entry]
@@ -40,8 +40,28 @@ def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
             reading.others += 1
     tensors = [tensor for node in reading.nodes for tensor in (node.entry or {}).get("inputs", ())]
     if any("constant" in tensor and "values" not in tensor for tensor in tensors):
-        reading.note("Weights have seeded values: reading them needs ncnn, the .bin file and no custom layer.")
+        reading.note(
+            "Weights have seeded values: reading them needs ncnn, the .bin file and no custom layer."
+        )
+    reading.outline = _outline(layers, blobs)
     return reading
+
+
+def _outline(layers: Sequence[Layer], blobs: Blobs) -> Outline | None:
+    """None if the net cannot be run as a whole. A blob's type has ncnn's own axes, without the batch."""
+    shapes = {blob: blobs.known_shape(blob) for blob in blobs.inputs}
+    if not blobs.weights or any(shape and shape[0] > 1 for shape in shapes.values()):
+        return None
+    read = {blob for layer in layers for blob in layer.inputs}
+    computing = [layer for layer in layers if layer.inputs and not blobs.is_constant(*layer.inputs)]
+    return Outline(
+        inputs=list(shapes),
+        outputs=[blob for layer in layers for blob in layer.outputs if blob not in read],
+        steps=[Step(layer.name, layer.kind, layer.inputs, layer.outputs) for layer in computing],
+        types={
+            blob: TensorType("float32", [*shape[1:]] if shape else None) for blob, shape in shapes.items()
+        },
+    )
 
 
 def _translator(layer: Layer) -> _Translator | None:
@@ -51,5 +71,7 @@ def _translator(layer: Layer) -> _Translator | None:
 def _node(layer: Layer, translator: _Translator, blobs: Blobs) -> Node:
     output_shape = blobs.known_shape(layer.outputs[0])
     node = translated_node(layer.name, layer.kind, partial(translator, layer, blobs), output_shape)
-    operands = len((node.entry or {}).get("inputs", ()))
+    if not node.entry:
+        return node
+    operands = len(node.entry.get("inputs", ()))
     return replace(node, inputs=eltwise.operand_blobs(layer)[:operands], outputs=layer.outputs)

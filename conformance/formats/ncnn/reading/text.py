@@ -47,7 +47,13 @@ class Layer:
         return default if text is None else self._number(name, text)
 
     def numbers(self, name: str) -> list[float]:
-        return [self._number(name, text) for text in self.array(self._id(name))]
+        texts = self.array(self._id(name))
+        numbers = [self._number(name, text) for text in texts]
+        # An array gets the type of its last element, and ncnn keeps the bits of the others.
+        whole = [bool(_WHOLE.fullmatch(text)) for text in texts]
+        if any(number and is_whole != whole[-1] for number, is_whole in zip(numbers, whole, strict=True)):
+            raise self.mistake(f"ncnn misreads {name} {','.join(texts)}: give each number a decimal point")
+        return numbers
 
     def array(self, parameter_id: int) -> list[str]:
         """An array's elements. It is written after its length under a key of its own, or plainly."""
@@ -92,7 +98,9 @@ def read_layers(path: Path) -> list[Layer]:
 
 def _layer(place: str, words: Sequence[str]) -> Layer:
     if len(words) < 4 or not all(map(_COUNT.fullmatch, words[2:4])):
-        raise UserError(f"{place}: a layer starts with its type, its name, and its counts of inputs and outputs")
+        raise UserError(
+            f"{place}: a layer starts with its type, its name, and its counts of inputs and outputs"
+        )
     inputs_end = 4 + int(words[2])
     outputs_end = inputs_end + int(words[3])
     layer = Layer(words[0], words[1], [*words[4:inputs_end]], [*words[inputs_end:outputs_end]], {}, place)
@@ -123,7 +131,7 @@ def _check_blobs(layers: Sequence[Layer]) -> None:
 
 
 def _check_counts(place: str, words: Sequence[str], layers: Sequence[Layer]) -> None:
-    """ncnn trusts the counts, so it would leave out the last layers. Too high a count of blobs is harmless."""
+    """ncnn trusts the counts, so it would leave out the last layers. Extra blobs are harmless."""
     if len(words) != 2 or not all(map(_COUNT.fullmatch, words)):
         raise UserError(f"{place}: expected the count of layers and the count of blobs")
     blobs = sum(len(layer.outputs) for layer in layers)

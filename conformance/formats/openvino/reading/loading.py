@@ -64,7 +64,9 @@ def _layers(path: Path) -> dict[int, dict[str, str]]:
 
 
 def _line_of(problem: str, layers: dict[int, dict[str, str]]) -> str:
-    """`:LINE` for the layer that a message of OpenVINO's names first, if any."""
+    """`:LINE` for the layer that a message of OpenVINO's names first, or whose type it ends with."""
     words = problem.replace("'", " ").split()
     lines = {layer.get("name"): line for line, layer in layers.items()}
-    return next((f":{lines[word]}" for word in words if word in lines), "")
+    by_type = {layer.get("type"): line for line, layer in reversed(layers.items())}
+    line = next((lines[word] for word in words if word in lines), None) or by_type.get(words[-1])
+    return f":{line}" if line else ""

@@ -7,11 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from conformance.formats.nodes import Entry, Node, Reading, translated_node
+from conformance.formats.nodes import Entry, Node, Outline, Reading, Step, TensorType, translated_node
 from conformance.formats.openvino.reading.eltwise import OPERATIONS, eltwise_entry
 from conformance.formats.openvino.reading.loading import load
 from conformance.formats.openvino.reading.resize import interpolate_entry, pooling_entry
-from conformance.formats.openvino.reading.tensors import Operation, Tensors, name_of, set_input_shapes
+from conformance.formats.openvino.reading.tensors import (
+    Operation,
+    Tensors,
+    declared,
+    dtype_of,
+    name_of,
+    set_input_shapes,
+)
 from conformance.formats.prior_box_dialects import OPENVINO, dialect_entry
 from conformance.formats.request import FROM_A_RUN, ScanRequest
 
@@ -29,7 +36,22 @@ def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
     if tensors.measured:
         reading.note(FROM_A_RUN)
     _read_graph(tensors, "", reading)
+    reading.outline = _outline(tensors)
     return reading
+
+
+def _outline(tensors: Tensors) -> Outline:
+    outline = Outline(inputs=[name_of(port) for port in tensors.model.inputs])
+    outline.outputs = [name_of(result.input_value(0)) for result in tensors.model.get_results()]
+    for operation in tensors.operations:
+        kind, ports = operation.get_type_name(), operation.outputs()
+        if kind == "Result" or all(map(tensors.is_constant, ports)):
+            continue
+        outline.types |= {name_of(port): TensorType(dtype_of(port), declared(port)) for port in ports}
+        if kind != "Parameter":
+            inputs, outputs = list(map(name_of, operation.input_values())), list(map(name_of, ports))
+            outline.steps.append(Step(operation.get_friendly_name(), kind, inputs, outputs))
+    return outline
 
 
 def _prior_box_entry(operation: Operation, tensors: Tensors) -> Entry:
@@ -79,9 +101,11 @@ def _node(
     shape = None if translator is _prior_box_entry else tensors.known_shape(result)
     name, kind = prefix + operation.get_friendly_name(), operation.get_type_name()
     node = translated_node(name, kind, partial(translator, operation, tensors), shape)
-    operands = operation.input_values()[: len((node.entry or {}).get("inputs", ()))]
-    inputs = [prefix + name_of(port) for port in operands]
-    return replace(node, inputs=inputs, outputs=[prefix + name_of(result)])
+    # A run cannot return the tensors inside a body.
+    if prefix or not node.entry:
+        return node
+    operands = operation.input_values()[: len(node.entry.get("inputs", ()))]
+    return replace(node, inputs=list(map(name_of, operands)), outputs=[name_of(result)])
 
 
 def _bodies(operation: Operation) -> Iterator[tuple[str, Any]]:

@@ -35,7 +35,9 @@ def interpolate_entry(operation: Operation, tensors: Tensors) -> Entry:
         scales = tensors.value(ports[2 if version == "opset4" else 1])
         key, targets, unchanged = "scale", list(map(as_typed, scales.tolist())), [1] * len(shape)
     by_axis = dict(zip(axes, targets, strict=False))
-    changed = {axis: target / unchanged[axis] for axis, target in by_axis.items() if target != unchanged[axis]}
+    changed = {
+        axis: target / unchanged[axis] for axis, target in by_axis.items() if target != unchanged[axis]
+    }
     # The batch and the channels count only where they change.
     entry["axes"] = [axis for axis in axes if axis >= 2 or axis in changed] or axes
     entry[key] = [by_axis[axis] for axis in entry["axes"]]

@@ -1,9 +1,11 @@
 """The shape, type and value of an IR's tensors: from OpenVINO's inference, and where that ends, from a run.
 
-`Port` is an output of an operation. Its name is the layer's and the output's position, as in `conv1:0`.
+A `Port` is an output of an operation. An input has its layer's name, and any other port also its position,
+as in `conv1:0`.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -15,7 +17,7 @@ from conformance.core.tensors import Array, numpy_dtype
 from conformance.formats.nodes import Entry
 from conformance.formats.openvino.operations import TYPES
 from conformance.formats.openvino.reading.loading import message_of, runtime
-from conformance.formats.request import Declared, ScanRequest
+from conformance.formats.request import ScanRequest
 
 Port = Any
 Operation = Any
@@ -25,7 +27,9 @@ _VARYING = ("Parameter", "ReadValue", "RandomUniform", "Multinomial")
 
 
 def name_of(port: Port) -> str:
-    return f"{port.get_node().get_friendly_name()}:{port.get_index()}"
+    layer = port.get_node()
+    name: str = layer.get_friendly_name()
+    return name if layer.get_type_name() == "Parameter" else f"{name}:{port.get_index()}"
 
 
 def dtype_of(port: Port) -> str:
@@ -34,7 +38,7 @@ def dtype_of(port: Port) -> str:
 
 
 def set_input_shapes(model: Any, request: ScanRequest) -> None:
-    inputs = {input_name(port): port for port in model.inputs}
+    inputs = {name_of(port): port for port in model.inputs}
     request.check_names(inputs)
     # OpenVINO reshapes a model to any input, so the user's shape replaces the file's.
     given = {port: request.given_shape(name, None) for name, port in inputs.items()}
@@ -43,11 +47,9 @@ def set_input_shapes(model: Any, request: ScanRequest) -> None:
         if shapes:
             model.reshape(shapes)
     except RuntimeError as error:
-        raise UserError(f"{request.path}: it does not take these input shapes: {message_of(error)}") from error
-
-
-def input_name(port: Port) -> str:
-    return str(port.get_any_name() if port.get_names() else port.get_node().get_friendly_name())
+        raise UserError(
+            f"{request.path}: it does not take these input shapes: {message_of(error)}"
+        ) from error
 
 
 class Tensors:
@@ -69,7 +71,7 @@ class Tensors:
 
     def _record_dependences(self, operation: Operation) -> None:
         kind, sources = operation.get_type_name(), _sources(operation)
-        own = [input_name(operation.output(0))] if kind in _VARYING else []
+        own = [name_of(operation.output(0))] if kind in _VARYING else []
         varying = frozenset(own).union(*(self._varying[source] for source in sources))
         self._varying[operation] = frozenset() if kind == "ShapeOf" else varying
         if kind == "ShapeOf" or self._shaped.intersection(sources):
@@ -107,8 +109,7 @@ class Tensors:
                 pending += missing
             elif pending.pop() not in self._values:
                 self._values |= zip(operation.outputs(), self._evaluate(operation), strict=True)
-        tensor = self._values[port]
-        return np.frombuffer(tensor.bytes_data.tobytes(), numpy_dtype(dtype_of(port))).reshape(tensor.shape)
+        return np.array(self._values[port].data).view(numpy_dtype(dtype_of(port)))
 
     def _evaluate(self, operation: Operation) -> Sequence[Any]:
         """Uses OpenVINO's reference code, since its CPU plugin would narrow 64-bit values."""
@@ -117,16 +118,20 @@ class Tensors:
             return [_tensor(np.array(self.shape(operation.input_value(0)), dtype_of(result)), result)]
         if kind == "Parameter":
             return [self._feed(result)]
-        outputs = [runtime().Tensor(port.get_element_type(), self.known_shape(port) or [0]) for port in operation.outputs()]
-        if not operation.evaluate(outputs, [self._values[port] for port in operation.input_values()]):
-            raise Unsupported(f"a computed constant is not known: OpenVINO cannot fold {kind}")
-        return outputs
+        outputs = [
+            runtime().Tensor(port.get_element_type(), self.known_shape(port) or [0])
+            for port in operation.outputs()
+        ]
+        with suppress(RuntimeError):
+            if operation.evaluate(outputs, [self._values[port] for port in operation.input_values()]):
+                return outputs
+        raise Unsupported(f"a computed constant is not known: OpenVINO cannot fold {kind}")
 
     def _feed(self, port: Port) -> Any:
-        return _tensor(self.request.feed(input_name(port), self.shape(port), dtype_of(port)), port)
+        return _tensor(self.request.feed(name_of(port), self.shape(port), dtype_of(port)), port)
 
     def resolve(self, ports: Collection[Port], before_run: Callable[[], None]) -> None:
-        """Runs as much of the model as it takes to know these tensors' shapes, and calls `before_run` first."""
+        """Runs as much of the model as it takes to know these shapes, and calls `before_run` first."""
         needed = _ancestors(port.get_node() for port in ports)
         shapes_read = [each.input_value(0) for each in needed if each.get_type_name() == "ShapeOf"]
         wanted = [port for port in dict.fromkeys([*ports, *shapes_read]) if self.known_shape(port) is None]
@@ -134,7 +139,9 @@ class Tensors:
             return
         needed = _ancestors(port.get_node() for port in wanted)
         inputs = [port for port in self.model.inputs if port.get_node() in needed]
-        if open_inputs := {input_name(port): _declared(port) for port in inputs if self.known_shape(port) is None}:
+        if open_inputs := {
+            name_of(port): declared(port) for port in inputs if self.known_shape(port) is None
+        }:
             raise self.request.needs_shapes(open_inputs)
         if self.request.cannot_run:
             self._failure = self.request.cannot_run
@@ -154,9 +161,9 @@ class Tensors:
 
 
 def _tensor(array: Array, port: Port) -> Any:
-    """Copies the bytes, since NumPy's bfloat16 is not OpenVINO's."""
+    """Copies the bits, since OpenVINO shows bfloat16 to NumPy as float16."""
     tensor = runtime().Tensor(port.get_element_type(), list(array.shape))
-    tensor.bytes_data[:] = np.frombuffer(array.tobytes(), np.uint8)
+    tensor.data[...] = array.view(tensor.data.dtype)
     return tensor
 
 
@@ -173,7 +180,7 @@ def _ancestors(operations: Iterable[Operation]) -> set[Operation]:
     return found
 
 
-def _declared(port: Port) -> Declared:
+def declared(port: Port) -> list[int | str] | None:
     shape = port.get_partial_shape()
     if shape.rank.is_dynamic:
         return None
