@@ -36,6 +36,8 @@ def load_file(job: FileJob) -> Inference:
     def extracted(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
         found = {}
         with net.create_extractor() as extractor:
+            # In light mode a blob is freed once it is read, and an input cannot be made again.
+            extractor.set_light_mode(not job.wanted)
             for name, array in given.items():
                 check(extractor.input(name, ncnn.Mat(array).clone()), f"input {name}")
             for name in names:
