@@ -63,7 +63,7 @@ class OpenCvDnn(Adapter):
 
     def resize(self, spec: ResizeSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return _calls_of_any(
-            lambda: layers.resize(spec, self.about["adds_layers"]),
+            lambda: layers.resize(spec, self.about["adds_layers"], on_cuda=self.target == "cuda"),
             lambda: importer.calls(spec, inputs, self.about),
         )
 

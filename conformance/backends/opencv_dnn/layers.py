@@ -34,12 +34,16 @@ SAMPLINGS = (
     (Convention("nearest", "asymmetric", "floor"), "nearest", False, False),
     (Convention("nearest", "half_pixel", "round_prefer_ceil"), "nearest", False, True),
     (Convention("nearest", "align_corners", "round_prefer_ceil"), "nearest", True, False),
-    (Convention("nearest", "align_corners_half_pixel_for_nn", "round_prefer_ceil"), "nearest", True, True),
     (Convention("linear", "asymmetric", border="replicate"), "bilinear", False, False),
     (Convention("linear", "half_pixel", border="replicate"), "bilinear", False, True),
     (Convention("linear", "align_corners", border="replicate"), "bilinear", True, False),
-    (Convention("linear", "align_corners_half_pixel", border="replicate"), "bilinear", True, True),
     (Convention("linear", "half_pixel", border="replicate"), "opencv_linear", False, False),
+)
+# No document says what both flags mean together. These rules are the CUDA kernel's, so they bind it alone.
+CUDA_SAMPLINGS = (
+    *SAMPLINGS,
+    (Convention("nearest", "align_corners_half_pixel_for_nn", "round_prefer_ceil"), "nearest", True, True),
+    (Convention("linear", "align_corners_half_pixel", border="replicate"), "bilinear", True, True),
 )
 _PRIOR_BOX_KEYS = (
     *OPENCV_PRIOR_BOX_LISTS,
@@ -48,10 +52,11 @@ _PRIOR_BOX_KEYS = (
 )
 
 
-def resize(spec: ResizeSpec, adds_layers: bool) -> list[Call]:
+def resize(spec: ResizeSpec, adds_layers: bool, on_cuda: bool) -> list[Call]:
     _require_float32(spec, _planes.KEYS)
     planes = Planes(spec, 2)
-    samplings = [flags for convention, *flags in SAMPLINGS if planes.means(convention)]
+    table = CUDA_SAMPLINGS if on_cuda else SAMPLINGS
+    samplings = [flags for convention, *flags in table if planes.means(convention)]
     if not samplings or (spec["antialias"] and planes.shrinks):
         raise planes.declined()
     if planes.shape[-1] > 1:
