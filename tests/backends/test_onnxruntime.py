@@ -116,7 +116,7 @@ def test_any_plain_resize_passes_by_every_route(runtime, lengths, mode, coordina
 
 
 def test_the_field_reports_show(runtime):
-    assert set(verdicts(runtime, "scale-keeps-length").values()) == {"known fail"}
+    assert "same_length: unscaled" in reason(runtime, "scale-keeps-length")
     assert verdicts(runtime, "quotient-does-not-fit") == {"Div": "known crash"}
     assert {(r["verdict"], r["ties"]) for r in examine(runtime, corpus()["tie-rounds-up"])} == {("pass", 1)}
 
@@ -155,6 +155,15 @@ def test_before_steps_share_one_session(runtime, one, route):
 
 def test_a_key_that_onnx_does_not_know_is_declined(runtime):
     assert "step_bits" in reason(runtime, new_case("resize", **LINEAR, step_bits=10))
+
+
+def test_a_shift_that_no_model_can_state_is_declined(runtime):
+    """The model would be that of a case that leaves the rows alone, and so expects another output."""
+    shifted = LINEAR | {"coordinates": "tf_half_pixel_for_nn"}
+    assert "keeps its length" in reason(runtime, new_case("resize", **shifted | {"size": [3, 7]}))
+    assert verdicts(runtime, new_case("resize", **shifted | {"axes": [3], "size": [7]})) == {
+        "Resize-11": "pass"
+    }
 
 
 def test_a_provider_that_leaves_the_work_to_the_cpu_never_passes():

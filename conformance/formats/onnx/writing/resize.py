@@ -67,6 +67,17 @@ class _Resize:
         else:
             wanted = list(self.size)
         self.extent = list(map(max, self.shape, self._on_every_axis(wanted, self.shape)))
+        self._require_stated_shift(wanted)
+
+    def _require_stated_shift(self, wanted: Sequence[float]) -> None:
+        """One rule moves the samples even at a scale of 1. A model has that scale on the batch too."""
+        spec = self.spec
+        if spec["coordinates"] != "tf_half_pixel_for_nn":
+            return
+        rounds_back = spec["mode"] == "nearest" and spec["rounding"] in ("floor", "round_prefer_floor")
+        kept = any(self.shape[axis] == math.floor(m) for axis, m in zip(self.axes, wanted, strict=True))
+        if kept and not rounds_back:
+            raise Unsupported("ONNX cannot tell a shifted axis that keeps its length from one left alone")
 
     def _exact_scales(self) -> list[float] | None:
         """The scales that give the case's `size`, or None if float32 does not hold them exactly."""
