@@ -22,22 +22,6 @@ OLD_FAULTS = {
     "torch 2.5 takes an int8 tensor of rank 0 for an empty one": {
         "backend": "torch", "message": "*Got empty input tensor*",
     },
-    "ONNX Runtime 1.20 traps on a zero divisor": {"backend": "onnxruntime", "message": "*SIGFPE*"},
-    "ONNX Runtime 1.20 computes fmod of 64-bit integers in float64": {
-        "backend": "onnxruntime", "mode": "fmod", "dtype": "*int64", "verdict": "fail",
-    },
-    "ONNX Runtime 1.20 gives NaN for PRelu of an infinity": {
-        "backend": "onnxruntime", "route": "PRelu", "message": "*got nan*",
-    },
-    "ONNX Runtime 1.20 drops the quantization around a Resize that computes new values": {
-        "backend": "onnxruntime", "route": "Resize-*", "dtype": "quantized *", "verdict": "fail",
-    },
-    **{
-        f"OpenCV 4.10 broadcasts wrongly in {operator}": {
-            "backend": "opencv-dnn", "call": f"*{operator}(*", "convention": "broadcast", "verdict": "fail",
-        }
-        for operator in ("Sum", "Min", "Max")
-    },
     "Pillow 11.0 saturates only the high byte of a uint16": {
         "backend": "pillow", "dtype": "*uint16", "verdict": "fail",
     },

@@ -58,6 +58,30 @@ cases:
         float64-to-float32: {dtype: float64, output_dtype: float32, tier: full}
         float64-to-int64: {dtype: float64, range: [-8.0e+18, 8.0e+18], output_dtype: int64, overflow: saturate, tier: full}
         int64-to-uint32-saturated: {dtype: int64, fill: wide, output_dtype: uint32, overflow: saturate, tier: full}
+  - name: wider-result
+    op: eltwise
+    note: computed in a type that suits the inputs, and only then widened
+    matrix:
+      call:
+        int16-product:
+          operation: prod
+          dtype: int32
+          inputs:
+            - {dtype: int16, shape: [3], values: [32767, -4097, 7]}
+            - {dtype: int16, shape: [3], values: [32767, 4097, 9]}
+        float32-sum:
+          operation: sum
+          dtype: float64
+          inputs:
+            - {dtype: float32, shape: [3], values: [1, 16777216, 7]}
+            - {dtype: float32, shape: [3], values: [9.313225746154785e-10, 1, 9]}
+  - name: result-past-int32
+    op: eltwise
+    note: a result that is rounded to int32 before it is saturated
+    inputs: [{shape: [4], values: [3.0e+9, -3.0e+9, 300, 7]}, {shape: [4], values: [2, 2, 2, 9]}]
+    output_dtype: uint8
+    overflow: saturate
+    matrix: {operation: [sum, prod]}
   - name: comparison-as-number
     op: eltwise
     note: true written as 255 or -1

@@ -135,3 +135,12 @@ cases:
       operands:
         bias: {inputs: [&map {shape: [1, 5, 4, 4], quant: {scale: 0.021, zero_point: 64}}, {shape: [5, 1, 1], constant: true, quant: &own {scale: 0.009, zero_point: 11}}]}
         scalar-first: {inputs: [{shape: [], values: [100], constant: true, quant: *own}, *map]}
+  - name: steps-past-int32
+    op: eltwise
+    note: a count of output steps that is rounded to int32 before it is saturated
+    dtype: uint8
+    inputs:
+      - {shape: [4], values: [0, 1, 200, 255], quant: {scale: 1}}
+      - {shape: [4], values: [0, 1, 200, 255], quant: {scale: 1}}
+    output_quant: {scale: 1.0e-7}
+    matrix: {operation: [prod]}

@@ -1,13 +1,22 @@
 """OpenCV's DNN layers and ONNX importer, in versions 4 and 5, on the CPU and on OpenCL."""
 
-import itertools
 import re
 
 import pytest
 
+from conformance.backends.opencv_dnn import layers
 from conformance.core.errors import UserError
+from conformance.core.judging.trial import Trial
 from conformance.run.backend import Unavailable, open_backend
-from tests.backends.examining import examine, promised_cases, reason, stated_calls, unexplained, verdicts
+from tests.backends.examining import (
+    by_route,
+    examine,
+    promised_cases,
+    reason,
+    stated_calls,
+    unexplained,
+    verdicts,
+)
 from tests.cases import corpus, new_case, new_trial
 from tests.command_line import ROOT, conformance, write
 from tests.needs import installed, on_opencv_4, pocl_library
@@ -17,9 +26,8 @@ LAYER_PARAMETERS = {
     "resize": [
         *(
             f"'{interpolation}', 'align_corners': {corners}, 'half_pixel_centers': {centres}"
-            for interpolation, corners, centres in itertools.product(
-                ("nearest", "bilinear"), *[(False, True)] * 2
-            )
+            for interpolation in ("nearest", "bilinear")
+            for corners, centres in ((False, False), (False, True), (True, False))
         ),
         *("'opencv_linear'", "'width'", "'height'", "'zoom_factor'", "'zoom_factor_x'", "'zoom_factor_y'"),
     ],
@@ -58,7 +66,7 @@ def test_every_parameter_of_the_layer_is_reached(dnn, op):
 
 
 def test_the_field_reports_show(dnn):
-    assert verdicts(dnn, "scale-keeps-length")["ONNX Resize-19"] == "known fail"
+    assert verdicts(dnn, "scale-keeps-length")["ONNX Resize-19"] == "unsupported"
     assert verdicts(dnn, "min-nan-either-side") == {"ONNX Min": "known fail"}
     assert verdicts(dnn, "quotient-does-not-fit") == {"ONNX Div": "known crash"}
     assert verdicts(dnn, "three-offsets") == {"layer": "known fail"}
@@ -76,6 +84,25 @@ def test_a_refused_model_comes_with_the_importers_reason(dnn):
     [result] = [result for result in examine(dnn, one) if result["route"] == "ONNX Resize-18"]
     assert result["verdict"] == "unsupported"
     assert "sizes must be NCHW" in result["message"]
+
+
+def test_the_route_of_opset_18_can_pass(dnn):
+    one = new_case("resize", mode="linear", shape=[1, 2, 3, 4], scale=[0.5, 0.5], coordinates="asymmetric")
+    assert verdicts(dnn, one)["ONNX Resize-18"] == "pass"
+
+
+def test_a_check_in_forward_is_a_refusal_and_an_internal_assertion_is_a_bug(dnn):
+    [refused] = examine(dnn, "all-pairs-growth/shift_left-uint8/wrap")
+    assert (refused["verdict"], refused.get("claimed")) == ("unsupported", None)
+    broken = by_route(dnn, "broadcast-three/sum/one-axis-each")["ONNX Sum"]
+    assert (broken["verdict"], broken["kind"]) == ("error", "bug")
+
+
+def test_only_cuda_is_held_to_the_rules_of_its_kernel(dnn):
+    one = corpus()["geometry/linear-both-flags/down/nchw"]
+    assert "align_corners_half_pixel" in reason(dnn, one)
+    [call] = layers.resize(Trial(one).spec, adds_layers=True, on_cuda=True)
+    assert "'align_corners': True, 'half_pixel_centers': True" in call.text
 
 
 def test_opencv_4_has_no_unknown_fault():

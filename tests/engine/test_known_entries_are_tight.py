@@ -36,7 +36,7 @@ MOST_ELEMENTS = 70_000
 
 # These faults put other memory into some elements, so only a change to the other elements can be noticed.
 STRAY = {
-    "float16-slope-is-read-past-its-end": lambda trial, output: trial.inputs[0] < 0,
+    "constant-slope-is-read-as-float32": lambda trial, output: (trial.inputs[0] < 0) & (output.itemsize == 2),
     "shift-of-a-scalar-is-not-written": lambda trial, output: np.ones(output.shape, bool),
 }
 

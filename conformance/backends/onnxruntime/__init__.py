@@ -28,6 +28,7 @@ class OnnxRuntime(Adapter):
         "Unsupported model IR version",
         "'Linear' mode only support",
         "'Cubic' mode only support",
+        "Status Message: narrowing_error",
     )
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:

@@ -10,6 +10,9 @@ gaps:
       - {op: resize, rank: {not: 4}}
       - {op: resize, axes: {any: {max: 1}}}
       - {mode: cubic, layout: NHWC}
+  - reason: The separable filter checks that an int32 result fits, and refuses one that does not.
+    message: "*narrowing_error"
+    where: {op: resize, output_dtype: int32}
   - reason: PRelu and Mean have kernels for float32 and float16.
     where: {operation: [prelu, mean], dtype: [float64, "*int*"], quantized: false}
   - reason: Min and Max have no 16-bit integer kernel.

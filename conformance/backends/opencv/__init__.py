@@ -20,6 +20,7 @@ IMPORT = worker_source(__package__, "worker_prelude.py")
 class OpenCv(Adapter):
     install = INSTALL
     modules = ("cv2",)
+    refusals = ("func != 0 && cn <= 4",)
     # Its manual gives no coordinate rule for `fx` and `fy`.
     open_keys = MappingProxyType({"same_length": "unscaled"})
 

@@ -24,6 +24,12 @@ REFUSALS = (
     "The function/feature is not implemented",
     "Unsupported format or combination of formats",
     "::getTypes(",
+    # A layer's checks of what it is given. OpenCV words them as assertions, like its internal faults.
+    "ninputs == 1 || ninputs == 2 || ninputs >= 4",
+    "1-D Resize2 expects sizes baked",
+    "scales.size() == 4 || scales.size() == 2",
+    "isScalarShift || inputs[1] == inputs[0]",
+    "scale.type() == CV_32F",
 )
 
 

@@ -1,46 +1,53 @@
 format: 1
 divergences:
   # The layers, in every version.
-  - id: both-flags-differ-from-cuda
-    cause: >-
-      With align_corners and half_pixel_centers both set, the CPU's Resize layer disagrees with the CUDA one:
-      bilinear ignores align_corners, and nearest floors instead of rounding.
-    options: &cpu {target: [null, cpu]}
-    routes: layer *
-    cases: [geometry/linear-both-flags/down/nchw, geometry/nearest-both-flags/off-by-one/nhwc]
-    where: {coordinates: "align_corners_half_pixel*"}
-    symptom:
-      - {behaves_as: {coordinates: half_pixel, mode: linear}}
-      - {behaves_as: {rounding: floor, mode: nearest}}
-
   - id: offsets-allocate-too-many-boxes
+    kind: bug
+    title: PriorBox with three or more offsets returns uninitialised boxes
     cause: With n offsets, PriorBox makes room for 2 * (n - 1) copies of each box and writes n. The rest is uninitialised.
+    source: >-
+      modules/dnn/src/layers/prior_box_layer.cpp sizes the output by 2 * (n - 1) in its constructor, and loops over
+      the n offsets in forward.
     routes: layer
     cases: [three-offsets]
     where: {offset_h: {count: {min: 3}}}
     symptom:
       - {model: room_for_too_many_offsets}
-      # The same, together with opencl-boxes-are-always-normalized.
+      # On OpenCL, together with opencl-boxes-are-always-normalized.
       - {model: room_for_too_many_offsets, behaves_as: {normalized_bbox: true}}
 
   - id: automatic-step-is-kept
+    kind: bug
+    title: PriorBox keeps the step of its first input when the net is given another shape
     cause: PriorBox stores the step that it derives on the first forward, so a reused net is wrong on other shapes.
+    source: >-
+      modules/dnn/src/layers/prior_box_layer.cpp derives a missing step from the sizes of the image and the map, and
+      writes it over the 0 that asks for that.
     routes: layer
     cases: [reused-layer/larger-map/automatic]
     where: {op: prior_box, before: true, step: null}
     symptom: {model: first_step_kept}
 
   - id: min-and-max-drop-nan
+    kind: difference
     cause: Min and max compare and select, so a NaN survives in one operand only.
-    options: *cpu
+    source: >-
+      ONNX Min (https://onnx.ai/onnx/operators/onnx__Min.html), Max and the documentation of EltwiseLayer say
+      nothing of NaN.
+    options: &cpu {target: [null, cpu]}
     cases: [min-nan-either-side]
     where: {operation: [min, max], dtype: "float*"}
     symptom: {model: nan_dropped}
 
   - id: channel-modes-need-four-axes
+    kind: bug
+    title: Eltwise with output_channels_mode reads out of bounds below rank 4
     cause: >-
       Below rank 4 the Eltwise layer takes every input for one channel of the output's length, so it reads
       past a narrower input and out of step in a wider one.
+    source: >-
+      The documentation of EltwiseLayer (https://docs.opencv.org/5.x/d6/d6a/classcv_1_1dnn_1_1EltwiseLayer.html)
+      offers the channel modes with no limit on the rank, and the layer accepts these shapes.
     options: *cpu
     routes: layer
     cases: [channel-modes-combined/rank-2/relu]
@@ -49,39 +56,25 @@ divergences:
     cpu_dependent: true
 
   # The ONNX importer, in every version.
-  - id: same-shape-is-copied
-    cause: Resize returns its input whenever the output has the same shape, although a scale or a rule moves the samples.
-    options: *cpu
-    routes: ONNX *
-    cases: [scale-keeps-length]
-    where: [{resized: same, scale: {not: null}}, {resized: same, coordinates: tf_half_pixel_for_nn}]
-    symptom: {model: unchanged_axes_copied}
-
   - id: only-height-and-width-are-resized
+    kind: bug
+    title: ONNX Resize silently ignores the sizes and scales of axes 0 and 1
     cause: Resize reads the lengths of axes 2 and 3 and ignores the others, without an error.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) gives every axis its length from sizes or
+      scales.
     options: *cpu
     routes: ONNX *
     cases: [axes/nearest/channels/nchw]
     where: [{axes: {any: {not: [2, 3]}}}]
     symptom: {model: only_height_and_width}
 
-  - id: volumes-are-taken-for-images
-    cause: >-
-      Resize takes a volume for an image, and returns a wrong shape without an error. It writes one row of each
-      channel; the rest is uninitialised.
-    versions: ">=5"
-    options: *cpu
-    routes: ONNX *
-    cases: [rank/linear/volume/nchw]
-    where: {rank: 5}
-    symptom:
-      - {model: volume_taken_for_image}
-      # The same, together with the faults of images.
-      - {model: volume_taken_for_image, behaves_as: {antialias: false, border: replicate}}
-      - {model: volume_taken_for_image, precision: {intermediate: float32, output_rounding: toward_zero}}
-
   - id: pow-of-a-subnormal
+    kind: difference
     cause: A net runs with subnormals flushed, and the C library's pow then gives neither the power nor that of 0.
+    source: >-
+      ONNX Pow (https://onnx.ai/onnx/operators/onnx__Pow.html) says nothing of subnormal numbers, and promises no
+      accuracy.
     options: *cpu
     routes: ONNX Pow
     cases: [special-pairs/pow/float32, special-pairs/pow/float64]
@@ -90,33 +83,33 @@ divergences:
     cpu_dependent: true
 
   # OpenCV 5's importer.
-  - id: scales-need-four-entries
+  - id: volumes-are-taken-for-images
+    kind: bug
+    title: ONNX Resize of a 5-D tensor returns a wrong shape and uninitialised values
     cause: >-
-      The importer accepts scales for named axes or for another rank than 4, then builds a layer that fails
-      its own assertions.
+      Resize takes a volume for an image, and returns a wrong shape without an error. It writes one row of each
+      channel; the rest is uninitialised.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) takes any rank, and gives every axis its length
+      from sizes.
     versions: ">=5"
     options: *cpu
-    routes: ONNX Resize-*
-    cases: [rank/nearest-floor/signal-scaled/nchw]
-    where: [{scale: {not: null}}, {rank: {not: 4}}]
+    routes: ONNX *
+    cases: [rank/linear/volume/nchw]
+    where: {rank: 5}
     symptom:
-      verdict: error
-      exact_message:
-        - >-
-          error: OpenCV(<version>) <path>/resize2_layer.cpp:<number>: error: (-215:Assertion failed) ninputs == 1 ||
-          ninputs == 2 || ninputs >= 4 in function 'getMemoryShapes'
-        - >-
-          error: OpenCV(<version>) <path>/resize2_layer.cpp:<number>: error: (-2:Unspecified error) in function
-          'virtual bool cv::dnn::Resize2LayerImpl::getMemoryShapes(const std::vector<cv::MatShape>&, int,
-          std::vector<cv::MatShape>&, std::vector<cv::MatShape>&) const' > 1-D Resize2 expects sizes baked as width
-          param (expected: 'ninputs == (size_t)1'), where > 'ninputs' is 2 > must be equal to > '(size_t)1' is 1
-        - >-
-          error: OpenCV(<version>) <path>/resize2_layer.cpp:<number>: error: (-215:Assertion failed) (sizes.empty()
-          ^ scales.empty()) && (sizes.empty() ? (scales.size() == 4 || scales.size() == 2) : (sizes.size() == 4 ||
-          sizes.size() == 2)) in function 'getOutShape'
+      - {model: volume_taken_for_image}
+      # Together with the faults of images.
+      - {model: volume_taken_for_image, behaves_as: {antialias: false, border: replicate}}
+      - {model: volume_taken_for_image, precision: {intermediate: float32, output_rounding: toward_zero}}
 
   - id: resize-10-takes-later-defaults
+    kind: bug
+    title: ONNX Resize of opset 10 samples by half_pixel instead of asymmetric
     cause: Resize of opset 10 is asymmetric and floors, but gets the defaults of opset 11.
+    source: >-
+      ONNX's own converter from opset 10 to 11 (onnx/version_converter/adapters/resize_10_11.h) sets asymmetric and
+      floor. modules/dnn/src/layers/resize2_layer.cpp names opset 10 as supported.
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-10
@@ -124,13 +117,17 @@ divergences:
     where: {op: resize}
     symptom:
       - {behaves_as: {coordinates: half_pixel, rounding: round_prefer_floor}}
-      # The same, together with linear-stops-short-of-the-edge, float64-through-float32 or eight-bit-linear-truncates.
+      # Together with linear-stops-short-of-the-edge, float64-through-float32 or eight-bit-linear-truncates.
       - {behaves_as: {coordinates: half_pixel}, computed_in: float32, model: stops_short_of_the_edge}
       - {behaves_as: {coordinates: half_pixel}, model: stops_short_of_the_edge}
       - {behaves_as: {coordinates: half_pixel}, precision: {output_rounding: toward_zero}}
 
   - id: upsample-ignores-the-scale
+    kind: difference
     cause: Upsample takes its coordinates from the rounded lengths, not from the scale.
+    source: >-
+      ONNX Upsample (https://onnx.ai/onnx/operators/onnx__Upsample.html) gives only the output's length, not where
+      the samples lie.
     versions: ">=5"
     options: *cpu
     routes: ONNX Upsample-*
@@ -139,28 +136,27 @@ divergences:
     symptom: {behaves_as: {scale_from: lengths}}
 
   - id: linear-stops-short-of-the-edge
+    kind: difference
     cause: Linear Resize clamps its coordinate to 1e-6 before the last element, so that element is never reached.
+    source: >-
+      modules/dnn/src/layers/resize2_layer.cpp subtracts the 1e-6 on purpose. ONNX Resize
+      (https://onnx.ai/onnx/operators/onnx__Resize.html) promises no accuracy.
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
-    cases: [ratio/linear-asymmetric/triple/nchw]
-    where: {mode: linear, antialias: false, output_dtype: [float32, float64]}
+    cases: [ratio/linear-asymmetric/triple/nchw, chip-quantization/linear/int16-far-finer/nchw]
+    where:
+      - {mode: linear, antialias: false, output_dtype: [float32, float64]}
+      - {mode: linear, antialias: false, quantized: true}
     symptom:
       - {model: stops_short_of_the_edge}
-      # The same, together with float64-through-float32.
+      # Together with float64-through-float32.
       - {computed_in: float32, model: stops_short_of_the_edge}
 
-  - id: quantized-linear-stops-short-of-the-edge
-    cause: As linear-stops-short-of-the-edge, where it tips a 16-bit code over a half.
-    versions: ">=5"
-    options: *cpu
-    routes: ONNX Resize-*
-    cases: [chip-quantization/linear/int16-far-finer/nchw]
-    where: {mode: linear, antialias: false, dtype: int16, quantized: true}
-    symptom: {model: stops_short_of_the_edge}
-
   - id: eight-bit-linear-truncates
+    kind: difference
     cause: Linear Resize of 8-bit values drops the fraction instead of rounding.
+    source: ONNX Resize has no rule for rounding to an integer (https://github.com/onnx/onnx/issues/3390).
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
@@ -169,7 +165,13 @@ divergences:
     symptom: {precision: {output_rounding: toward_zero}}
 
   - id: antialias-ignores-exclude-outside
+    kind: bug
+    title: ONNX Resize with antialias ignores exclude_outside
     cause: With antialias, taps outside the image repeat the edge whatever exclude_outside says.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) gives taps outside the tensor a weight of 0
+      under exclude_outside. modules/dnn/src/layers/resize2_layer.cpp does not pass that attribute to its
+      antialiasing code.
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
@@ -178,7 +180,12 @@ divergences:
     symptom: {behaves_as: {border: replicate}, precision: {intermediate: float32}}
 
   - id: antialias-ignores-align-corners
+    kind: bug
+    title: ONNX Resize with antialias takes align_corners for asymmetric
     cause: With antialias, align_corners is taken for asymmetric.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) has one formula for align_corners, with or
+      without antialias.
     versions: ">=5"
     options: *cpu
     routes: ONNX Resize-*
@@ -187,17 +194,37 @@ divergences:
     symptom: {behaves_as: {coordinates: asymmetric, border: replicate}}
 
   - id: float64-through-float32
-    cause: Resize, Floor and Round convert float64 to float32 and back.
+    kind: difference
+    cause: Resize converts float64 to float32 and back.
+    source: >-
+      modules/dnn/src/layers/resize2_layer.cpp converts float64 on purpose. ONNX Resize
+      (https://onnx.ai/onnx/operators/onnx__Resize.html) promises no accuracy.
     versions: ">=5"
     options: *cpu
     routes: ONNX *
-    cases: [type/cubic/float64/up, exact-copy/nearest-floor/float64/nchw, wide-exponents/floor_div/float64]
-    where: [{op: resize, dtype: float64}, {operation: [floor_div, round_div], dtype: float64}]
-    symptom:
-      - {precision: {intermediate: float32}}
+    cases: [type/cubic/float64/up, exact-copy/nearest-floor/float64/nchw]
+    where: {op: resize, dtype: float64}
+    symptom: {precision: {intermediate: float32}}
+
+  - id: float64-floor-through-float32
+    kind: bug
+    title: ONNX Floor and Round of float64 go through float32
+    cause: Floor and Round convert float64 to float32 and back.
+    source: ONNX Floor (https://onnx.ai/onnx/operators/onnx__Floor.html) and Round return a whole number as it is.
+    versions: ">=5"
+    options: *cpu
+    routes: ONNX composed
+    cases: [wide-exponents/floor_div/float64]
+    where: {operation: [floor_div, round_div], dtype: float64}
+    symptom: {precision: {intermediate: float32}}
 
   - id: integer-division-traps
+    kind: bug
+    title: ONNX Div and Mod of integers kill the process with SIGFPE
     cause: Integer Div and Mod hand a divisor of 0, or the least integer and -1, to the CPU's divide instruction.
+    source: >-
+      ONNX Div (https://onnx.ai/onnx/operators/onnx__Div.html) leaves these quotients open, but an input's values
+      must not end the process.
     versions: ">=5"
     options: *cpu
     routes: [ONNX Div, ONNX Mod]
@@ -205,9 +232,14 @@ divergences:
     symptom: {verdict: crash, exact_message: "killed by SIGFPE (Floating point exception)"}
 
   - id: quantized-operations-become-sums
+    kind: bug
+    title: Quantized ONNX Sub, Div, Min, Max, Mean, Pow and PRelu compute a sum
     cause: >-
       The importer fuses DequantizeLinear, an arithmetic node and QuantizeLinear into a layer that can only add
       or multiply, and adds for every other operator.
+    source: >-
+      ONNX Sub (https://onnx.ai/onnx/operators/onnx__Sub.html) subtracts, whether or not DequantizeLinear and
+      QuantizeLinear surround it. So it is with the others.
     versions: ">=5"
     options: *cpu
     routes: ONNX *
@@ -216,7 +248,12 @@ divergences:
     symptom: {behaves_as: {operation: sum}}
 
   - id: quantized-fold-raises
+    kind: bug
+    title: Quantized ONNX Sum of three inputs fails an assertion in Eltwise2Int8
     cause: The fused quantized layer keeps the scales of two inputs only.
+    source: >-
+      ONNX Sum (https://onnx.ai/onnx/operators/onnx__Sum.html) takes any number of inputs. The assertion is about
+      the scales that the importer's own fusion stores.
     versions: ">=5"
     options: *cpu
     routes: ONNX *
@@ -229,7 +266,12 @@ divergences:
         2 && coeffs.size() == (size_t)ninputs in function 'forward'
 
   - id: quantized-rank-is-lost
+    kind: bug
+    title: Quantized ONNX arithmetic raises an internal error for a one-element operand of higher rank
     cause: The fused quantized layer drops the leading axes that only a one-element operand has, and the net notices.
+    source: >-
+      ONNX Sub (https://onnx.ai/onnx/operators/onnx__Sub.html) broadcasts as NumPy does. OpenCV itself calls the
+      error internal.
     versions: ">=5"
     options: *cpu
     routes: ONNX *
@@ -243,7 +285,12 @@ divergences:
         <word>, actual [<numbers>] / <word> in function 'forwardGraph'
 
   - id: quantized-types-must-agree
+    kind: bug
+    title: Quantized ONNX Add and Mul are wrong when int8 and uint8 are mixed
     cause: The fused quantized layer reads every input and writes the output as the first input's type.
+    source: >-
+      ONNX QuantizeLinear (https://onnx.ai/onnx/operators/onnx__QuantizeLinear.html) gives its output the type of
+      its own zero point, and saturates to that.
     versions: ">=5"
     options: *cpu
     routes: ONNX *
@@ -254,7 +301,10 @@ divergences:
       quantized-other-output/sum/uint8: 172-1d0c96491c
 
   - id: four-doubles-are-a-scalar
+    kind: bug
+    title: ONNX arithmetic takes a float64 operand of shape [4, 1] for a scalar
     cause: A float64 operand of shape [4, 1] is taken for a cv::Scalar, so only its first value is used.
+    source: ONNX Add (https://onnx.ai/onnx/operators/onnx__Add.html) and its kin broadcast as NumPy does.
     versions: ">=5"
     options: *cpu
     routes: ONNX *
@@ -278,32 +328,25 @@ divergences:
       broadcast/height/sum/float64: 90-62d800409b-2.8975-1.7002
 
   - id: constant-slope-is-read-as-float32
-    cause: PRelu with a constant slope reads it as float32, whatever its type, or fails an assertion.
+    kind: bug
+    title: ONNX PRelu reads a constant float16 or float64 slope as float32
+    cause: >-
+      PRelu reads the bytes of a single constant slope as float32, whatever its type. For float16, half of them are
+      whatever follows in memory.
+    source: ONNX PRelu (https://onnx.ai/onnx/operators/onnx__PRelu.html) gives the slope the type of the input.
     versions: ">=5"
     options: *cpu
     routes: ONNX PRelu
-    cases: [constant/prelu/channel/float16]
+    cases: [constant/prelu/scalar/float16, constant/prelu/scalar/float64]
     where: {constant: true, dtype: [float16, float64]}
-    symptom:
-      verdict: error
-      exact_message: >-
-        error: OpenCV(<version>) <path>/elementwise_layers.cpp:<number>: error: (-215:Assertion failed)
-        scale.isContinuous() && scale.type() == CV_32F in function 'apply'
-    recorded:
-      constant/prelu/scalar/float64: 120-68b38b5848+89.8598-36.8733
-      every-kernel-tail/prelu/float64/constant-scalar: 67-dae1d96e4d-0.6004-7.3608
-
-  - id: float16-slope-is-read-past-its-end
-    cause: PRelu reads a single constant float16 slope as float32, so half of it is whatever follows in memory.
-    versions: ">=5"
-    options: *cpu
-    routes: ONNX PRelu
-    cases: [constant/prelu/scalar/float16]
-    where: {constant: true, dtype: float16}
     symptom: {model: slope_from_stray_bytes}
 
   - id: pow-special-values-under-broadcast
+    kind: difference
     cause: The code for a broadcast base or exponent gives NaN for NaN or infinity to the 0, and for the root of -infinity.
+    source: >-
+      ONNX Pow (https://onnx.ai/onnx/operators/onnx__Pow.html) is x^exponent. These special values are C's rules,
+      which it does not name.
     versions: ">=5"
     options: *cpu
     routes: ONNX Pow
@@ -315,7 +358,10 @@ divergences:
       special-scalar/pow/nan-first: 4-c1fa6896fd
 
   - id: uint64-fmod-through-float64
+    kind: bug
+    title: ONNX Mod with fmod=1 loses the bits of uint64 past 2^53
     cause: Mod with fmod=1 computes uint64 in float64, and loses the bits past 2^53.
+    source: ONNX Mod (https://onnx.ai/onnx/operators/onnx__Mod.html) with fmod=1 is A - trunc(A / B) * B.
     versions: ">=5"
     options: *cpu
     routes: ONNX Mod
@@ -324,7 +370,12 @@ divergences:
     symptom: {model: through_float64}
 
   - id: three-way-broadcast-raises
+    kind: bug
+    title: ONNX Sum, Mean, Min and Max of three broadcast inputs fail an assertion in vecBinaryKernel
     cause: A variadic node fails an assertion when its first two inputs are both constant along the last axis.
+    source: >-
+      ONNX Sum (https://onnx.ai/onnx/operators/onnx__Sum.html) broadcasts any number of inputs. The assertion is
+      about strides, inside a vector kernel.
     versions: ">=5"
     options: *cpu
     routes: [ONNX Sum, ONNX Mean, ONNX Min, ONNX Max]
@@ -336,21 +387,13 @@ divergences:
         error: OpenCV(<version>) <path>/arithm.simd.hpp:<number>: error: (-215:Assertion failed) (s0x|s1x) == 1u ||
         (s0x|s1x) + (size_t)width == 1u in function 'vecBinaryKernel'
 
-  - id: shift-does-not-broadcast
-    cause: BitShift takes one count, or one for each element, and fails an assertion on any other broadcast.
-    versions: ">=5"
-    options: *cpu
-    routes: ONNX BitShift
-    cases: [all-pairs-growth/shift_left-uint8/wrap]
-    where: {broadcast: true}
-    symptom:
-      verdict: error
-      exact_message: >-
-        error: OpenCV(<version>) <path>/bitshift_layer.cpp:<number>: error: (-215:Assertion failed) isScalarShift ||
-        inputs[1] == inputs[0] in function 'getMemoryShapes'
-
   - id: shift-keeps-the-first-shape
+    kind: bug
+    title: ONNX BitShift drops the axes that only its single count has
     cause: BitShift returns the shape of its first input, even where a single count has more axes.
+    source: >-
+      ONNX BitShift (https://onnx.ai/onnx/operators/onnx__BitShift.html) broadcasts as NumPy does.
+      modules/dnn/src/layers/bitshift_layer.cpp accepts a single count of any rank.
     versions: ">=5"
     options: *cpu
     routes: ONNX BitShift
@@ -363,7 +406,10 @@ divergences:
       broadcast-integers/one-element/shift_left/uint8: 5-45e9548f36
 
   - id: shift-of-a-scalar-is-not-written
+    kind: bug
+    title: ONNX BitShift of two scalars returns uninitialised memory
     cause: BitShift leaves an output of rank 0 uninitialised.
+    source: ONNX BitShift (https://onnx.ai/onnx/operators/onnx__BitShift.html) takes tensors of any rank.
     versions: ">=5"
     options: *cpu
     routes: ONNX BitShift
@@ -373,7 +419,12 @@ divergences:
     cpu_dependent: true
 
   - id: cast-saturates
+    kind: bug
+    title: ONNX Cast to a narrower integer saturates
     cause: Cast to a narrower integer saturates, where ONNX keeps the low bits.
+    source: >-
+      ONNX Cast (https://onnx.ai/onnx/operators/onnx__Cast.html) discards the higher bits, so that 200 becomes -56
+      in int8.
     versions: ">=5"
     options: *cpu
     routes: ONNX *
@@ -382,7 +433,9 @@ divergences:
     symptom: {behaves_as: {overflow: saturate}}
 
   - id: integer-pow-saturates
+    kind: difference
     cause: Integer Pow saturates, where the other integer operators keep the low bits.
+    source: ONNX Pow (https://onnx.ai/onnx/operators/onnx__Pow.html) says nothing of overflow.
     versions: ">=5"
     options: *cpu
     routes: ONNX Pow
@@ -391,104 +444,118 @@ divergences:
     symptom: {behaves_as: {overflow: saturate}}
 
   # OpenCV 4's importer.
+  - id: scale-is-taken-from-the-lengths
+    kind: difference
+    cause: Resize and Upsample take their coordinates from the rounded lengths, not from the given scale.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) defines the scale as the ratio of the lengths.
+      ONNX's reference implementation uses the given scale.
+    versions: "<5"
+    options: *cpu
+    routes: ONNX *
+    cases: ["scale/nearest-floor/scale:2.15x2.1/nchw"]
+    where: {scale: {not: null}}
+    symptom: {behaves_as: {scale_from: lengths}}
+
   - id: resize-attributes-are-ignored
+    kind: bug
+    title: ONNX Resize silently ignores antialias, nearest_mode and some coordinate rules
     cause: >-
-      The importer knows two flags, align_corners and half_pixel_centers. It ignores antialias, nearest_mode and
-      the given scale, and takes each other coordinate rule for half_pixel or asymmetric.
+      The importer knows two flags, align_corners and half_pixel_centers. It ignores antialias and nearest_mode, and
+      takes each other coordinate rule for half_pixel or asymmetric.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) defines each of these attributes. The importer
+      refuses the other ones that it lacks.
     versions: "<5"
     options: *cpu
     routes: ONNX *
-    cases: [impulse/linear-antialias/down, nearest-rounding/half_pixel/floor/scaled]
-    where: {op: resize, coordinates: [half_pixel, pytorch_half_pixel, tf_half_pixel_for_nn]}
-    symptom:
-      behaves_as: {coordinates: half_pixel, rounding: round_prefer_ceil, antialias: false, scale_from: lengths}
-
-  - id: resize-attributes-are-ignored-asymmetric
-    cause: As resize-attributes-are-ignored, where neither flag is set.
-    versions: "<5"
-    options: *cpu
-    routes: ONNX *
-    cases: [nearest-rounding/asymmetric/ceil/scaled, nearest-rounding/half_pixel_symmetric/ceil/scaled]
-    where: {op: resize, coordinates: [asymmetric, half_pixel_symmetric]}
-    symptom:
-      behaves_as: {coordinates: asymmetric, rounding: floor, antialias: false, scale_from: lengths}
-
-  - id: resize-attributes-are-ignored-corners
-    cause: As resize-attributes-are-ignored, where align_corners is set.
-    versions: "<5"
-    options: *cpu
-    routes: ONNX *
-    cases: [nearest-rounding/align_corners/floor/scaled]
-    where: {op: resize, coordinates: align_corners}
-    symptom:
-      behaves_as: {rounding: round_prefer_ceil, antialias: false}
+    cases:
+      - impulse/linear-antialias/down
+      - nearest-rounding/half_pixel/floor/scaled
+      - nearest-rounding/asymmetric/ceil/scaled
+      - nearest-rounding/half_pixel_symmetric/ceil/scaled
+      - nearest-rounding/align_corners/floor/scaled
+    where: {op: resize}
+    symptom: {model: reduced_to_two_flags}
 
   - id: mean-divides-again
+    kind: bug
+    title: ONNX Mean of four or more inputs divides more than once
     cause: Mean divides by the count after each input from the third on, instead of once.
-    versions: "<5"
+    source: ONNX Mean (https://onnx.ai/onnx/operators/onnx__Mean.html) is the mean of all its inputs.
+    versions: ">=4.11,<5"
     options: *cpu
     routes: ONNX Mean
-    recorded:
-      fold/mean/five/float32: 48-db9f41f02e-1.3431-0.2750
-      fold/mean/five/float32-nhwc: 48-db9f41f02e+0.3929-3.9132
-      fold/mean/four/float32: 48-16074d0d24+0.9204-1.3603
-      fold/mean/four/float32-nhwc: 48-16074d0d24+3.4177+1.6234
-      fold/mean/nine/float32: 48-7a9fe2d44f+4.2066+11.8928
-      fold/mean/nine/float32-nhwc: 48-7a9fe2d44f-0.3168-1.7463
-      fold/mean/seventeen/float32: 48-e0429f11da+0.0154+0.9773
-      fold/mean/seventeen/float32-nhwc: 48-e0429f11da+3.8196+9.1299
-      typed-inputs/mean-of-nine/float32/nhwc: 1197-88efe452cf+25.0396+117.5946
+    cases: [fold/mean/four/float32, fold/mean/nine/float32]
+    where: {input_count: {min: 4}}
+    symptom: {model: mean_divided_at_each_step}
 
   - id: constant-slope-is-per-channel
-    cause: PRelu lays a constant slope along axis 1, or repeats it for each image, whatever its shape says.
-    versions: "<5"
-    options: *cpu
-    routes: ONNX PRelu
-    recorded:
-      constant/prelu/channel-nhwc/float32: 44-0619f9e829-3.9136-2.3908
-      constant/prelu/whole/float32: 28-a4a789b75f+5.5534-5.8214
-
-  - id: constant-slope-is-too-short
-    cause: As constant-slope-is-per-channel, where the slope has fewer values than there are channels.
+    kind: bug
+    title: ONNX PRelu ignores the shape of a constant slope
+    cause: >-
+      PRelu lays a constant slope along axis 1, or repeats it for each image, whatever its shape says. If the slope
+      has fewer values than there are channels, its kernel fails an assertion.
+    source: ONNX PRelu (https://onnx.ai/onnx/operators/onnx__PRelu.html) broadcasts the slope to the input.
     versions: "<5"
     routes: ONNX PRelu
     cases: [constant/prelu/row/float32]
+    where: {constant: true}
     symptom:
       verdict: error
       exact_message: >-
         error: OpenCV(<version>) <path>/elementwise_layers.cpp:<number>: error: (-215:Assertion failed) 0 <= cn0 &&
         cn0 < cn1 && cn1 <= (int)scale.total() in function 'apply'
+    recorded:
+      constant/prelu/channel-nhwc/float32: 44-0619f9e829-3.9136-2.3908
+      constant/prelu/whole/float32: 28-a4a789b75f+5.5534-5.8214
 
   - id: relu-of-minus-infinity
+    kind: bug
+    title: ReLU gives NaN for -infinity
     cause: ReLU multiplies a negative value by a slope of 0, which makes -infinity NaN.
+    source: ONNX Relu (https://onnx.ai/onnx/operators/onnx__Relu.html) is max(0, x).
     versions: "<5"
     options: *cpu
-    recorded:
-      activation-limits/float32: 31-91fbeaabbd
-      typed-float-operation/special-relu/float32/nhwc: 31-91fbeaabbd
+    cases: [activation-limits/float32]
+    where: {activation: relu}
+    symptom: {model: relu_by_zero_slope}
+
+  - id: last-input-stays-on-its-first-plane
+    kind: bug
+    title: ONNX Sum, Min and Max read only the first plane of their last input when they broadcast
+    cause: >-
+      Where broadcasting leaves more than two axes, Sum, Min and Max never move their last input along the outer
+      ones.
+    source: ONNX Sum (https://onnx.ai/onnx/operators/onnx__Sum.html), Min and Max broadcast as NumPy does.
+    versions: <4.14
+    options: *cpu
+    routes: [ONNX Sum, ONNX Min, ONNX Max, ONNX composed]
+    cases: [broadcast/channel-first/sum/float32, broadcast/spatial-mask/max/float32]
+    where: {operation: [sum, min, max], broadcast: true}
+    symptom: {model: last_input_on_its_first_plane}
 
   # OpenCV 4 on OpenCL.
   - id: opencl-sum-repeats-the-second-input
+    kind: bug
+    title: Eltwise sum on OpenCL adds the second input in place of the third and later ones
     cause: The kernel that adds the third and later inputs is always given the second.
+    source: >-
+      The documentation of EltwiseLayer (https://docs.opencv.org/5.x/d6/d6a/classcv_1_1dnn_1_1EltwiseLayer.html)
+      sums all the inputs, as the CPU target does.
     options: {target: opencl}
     routes: layer
-    recorded:
-      fold/mean/five/float32: 48-db9f41f02e+2.1101-2.6138
-      fold/mean/four/float32: 48-16074d0d24-2.2844-6.0227
-      fold/mean/nine/float32: 48-7a9fe2d44f-4.0070-8.5579
-      fold/mean/seventeen/float32: 48-e0429f11da+0.7963-10.0043
-      fold/mean/three/float32: 48-9e5ccaaec0-0.7653-13.3196
-      fold/sum/five/float32: 48-db9f41f02e-8.4833-10.4423
-      fold/sum/four/float32: 48-16074d0d24-3.9668-9.6448
-      fold/sum/nine/float32: 48-7a9fe2d44f-9.5650-15.2368
-      fold/sum/seventeen/float32: 48-e0429f11da+3.6013-14.4598
-      fold/sum/three/float32: 48-9e5ccaaec0+2.6743-10.0286
-      three-input-sum: 16-89e9aca043+19.3125-9.9482
-      weights/five/float32: 96-6efc2a8ad8-1.7801-10.9708
-      weights/third-differs/float32: 96-617c2d9096+1.4192+0.9165
+    cases: [three-input-sum, weights/third-differs/float32]
+    where: {operation: [sum, mean], input_count: {min: 3}}
+    symptom: {model: second_input_repeated}
 
   - id: opencl-boxes-are-always-normalized
+    kind: bug
+    title: PriorBox on OpenCL ignores normalized_bbox
     cause: The PriorBox kernel ignores normalized_bbox.
+    source: >-
+      The CPU code in modules/dnn/src/layers/prior_box_layer.cpp reads normalized_bbox.
+      modules/dnn/src/opencl/prior_box.cl always divides by the image size.
     options: {target: opencl}
     routes: layer
     cases: [large-map/long-column]
@@ -496,9 +563,14 @@ divergences:
     symptom: {behaves_as: {normalized_bbox: true}}
 
   - id: opencl-clip-overruns
+    kind: bug
+    title: PriorBox with clip on OpenCL writes past the end of its output
     cause: >-
       The clip kernel is given the number of values but handles four at a time, so it writes as far again past
       the end of the output. What that breaks differs from run to run; each such case gets a worker of its own.
+    source: >-
+      modules/dnn/src/layers/prior_box_layer.cpp clips the corners, which are the first half of the output, on the
+      CPU. A write outside the output corrupts the process.
     options: {target: opencl}
     routes: layer
     cases: ["boxes-and-offsets/ratios/outside/clip:true"]

@@ -5,6 +5,14 @@ gaps:
     routes: ONNX *
     message: the importer refuses*
     where: [{op: resize, rank: {not: 4}}, {op: resize, axes: {any: {max: 1}}}]
+  - reason: Resize takes scales for a 4-D tensor only.
+    routes: ONNX Resize-*
+    message: &scales ["*ninputs == 1 ||*", "*1-D Resize2 expects*", "*scales.size() == 4*"]
+    where: {rank: {not: 4}}
+  - reason: Resize takes no scales for named axes.
+    routes: ONNX Resize-18
+    message: *scales
+    where: {scale: {not: null}}
   - reason: The importer does not read the axes attribute.
     routes: ONNX Resize-18
     message: the importer refuses*
@@ -35,6 +43,14 @@ gaps:
       - {operation: prelu, dtype: "*int*", quantized: false, constant: true}
   - reason: Equal takes no bool.
     where: {operation: [equal, not_equal], dtype: bool}
+  - reason: PRelu takes a constant slope of several values in float32 only.
+    routes: ONNX PRelu
+    message: "*scale.type() == CV_32F*"
+    where: {constant: true, dtype: [float16, float64]}
+  - reason: BitShift takes one count, or one for each element.
+    routes: ONNX BitShift
+    message: "*isScalarShift*"
+    where: {broadcast: true}
   - reason: BitShift cannot read a single uint64 shift.
     message: "*type CV_64U* is not supported*"
     where: {operation: "shift_*", dtype: uint64}

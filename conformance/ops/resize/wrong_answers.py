@@ -70,6 +70,26 @@ def only_height_and_width(answer: Answer) -> Array:
     return np.asarray(as_image.passing() | stops_short_of_the_edge(as_image))
 
 
+def reduced_to_two_flags(answer: Answer) -> Array:
+    """Only what align_corners and half_pixel_centers can say is left of the case."""
+    rule = answer.spec["coordinates"]
+    if rule in ("half_pixel", "pytorch_half_pixel", "tf_half_pixel_for_nn"):
+        sampling = {"coordinates": "half_pixel", "rounding": "round_prefer_ceil"}
+    elif rule == "align_corners":
+        sampling = {"rounding": "round_prefer_ceil"}
+    else:
+        sampling = {"coordinates": "asymmetric", "rounding": "floor"}
+    return answer.to_case(**sampling, antialias=False, scale_from="lengths").passing()
+
+
+def real_fill_taken_for_a_code(answer: Answer) -> Array:
+    require(answer.spec["roi"] and "output_quant" in answer.spec)
+    quant, code = answer.spec["output_quant"], answer.spec.get("extrapolation_value", 0)
+    real = np.float32(quant["scale"] * (code - quant["zero_point"]))
+    misread = real.astype(np.int64).astype(answer.output.dtype)
+    return np.asarray(answer.to_case(extrapolation_value=int(misread)).passing() & answer.equals(misread))
+
+
 def volume_taken_for_image(answer: Answer) -> Array:
     """Only the first row of each channel is written. The rest is uninitialised, and may hold anything."""
     source, width = answer.trial.inputs[0], answer.trial.case.output_shape()[-1]
@@ -292,6 +312,8 @@ MODELS: list[FaultModel] = [
     unchanged_axes_copied,
     doubled_axes_repeated,
     only_height_and_width,
+    reduced_to_two_flags,
+    real_fill_taken_for_a_code,
     volume_taken_for_image,
     stops_short_of_the_edge,
     seven_bit_weights,

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.core.op.answer import Answer, FaultModel
 from conformance.core.tensors import Array
-from conformance.ops.eltwise.wrong_answers import floats, integers
+from conformance.ops.eltwise.wrong_answers import floats, folds, integers
 
 
 def scalar_unwritten(answer: Answer) -> Array:
@@ -26,6 +26,13 @@ MODELS: list[FaultModel] = [
     floats.pow_through_logarithm,
     floats.channels_out_of_step,
     floats.slope_from_stray_bytes,
+    floats.prelu_by_masks,
+    floats.relu_by_zero_slope,
+    folds.second_input_repeated,
+    folds.mean_divided_at_each_step,
+    folds.last_input_on_its_first_plane,
+    integers.misfit_becomes_lowest,
+    integers.low_halves_compared_as_signed,
     integers.through_float32,
     integers.through_float64,
     integers.weighted_in_float64,

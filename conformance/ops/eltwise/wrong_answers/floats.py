@@ -137,7 +137,25 @@ def channels_out_of_step(answer: Answer) -> Array:
 
 
 def slope_from_stray_bytes(answer: Answer) -> Array:
-    """The one slope is partly other memory, so the output of a negative element may hold anything."""
+    """The one slope is read as four bytes. A float16 has two, so a negative element may give anything."""
     a, _ = _floats(answer, "prelu")
-    require(answer.trial.inputs[1].size == 1)
-    return np.asarray(a < 0)
+    x, slope = answer.trial.inputs
+    require(slope.size == 1)
+    if answer.spec["dtype"] != "float64":
+        return np.asarray(a < 0)
+    misread = slope.astype(np.float64).ravel().view(np.float32)[:1].astype(np.float64)
+    return answer.to_case([x, misread.reshape(slope.shape)]).passing()
+
+
+def prelu_by_masks(answer: Answer) -> Array:
+    x, slope = _floats(answer, "prelu")
+    product = (x * slope).astype(numpy_dtype(answer.spec["dtype"]))
+    untaken = np.where(x > 0, product, x)
+    return np.asarray(~np.isfinite(untaken) & answer.equals(np.nan))
+
+
+def relu_by_zero_slope(answer: Answer) -> Array:
+    require(answer.spec.get("activation") == "relu" and answer.judgement.violation == "values")
+    require(answer.trial.case.result_dtype in FLOATS)
+    plain = answer.to_case(activation=None).accepted.nominal()
+    return np.asarray((plain == -np.inf) & answer.equals(np.nan))

@@ -88,6 +88,29 @@ def weighted_in_float64(answer: Answer) -> Array:
     return found
 
 
+def misfit_becomes_lowest(answer: Answer) -> Array:
+    """x86 converts a value that its register cannot hold to the least integer, which then saturates."""
+    require(answer.output.dtype.kind in "iu" and answer.judgement.violation == "values")
+    if quant := answer.spec.get("output_quant"):
+        real = answer.to_case(output_dtype="float64", output_quant=None).accepted.exact
+        unsaturated = real / quant["scale"] + quant["zero_point"]
+    else:
+        in_floats = answer.to_case(answer.trial.inputs, dtype="float64", output_dtype=None, overflow=None)
+        unsaturated = in_floats.accepted.exact
+    limit = 2.0**63 if answer.output.dtype.itemsize == 8 else 2.0**31
+    # Rounding to float32 may take a value up to the limit.
+    misfit = np.abs(unsaturated) >= limit * (1 - 2.0**-24)
+    return np.asarray(misfit & (answer.output == np.iinfo(answer.output.dtype).min))
+
+
+def low_halves_compared_as_signed(answer: Answer) -> Array:
+    values = _plain(answer, "min", "max", count=None)
+    require(answer.spec["dtype"] == "int64")
+    # Flipping the top bit of the low half gives the order that the faulty comparison sees.
+    pick = np.minimum if answer.spec["operation"] == "min" else np.maximum
+    return gives(answer, reduce(pick, [array ^ 2**31 for array in values]) ^ 2**31)
+
+
 def negates_first(answer: Answer) -> Array:
     a, b = _plain(answer, "sub")
     require(a.dtype == np.int8)
