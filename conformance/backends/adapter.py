@@ -58,6 +58,8 @@ class Adapter:
     """False where outputs were stored earlier: `stored_output` gives them, and no other case can be tried."""
     speaks_python: ClassVar[bool] = True
     """False for an external program, which gets the case and no source."""
+    takes_views: bool = False
+    """Whether the framework accepts strided NumPy arrays. Its inputs are then the views that a case names."""
     extra_seconds: ClassVar[float] = 0
     """How much longer than usual a call may take, as where it compiles."""
     ask: Asks

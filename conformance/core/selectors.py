@@ -12,10 +12,11 @@ from conformance.core.op import OPS
 from conformance.core.schema.case import Case
 from conformance.core.schema.fields import Contradiction
 from conformance.core.schema.spelling import suggestion
+from conformance.core.views import KINDS
 
 _DERIVED = (
     "id", "quantized", "requantized", "rank", "input_count", "input_dtypes", "broadcast", "constant",
-    "shape", "output_shape", "elements", "resized",
+    "shape", "output_shape", "elements", "resized", "scalar", "views",
 )  # fmt: skip
 _OPERATORS = ("min", "max", "not", "count", "any", "all", "at")
 
@@ -38,6 +39,8 @@ def facts(case: Case) -> dict[str, Any]:
         "input_dtypes": [tensor.dtype or case.dtype for tensor in case.inputs],
         "broadcast": any(shape != first for shape in shapes),
         "constant": any(tensor.constant for tensor in case.inputs),
+        "scalar": any(tensor.is_scalar for tensor in case.inputs),
+        "views": [tensor.view for tensor in case.inputs if tensor.view],
         "shape": first,
         "output_shape": output,
         "elements": math.prod(output),
@@ -101,7 +104,7 @@ def _vocabulary_of(*cases: type[Case]) -> dict[str, list[str]]:
     for case in cases:
         for key, field in case.model_fields.items():
             vocabulary.setdefault(key, []).extend(_words(field.annotation))
-    return vocabulary | {"resized": ["up", "down", "both", "same"]}
+    return vocabulary | {"resized": ["up", "down", "both", "same"], "views": list(KINDS)}
 
 
 def _check_condition(key: str, condition: Any) -> None:

@@ -19,6 +19,7 @@ from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Known, read_known
 from conformance.core.schema.problems import explain
 from conformance.core.tensors import Array, layout_shape
+from conformance.core.views import View, with_views
 from conformance.reference.accepted import FULL_PRECISION
 from conformance.run.targets import Target
 from conformance.run.workers.process import READ_LENGTH, Worker, WorkerLost
@@ -108,9 +109,14 @@ class Backend:
         entries = read_known([*self.target.built_in_files("known.yaml"), *self.target.known])
         return Known(entry for entry in entries if entry.applies_to(self.version, self.target.options))
 
+    def views(self, trial: Trial) -> list[View]:
+        """The inputs that this backend gets as views. Any other backend gets their values, packed."""
+        return trial.views if self.adapter.takes_views else []
+
     def calls(self, trial: Trial) -> list[Call]:
         """Every route that the backend has for the case. Raises `Unsupported` if there is none."""
-        calls = list(self.adapter.calls(self._stated(trial), trial.backend_inputs))
+        inputs = with_views(trial.backend_inputs, self.views(trial))
+        calls = list(self.adapter.calls(self._stated(trial), inputs))
         if not calls:
             raise Unsupported("no call computes this")
         return calls
@@ -182,6 +188,8 @@ class Backend:
 
     def _request(self, trial: Trial, call: Call, previous: Call | None, timing: Message | None) -> Outcome:
         request: Message = {"id": trial.case.id, "case": trial.spec, "same_instance": previous is not None}
+        if views := self.views(trial):
+            request["views"] = views
         if timing:
             request["timing"] = timing
         if isinstance(prepared := self.adapter.prepared(call), Outcome):

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..accepted import FULL_PRECISION, Accepted, Array, Deferred, Expectation, Precision
 from ..formats import FLOAT32, FORMATS, HALF_TYPES
+from ..spec import InputSpec
 from . import bias, floats, integers, quantized, ranges, shapes
 from .spec import EltwiseSpec
 
@@ -59,17 +60,25 @@ def _accepted(spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision) 
     accepted = _activated(accepted, spec)
     if "output_dtype" in spec:
         accepted = _converted(accepted, spec, precision)
-    return _or_in_float32(accepted, spec, inputs, precision) if spec["dtype"] in HALF_TYPES else accepted
+    if spec["dtype"] in HALF_TYPES:
+        return _or_in_wider(accepted, spec, inputs, precision, "float32")
+    if spec["dtype"] == "float32" and any(map(_is_python_float, spec["inputs"])):
+        return _or_in_wider(accepted, spec, inputs, precision, "float64")
+    return accepted
 
 
-def _or_in_float32(
-    accepted: Accepted, spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision
+def _is_python_float(tensor: InputSpec) -> bool:
+    return "constant" in tensor and not tensor["shape"] and tensor.get("dtype") == "float64"
+
+
+def _or_in_wider(
+    accepted: Accepted, spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision, dtype: str
 ) -> Accepted:
-    """A half type computed in float32 need not be visited on the way from or to another type."""
+    """A type computed in a wider `dtype` need not be visited on the way from or to another type."""
     choices = [list(map(FORMATS[spec["dtype"]].round, inputs))] if "output_dtype" in spec else []
     if any("dtype" in tensor for tensor in spec["inputs"]):
         choices.append(list(inputs))
-    wider: EltwiseSpec = {**spec, "dtype": "float32"}
+    wider: EltwiseSpec = {**spec, "dtype": dtype}
     if accepted.dtype.kind != "b":
         wider["output_dtype"] = spec.get("output_dtype", spec["dtype"])
     return reduce(ranges.either, (_accepted(wider, operands, precision) for operands in choices), accepted)

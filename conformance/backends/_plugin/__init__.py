@@ -38,6 +38,10 @@ class PluginAdapter(Adapter):
     def probe(self) -> str:
         return worker_source(__package__, "worker_probe.py")
 
+    @property
+    def takes_views(self) -> bool:  # type: ignore[override]
+        return bool(self.about["takes_views"])
+
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         yield Call(
             "run",

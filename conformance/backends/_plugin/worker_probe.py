@@ -14,3 +14,4 @@ for key in ("name", "version", "device"):
         about[key] = str(value)
 about["precision"] = getattr(plugin, "declared_precision", None)
 about["supports"] = getattr(plugin, "support_profile", None)
+about["takes_views"] = bool(getattr(plugin, "takes_views", False))

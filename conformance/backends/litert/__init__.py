@@ -13,6 +13,7 @@ from conformance.reference.resize.spec import ResizeSpec
 class LiteRT(Adapter):
     install = "pip install ai-edge-litert"
     modules = ("ai_edge_litert",)
+    takes_views = True
     # The built-in kernels say the first two of float16, which only the delegate computes for some ops.
     refusals = ("only supports FLOAT32", "is not supported, requires", "Division by 0")
 

@@ -19,6 +19,7 @@ _THREADED_ELEMENTS = 2**12
 class OnnxRuntime(Adapter):
     install = "pip install onnxruntime"
     modules = ("onnxruntime",)
+    takes_views = True
     accepts = None
     open_keys = OPEN_KEYS
     declined_by = ("NotImplemented",)

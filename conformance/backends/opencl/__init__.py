@@ -12,6 +12,7 @@ from conformance.reference.spec import CaseSpec
 class OpenCL(Adapter):
     install = "pip install pyopencl"
     modules = ("pyopencl",)
+    takes_views = True
     accepts: ClassVar = {
         "device": "an index or part of a name, from `conformance devices`",
         "shape": "the launch shape, cpu or gpu; by default the one that suits the device",

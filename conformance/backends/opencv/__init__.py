@@ -23,6 +23,7 @@ class OpenCv(Adapter):
     refusals = ("func != 0 && cn <= 4",)
     # Its manual gives no coordinate rule for `fx` and `fy`.
     open_keys = MappingProxyType({"same_length": "unscaled"})
+    takes_views = True
 
     def prelude(self) -> str:
         return IMPORT
@@ -34,7 +35,7 @@ class OpenCv(Adapter):
         return resize.calls(spec, self.about)
 
     def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return [eltwise.call(spec, inputs, self.about)]
+        return eltwise.calls(spec, inputs, self.about)
 
     def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         raise Unsupported("OpenCV's PriorBox is a DNN layer: see the backend opencv-dnn")

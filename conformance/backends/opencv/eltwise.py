@@ -12,6 +12,7 @@ from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, Array
 from conformance.formats.common.eager import require_broadcast, weights
 from conformance.formats.common.keys import require_known
+from conformance.formats.common.scalars import Scalar, find_scalar
 from conformance.reference.eltwise.spec import EltwiseSpec
 
 KEYS = ("operation", "coeff", "channels", "overflow", "nan")
@@ -42,19 +43,38 @@ COMPARISONS = {
     "greater": "CMP_GT",
     "greater_equal": "CMP_GE",
 }
+_TAKE_A_NUMBER = ("sum", "sub", "prod", "div", "min", "max", "abs_diff", *COMPARISONS)
 
 
-def call(spec: EltwiseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -> Call:
+def calls(spec: EltwiseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list[Call]:
+    scalar = find_scalar(spec, inputs)
+    # The binding reads an array of up to four elements as a scalar too. cv2.pow always takes a number.
+    if not scalar or inputs[scalar.other].size <= 4 or spec["operation"] not in _TAKE_A_NUMBER:
+        return [_call(spec, inputs, about)]
+    if any(x.dtype.name != spec["dtype"] for x in inputs):
+        return [_call(spec, inputs, about, scalar)]
+    return [_call(spec, inputs, about), _call(spec, inputs, about, scalar)]
+
+
+def _call(
+    spec: EltwiseSpec, inputs: Sequence[Array], about: Mapping[str, Any], scalar: Scalar | None = None
+) -> Call:
     require_known(spec, KEYS)
     require_broadcast(spec)
     function = _function(spec)
     if "quant" in spec["inputs"][0]:
         raise Unsupported("has no quantized arrays")
-    conversions = depths.arguments(spec, function, inputs, about)
+    typed = list(inputs)
+    if scalar:
+        # A number has no type of its own to convert.
+        typed[scalar.position] = inputs[scalar.other]
+    conversions = depths.arguments(spec, function, typed, about)
     shape = np.broadcast_shapes(*(x.shape for x in inputs))
     if function == "pow":
         _require_power(inputs)
         feed, operands = "a, power = x0.reshape(1, -1), float(x1.item())", ["a", "power"]
+    elif scalar:
+        feed, operands = f"a = x{scalar.other}.reshape(1, -1)", scalar.beside("a")
     else:
         feed, operands = _operands(inputs, about)
     run = operands[0]
@@ -62,7 +82,8 @@ def call(spec: EltwiseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -
         run = f"cv2.{function}({_arguments(spec, function, run, operand)}{conversion})"
     # A comparison's true is 255.
     fetch = f"y = (y == 255).reshape({shape})" if function == "compare" else f"y = y.reshape({shape})"
-    return Call(f"cv2.{function}", feed=feed, run=f"y = {run}", fetch=fetch, composed=len(inputs) > 2)
+    route = f"cv2.{function} scalar" if scalar else f"cv2.{function}"
+    return Call(route, feed=feed, run=f"y = {run}", fetch=fetch, composed=len(inputs) > 2)
 
 
 def _function(spec: EltwiseSpec) -> str:
@@ -96,7 +117,9 @@ def _operands(inputs: Sequence[Array], about: Mapping[str, Any]) -> tuple[str, l
     rank = max(4, *(x.ndim for x in inputs))
     shapes: list[tuple[int, ...]] = [(1,) * (rank - x.ndim) + x.shape for x in inputs]
     if len(set(shapes)) == 1:
-        shapes = [(1, -1)] * len(inputs)
+        # Flattening a view would copy it, and OpenCV is to see its strides.
+        packed = all(x.flags.c_contiguous for x in inputs)
+        shapes = [(1, -1)] * len(inputs) if packed else shapes
     elif not about["broadcasts"]:
         raise Unsupported("this version does not broadcast")
     names = [f"a{position}" for position in range(len(inputs))]

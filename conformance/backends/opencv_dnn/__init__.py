@@ -27,6 +27,7 @@ class OpenCvDnn(Adapter):
     install = INSTALL
     modules = ("cv2",)
     open_keys = OPEN_KEYS
+    takes_views = True
     accepts = {  # noqa: RUF012
         "target": "cpu (the default), opencl or cuda",
         "device": "the OpenCL device, as OPENCV_OPENCL_DEVICE names it (:ALL:)",

@@ -27,6 +27,7 @@ class OpenVino(Adapter):
     modules = ("openvino",)
     # Interpolate-11 defines the scale of an axis both as the one given and by its lengths.
     open_keys = MappingProxyType({"same_length": "unscaled"})
+    takes_views = True
     refusals = ("Input element type must be", "only supports resize on spatial dimensions")
     accepts = {"inference_precision": "f32 (the default), bf16 or f16"}  # noqa: RUF012
 

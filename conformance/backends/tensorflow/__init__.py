@@ -14,6 +14,7 @@ from conformance.reference.resize.spec import ResizeSpec
 class TensorFlow(Adapter):
     install = "pip install tensorflow"
     modules = ("tensorflow",)
+    takes_views = True
     # Eager execution raises the first for a type that an op has no kernel for.
     declined_by = ("NotFoundError", "UnimplementedError")
 
@@ -30,7 +31,7 @@ class TensorFlow(Adapter):
         return resize.calls(spec)
 
     def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return eltwise.calls(spec)
+        return eltwise.calls(spec, inputs)
 
     def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return [prior_box.PRIORS.call(spec)]

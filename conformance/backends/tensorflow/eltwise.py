@@ -1,14 +1,15 @@
 """Eltwise by tf.math and tf.bitwise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from conformance.api import Unsupported
 from conformance.core.call import Call
-from conformance.core.tensors import FLOATS, INTEGERS, SIGNED
+from conformance.core.tensors import FLOATS, INTEGERS, SIGNED, Array
 from conformance.formats.common.eager import KEYS, Dialect, Expression, require_broadcast, weights
 from conformance.formats.common.keys import require_known
+from conformance.formats.common.scalars import Scalar, find_scalar
 from conformance.reference.eltwise.spec import EltwiseSpec
 
 _NUMBERS = FLOATS + INTEGERS
@@ -63,7 +64,7 @@ _DIALECT = Dialect(
 )
 
 
-def calls(spec: EltwiseSpec) -> Iterator[Call]:
+def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     require_known(spec, KEYS)
     if "quant" in spec["inputs"][0]:
         yield _quantized_sum(spec)
@@ -82,6 +83,16 @@ def calls(spec: EltwiseSpec) -> Iterator[Call]:
         fed = [name for name, tensor in zip(names, spec["inputs"], strict=True) if "constant" not in tensor]
         if fed != names and position == 0:
             yield _graph(spec, source, fed, composed)
+    if (scalar := find_scalar(spec, inputs)) and _binary(spec):
+        yield _with_number(spec, scalar, names[scalar.other], operands[scalar.other])
+
+
+def _with_number(spec: EltwiseSpec, scalar: Scalar, name: str, operand: str) -> Call:
+    """TensorFlow converts the number to the tensor's type. `operand` is the tensor `name` in that type."""
+    source = scalar.by_operator(spec, operand) or _DIALECT.expression(spec, scalar.beside(operand)).source
+    route, source, composed = _DIALECT.finished(spec, Expression("scalar", source, operand != name))
+    feed = f"{name} = tf.constant(x{scalar.other})"
+    return Call(route, feed=feed, run=f"y = {source}", fetch="y = y.numpy()", composed=composed)
 
 
 def _graph(spec: EltwiseSpec, source: str, fed: list[str], composed: bool) -> Call:

@@ -19,6 +19,7 @@ from conformance.reference.resize.spec import ResizeSpec
 class Torch(Adapter):
     install = "pip install torch"
     modules = ("torch",)
+    takes_views = True
     accepts: ClassVar[Mapping[str, str]] = {
         "device": "a torch device, such as cuda or xpu:1 (cpu)",
         "import": "the module that registers the device",
@@ -58,7 +59,7 @@ class Torch(Adapter):
         return resize.calls(spec, self.about["lanczos"])
 
     def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
-        return eltwise.calls(spec)
+        return eltwise.calls(spec, inputs)
 
     def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return [prior_box.PRIORS.call(spec)]

@@ -1,14 +1,14 @@
 """Eltwise by torch's binary functions and its quantized ops."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from conformance.api import Unsupported
 from conformance.backends.torch.quantization import quantized, require_quantizable
 from conformance.core.call import Call
-from conformance.core.tensors import FLOATS
+from conformance.core.tensors import FLOATS, Array
 from conformance.formats.common.eager import KEYS, Dialect, Expression, require_broadcast, weights
 from conformance.formats.common.keys import require_known
+from conformance.formats.common.scalars import Scalar, find_scalar
 from conformance.reference.eltwise.spec import EltwiseSpec
 
 _COMPARISONS = {
@@ -65,7 +65,7 @@ _DIALECT = Dialect(
 )
 
 
-def calls(spec: EltwiseSpec) -> Iterator[Call]:
+def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     require_known(spec, KEYS)
     require_broadcast(spec)
     if "quant" in spec["inputs"][0]:
@@ -74,39 +74,42 @@ def calls(spec: EltwiseSpec) -> Iterator[Call]:
     names = [f"t{position}" for position in range(len(spec["inputs"]))]
     feed = "\n".join(f"{name} = tensor(x{position})" for position, name in enumerate(names))
     operands = names if _promotes(spec) else _DIALECT.converted(spec, names)
-    for expression in _expressions(spec, operands):
-        route, source, composed = _DIALECT.finished(spec, expression)
-        yield Call(
-            route,
-            feed=f"{feed}\nnumber = x1.item()" if route == "scalar" else feed,
-            run=f"y = {source}",
-            fetch="y = numpy(y)",
-            composed=composed or operands != names,
-        )
+    yield _call(spec, _expression(spec, operands), feed, converts=operands != names)
+    if scalar := find_scalar(spec, inputs):
+        name = names[scalar.other]
+        operand = name if _number_promotes(spec, scalar) else _DIALECT.converted(spec, names)[scalar.other]
+        if source := _with_number(spec, scalar, operand):
+            feed = f"{name} = tensor(x{scalar.other})"
+            yield _call(spec, Expression("scalar", source), feed, converts=operand != name)
 
 
-def _expressions(spec: EltwiseSpec, operands: list[str]) -> Iterator[Expression]:
+def _call(spec: EltwiseSpec, expression: Expression, feed: str, converts: bool) -> Call:
+    route, source, composed = _DIALECT.finished(spec, expression)
+    return Call(route, feed=feed, run=f"y = {source}", fetch="y = numpy(y)", composed=composed or converts)
+
+
+def _expression(spec: EltwiseSpec, operands: list[str]) -> Expression:
     a, b, *_ = operands
     coeff = weights(spec)
     if spec["operation"] == "prelu":
-        yield _prelu(spec, a, b)
-    elif len(coeff) == 2 and coeff[0] == 1 and spec["dtype"] in FLOATS:
-        yield Expression("alpha", f"torch.add({a}, {b}, alpha={coeff[1]})")
-    else:
-        yield _DIALECT.expression(spec, operands)
-    if _takes_a_number(spec):
-        yield Expression("scalar", _DIALECT.expression(spec, [a, "number"]).source)
+        return _prelu(spec, a, b)
+    if len(coeff) == 2 and coeff[0] == 1 and spec["dtype"] in FLOATS:
+        return Expression("alpha", f"torch.add({a}, {b}, alpha={coeff[1]})")
+    return _DIALECT.expression(spec, operands)
 
 
-def _takes_a_number(spec: EltwiseSpec) -> bool:
-    """Whether a Python number can stand for the second input."""
-    first, second, *others = spec["inputs"]
-    if others or weights(spec) or spec["operation"] not in _ARITHMETIC:
-        return False
-    if "dtype" in first or "dtype" in second:
-        return False
-    is_one_constant = "constant" in second and math.prod(second["shape"]) == 1
-    return is_one_constant and len(second["shape"]) <= len(first["shape"])
+def _with_number(spec: EltwiseSpec, scalar: Scalar, tensor: str) -> str | None:
+    """Most functions take a Python number only as their second operand, and the operators on either side."""
+    if scalar.position == 0:
+        return scalar.by_operator(spec, tensor)
+    return _DIALECT.expression(spec, scalar.beside(tensor)).source if spec["operation"] in _ARITHMETIC else None
+
+
+def _number_promotes(spec: EltwiseSpec, scalar: Scalar) -> bool:
+    """Whether torch itself takes an 8-bit tensor to float32, as a Python float or a division makes it."""
+    of_bytes = spec["inputs"][scalar.other].get("dtype") in ("uint8", "int8")
+    gives_floats = isinstance(scalar.number, float) or spec["operation"] == "div"
+    return spec["dtype"] == "float32" and of_bytes and gives_floats
 
 
 def _promotes(spec: EltwiseSpec) -> bool:

@@ -7,7 +7,8 @@ from conformance.api import Spec
 from conformance.core.judging.judge import Judgement, judge
 from conformance.core.op import OPS
 from conformance.core.schema.case import Case, Tolerance
-from conformance.core.tensors import Array, to_channels_first, to_layout
+from conformance.core.tensors import Array, layout_axes, to_channels_first, to_layout
+from conformance.core.views import View
 from conformance.reference.accepted import FULL_PRECISION, Expectation, Precision
 
 
@@ -25,12 +26,30 @@ class Trial:
     @cached_property
     def inputs(self) -> list[Array]:
         """The inputs, channels-first."""
-        return self.case.arrays() if self._given_inputs is None else list(self._given_inputs)
+        if self._given_inputs is None:
+            return self.case.arrays()
+        inputs = list(self._given_inputs)
+        for position, tensor in enumerate(self.case.inputs):
+            if tensor.view:
+                inputs[position] = tensor.repeated(inputs[position])
+        return inputs
 
     @cached_property
     def backend_inputs(self) -> list[Array]:
         """The inputs in the case's layout."""
         return to_layout(self.inputs, self.case.layout)
+
+    @cached_property
+    def views(self) -> list[View]:
+        """Those of `backend_inputs` that a backend which takes strided arrays gets as views."""
+        views = []
+        for position, tensor in enumerate(self.case.inputs):
+            if tensor.view:
+                rank = self.backend_inputs[position].ndim
+                stored, added = layout_axes(rank, self.case.layout), rank - len(tensor.shape)
+                axes = [stored.index(added + axis) for axis in tensor.view_axes]
+                views.append(View(position, tensor.view, axes))
+        return views
 
     @cached_property
     def earlier(self) -> list["Trial"]:

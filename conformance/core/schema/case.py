@@ -40,6 +40,15 @@ class Tolerance(Model):
     ulp: NotNegative = 0
 
 
+def _inherited(shared: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the case's input keys that apply to this input."""
+    if given.get("scalar") is not None:
+        return {}
+    if "values" in given or "file" in given:
+        return {key: shared[key] for key in ("shape", "quant") if key in shared}
+    return dict(shared)
+
+
 class Case(Model):
     FEWEST_INPUTS: ClassVar[int]
     OWN_KEYS: ClassVar[tuple[str, ...]]
@@ -93,12 +102,9 @@ class Case(Model):
             return entry
         shared = {key: entry[key] for key in INPUT_DEFAULTS if entry.get(key) is not None}
         inputs = entry.get("inputs", [{}] * cls.FEWEST_INPUTS if shared else [])
-        literal = {key: shared[key] for key in ("shape", "quant") if key in shared}
         return {key: value for key, value in entry.items() if key not in INPUT_DEFAULTS} | {
             "inputs": [
-                (literal if "values" in given or "file" in given else shared) | given
-                if isinstance(given, dict)
-                else given
+                _inherited(shared, given) | given if isinstance(given, dict) else given
                 for given in (inputs if isinstance(inputs, list) else [inputs])
             ]
         }
@@ -111,6 +117,9 @@ class Case(Model):
         if len(self.inputs) < self.FEWEST_INPUTS:
             raise Contradiction("inputs", f"{self.op} needs {self.FEWEST_INPUTS}, not {len(self.inputs)}")
         for position, tensor in enumerate(self.inputs):
+            if tensor.scalar is not None and self.quantized:
+                raise Contradiction(("inputs", position, "scalar"), "cannot stand beside quantized inputs")
+            tensor.spell_out_scalar(position, self.dtype)
             tensor.check_type(position, tensor.dtype or self.dtype)
             if tensor.dtype == self.dtype:
                 tensor.dtype = None
@@ -151,7 +160,7 @@ class Case(Model):
         """The inputs, channels-first."""
         seed = self.input_seed
         return [
-            tensor.array(tensor.dtype or self.dtype, seed, position)
+            tensor.repeated(tensor.array(tensor.dtype or self.dtype, seed, position))
             for position, tensor in enumerate(self.inputs)
         ]
 

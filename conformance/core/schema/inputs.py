@@ -1,7 +1,7 @@
 """One input tensor of a case: its description, and the array that it stands for."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -68,6 +68,7 @@ Fill = Annotated[
     ],
     AnyCase,
 ]
+ViewKind = Annotated[Literal["sliced", "stepped", "transposed", "expanded"], AnyCase]
 
 
 class Quant(Model):
@@ -112,6 +113,22 @@ class Input(Model):
     quant: Quant | None = None
     constant: bool = False
     """The adapter embeds this input in the model."""
+    scalar: Annotated[bool | int | float, BeforeValidator(_number)] | None = None
+    """A Python number in place of a tensor. It stands for a constant of shape []."""
+    view: ViewKind | None = None
+    """How the input lies in memory, for the backends that take strided arrays."""
+    along: Annotated[Many[Integer], Field(min_length=1, max_length=MAX_RANK)] | None = None
+    """The axes that `view` acts on; the last two unless set."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shape_of_scalar(cls, entry: Any) -> Any:
+        if not isinstance(entry, Mapping) or entry.get("scalar") is None:
+            return entry
+        for key, value in entry.items():
+            if key != "scalar" and key in cls.model_fields and value is not None:
+                raise Contradiction(key, "a scalar is a Python number, and takes no other key")
+        return {**entry, "shape": []}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -127,7 +144,61 @@ class Input(Model):
                 raise Contradiction("range", f"has no effect with {self.fill or sources[0]}")
             if not -math.inf < self.range[0] <= self.range[1] < math.inf:
                 raise Contradiction("range", "needs two finite numbers, the lower first")
+        if self.view:
+            self._check_view()
+        elif self.along:
+            raise Contradiction("along", "has no effect without view")
         return self
+
+    def _check_view(self) -> None:
+        rank = len(self.shape)
+        if self.constant:
+            raise Contradiction("view", "a constant lies in the model, so it cannot be a view")
+        for axis in self.along or ():
+            if not -rank <= axis < rank:
+                raise Contradiction("along", f"shape {self.shape} has no axis {axis}")
+        axes = self.view_axes
+        if len(set(axes)) < len(axes):
+            raise Contradiction("along", "names an axis twice")
+        fewest = 2 if self.view == "transposed" else 1
+        if len(axes) < fewest:
+            raise Contradiction("view", f"{self.view} acts on at least {fewest} of the input's axes")
+        if self.view in ("sliced", "stepped"):
+            larger = list(self.shape)
+            for axis in axes:
+                larger[axis] += 2 if self.view == "sliced" else larger[axis]
+            check_elements("view", "the array behind the view", larger)
+        if self.view == "expanded" and self.values is not None:
+            listed = np.array(self.values, object).reshape(self.shape).astype(str)
+            if (listed != self.repeated(listed)).any():
+                raise Contradiction("values", f"an expanded view needs values that repeat along axes {axes}")
+
+    @property
+    def view_axes(self) -> list[int]:
+        """The channels-first axes that `view` acts on."""
+        rank = len(self.shape)
+        return [axis % rank for axis in self.along] if self.along else list(range(rank))[-2:]
+
+    def repeated(self, array: Array) -> Array:
+        """The array as this input can hold it: an expanded view repeats its first values along its axes."""
+        if self.view == "expanded":
+            for axis in self.view_axes:
+                array = array.take([0] * array.shape[axis], axis)
+        return array
+
+    def spell_out_scalar(self, position: int, dtype: str) -> None:
+        """Turns `scalar` into the constant that holds the Python number exactly, in a case of this type."""
+        if self.scalar is None:
+            return
+        if dtype in FLOATS:
+            self.dtype = "float64" if isinstance(self.scalar, float) else "int64"
+        check_fit(("inputs", position, "scalar"), [self.scalar], self.dtype or dtype)
+        self.values, self.constant, self.scalar = [self.scalar], True, None
+
+    @property
+    def is_scalar(self) -> bool:
+        """Whether a Python number can stand for this input."""
+        return self.constant and not self.shape and not self.quant
 
     def check_type(self, position: int, dtype: str) -> None:
         for key in ("values", "range"):
@@ -139,6 +210,7 @@ class Input(Model):
             )
 
     def to_dict(self) -> Spec:
+        """The input as backends see it. A view changes no value, so it is not among the keys."""
         spec: Spec = {"shape": list(self.shape)}
         if self.quant:
             spec["quant"] = self.quant.model_dump()
@@ -147,6 +219,10 @@ class Input(Model):
         if self.constant:
             spec["constant"] = True
         return spec
+
+    def without_values(self) -> dict[str, Any]:
+        """The input as an entry of a case file, but for where its values come from."""
+        return self.to_dict() | self.model_dump(include={"view", "along"}, exclude_none=True)
 
     def array(self, dtype: str, seed: int, position: int) -> Array:
         if self.values is not None:

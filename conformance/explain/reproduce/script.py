@@ -5,6 +5,7 @@ may import only what the manual names: `CaseView`, `Unsupported`, `reference` an
 """
 
 import ast
+import inspect
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from conformance.core.call import Call
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.schema.case import Tolerance
+from conformance.core.views import KINDS, View
 from conformance.explain.reproduce.checks import check_source
 from conformance.explain.reproduce.literals import array_source, bytes_source, comment
 from conformance.explain.reproduce.set_up import set_up
@@ -57,7 +59,7 @@ def _steps(backend: Backend, failure: Failure) -> list[str]:
     steps = [*backend.earlier_calls(failure.trial, failure.route), (failure.trial, failed)]
     sources, previous = [], None
     for number, (trial, call) in enumerate(steps, 1):
-        source = _step(trial, call, previous)
+        source = _step(trial, call, previous, backend.views(trial))
         if len(steps) > 1:
             source = f"# Call {number} of {len(steps)}, on the same operator.\n{source}"
         sources.append(source)
@@ -65,7 +67,7 @@ def _steps(backend: Backend, failure: Failure) -> list[str]:
     return sources
 
 
-def _step(trial: Trial, call: Call, previous: Call | None) -> str:
+def _step(trial: Trial, call: Call, previous: Call | None, views: list[View]) -> str:
     """The call's stages, after the values that a worker would have put in their scope."""
     builds = previous is None or (previous.build, previous.data) != (call.build, call.data)
     stages = [call.build if builds else "", call.feed, call.run, call.fetch]
@@ -73,6 +75,7 @@ def _step(trial: Trial, call: Call, previous: Call | None) -> str:
     used = _names(source)
     arrays = {f"x{position}": x for position, x in enumerate(trial.backend_inputs)}
     lines = [f"{name} = {array_source(x)}" for name, x in arrays.items() if used & {name, "inputs"}]
+    lines += _view_lines(views)
     if "inputs" in used:
         lines.append(f"inputs = [{', '.join(arrays)}]")
     if "case" in used:
@@ -81,6 +84,12 @@ def _step(trial: Trial, call: Call, previous: Call | None) -> str:
         lines.append(comment(call.text))
     lines += [f"{name} = {bytes_source(blob)}" for name, blob in call.data.items() if name in used]
     return "\n".join([*lines, source])
+
+
+def _view_lines(views: list[View]) -> list[str]:
+    """The functions that made views of the inputs, and the calls to them."""
+    functions = [f"\n{inspect.getsource(KINDS[kind])}" for kind in sorted({view.kind for view in views})]
+    return functions + [f"x{position} = {kind}(x{position}, {axes})" for position, kind, axes in views]
 
 
 def _names(source: str) -> set[str]:

@@ -32,7 +32,7 @@ def holding(tensor: Input, array: Array) -> dict[str, Any]:
         if array.size <= LISTED_ELEMENTS
         else tensor.model_dump(include={"fill", "range"})
     )
-    return tensor.to_dict() | {"shape": list(array.shape)} | source
+    return tensor.without_values() | {"shape": list(array.shape)} | source
 
 
 def holding_all(failure: Failure, arrays: Sequence[Array]) -> list[dict[str, Any]]:
@@ -72,6 +72,7 @@ def fewer_keys(failure: Failure) -> Iterator[Move]:
     for step in range(len(case.before)):
         yield {"before": case.before[:step] + case.before[step + 1 :]}
     tensors = entry.get("inputs", [])
+    yield {"inputs": [tensor | {"view": None, "along": None} for tensor in tensors]}
     for key in ("constant", "dtype", "quant", "range"):
         plain = [{own: value for own, value in tensor.items() if own != key} for tensor in tensors]
         yield {"inputs": plain} | ({"output_quant": None} if key == "quant" else {})
@@ -84,7 +85,7 @@ def plainer_values(failure: Failure) -> Iterator[Move]:
     for position, (tensor, x) in enumerate(zip(failure.trial.case.inputs, arrays, strict=True)):
         if x.size > LISTED_ELEMENTS:
             # These compress to almost nothing in a script.
-            simpler = [tensor.to_dict() | {"fill": fill} for fill in ("flat", "checker", "ramp")]
+            simpler = [tensor.without_values() | {"fill": fill} for fill in ("flat", "checker", "ramp")]
         else:
             simpler = [
                 holding(tensor, plain.astype(x.dtype).reshape(x.shape)) for plain in _plainer(x.ravel())

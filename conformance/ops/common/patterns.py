@@ -3,6 +3,7 @@
 import numpy as np
 
 from conformance.core.judging.bias import BIAS_LIMIT
+from conformance.core.judging.trial import Trial
 from conformance.core.op.clues import Clue, keyed, only
 from conformance.core.op.observation import Observation, largest
 from conformance.ops.common.places import confined
@@ -122,6 +123,12 @@ def _misplaced(seen: Observation) -> bool | None:
     return evident(near, np.unique(wanted[:: wanted.size // 4096 + 1]).size)
 
 
+def _without_views(trial: Trial) -> Trial:
+    if not trial.views:
+        return trial
+    return Trial(trial.case.changed(inputs=[tensor.to_dict() for tensor in trial.case.inputs]), trial.inputs)
+
+
 def is_small(seen: Observation) -> bool:
     """Whether every error is small beside the largest value in or out."""
     scale = max([seen.magnitude, *(largest(x) for x in seen.trial.inputs if not seen.case.quantized)])
@@ -141,3 +148,4 @@ SHIFTED = Clue("off by a constant", _shifted)
 SCALED = Clue("off by a constant factor", _scaled)
 MISPLACED = Clue("right values in the wrong places", _misplaced)
 ONLY_NHWC = only("only with layout: NHWC", keyed(layout="NCHW"))
+ONLY_VIEWS = only("only when an input is a view", _without_views)

@@ -6,8 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import Any, TypeVar
 
+import numpy as np
+
 from conformance.api import Plugin
 from conformance.core.op.fault import Fault
+from conformance.core.tensors import Array
 
 Backend = TypeVar("Backend", bound=Plugin)
 Variant = Mapping[str, Any]
@@ -16,6 +19,13 @@ Variant = Mapping[str, Any]
 def every(**choices: Sequence[Any]) -> list[Variant]:
     """A variant for each combination of these attributes."""
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+
+
+def as_if_packed(array: Array) -> Array:
+    """What code reads that takes an array's address and shape, and not its strides."""
+    bits = array.view(f"u{array.itemsize}")  # `as_strided` does not know bfloat16.
+    memory = np.lib.stride_tricks.as_strided(bits, (array.size,), (array.itemsize,))
+    return memory.view(array.dtype).reshape(array.shape)
 
 
 class Planter:

@@ -15,7 +15,7 @@ SEEDED_FILLS = ("random", "divisor", "wide", "speckled", "extremes")
 def fresh_inputs(case: Case, shapes: Sequence[Sequence[int]], kept: Sequence[str]) -> list[dict[str, Any]]:
     """The case's inputs at these shapes, random unless their fill is one of `kept`."""
     return [
-        tensor.to_dict()
+        tensor.without_values()
         | {"shape": list(shape)}
         | (tensor.model_dump(include={"fill", "range"}) if (tensor.fill or "random") in kept else {})
         for tensor, shape in zip(case.inputs, shapes, strict=True)

@@ -164,6 +164,7 @@ def _conventions(seen: Observation) -> Iterator[Sequence[Clue]]:
 CLUES = OpClues(
     conventions=_conventions,
     patterns=(
+        patterns.ONLY_VIEWS,
         Clue(patterns.NON_FINITE.cause, operand_clues.non_finite),
         patterns.TRUNCATION,
         patterns.SATURATES_EARLY,

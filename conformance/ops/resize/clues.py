@@ -163,6 +163,7 @@ def _lower_precision(seen: Observation) -> bool | None:
 CLUES = OpClues(
     conventions=_conventions,
     patterns=(
+        patterns.ONLY_VIEWS,
         patterns.INVENTS_NON_FINITE,
         patterns.NON_FINITE,
         only("only with NaN or infinity in the input", _finite),

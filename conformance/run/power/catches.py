@@ -13,6 +13,7 @@ from conformance.core.judging.trial import Trial
 from conformance.core.op.fault import Fault
 from conformance.core.schema.case import Case
 from conformance.core.tensors import Array
+from conformance.core.views import with_views
 from conformance.ops import all_faults, load_cases
 from conformance.reference.accepted import FULL_PRECISION, Precision
 
@@ -32,6 +33,8 @@ def run_in_process(make: Callable[[], Plugin], trial: Trial) -> Array:
     with np.errstate(all="ignore"):
         for step in (*trial.earlier, trial):
             inputs = [tensor.copy() for tensor in step.backend_inputs]
+            if getattr(backend, "takes_views", False):
+                inputs = with_views(inputs, step.views)
             output = backend.run(CaseView(step.case.id, step.spec), inputs)
     return np.asarray(output)
 

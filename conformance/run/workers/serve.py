@@ -16,6 +16,7 @@ import numpy as np
 
 from conformance.api import CaseView, Unsupported
 from conformance.core.tensors import DTYPES, Array, dtype_name
+from conformance.core.views import with_views
 from conformance.run.workers import wire
 from conformance.run.workers.sources import loaded_code
 from conformance.run.workers.wire import Message
@@ -77,7 +78,7 @@ class Server:
             self.scope = dict(self.prelude)
         self.scope.pop("y", None)
         data_names = request["call"]["data"]
-        inputs = tensors[: len(tensors) - len(data_names)]
+        inputs = with_views(tensors[: len(tensors) - len(data_names)], request.get("views", ()))
         for name, tensor in zip(data_names, tensors[len(inputs) :], strict=True):
             self.scope[name] = tensor.tobytes()
         for position, tensor in enumerate(inputs):

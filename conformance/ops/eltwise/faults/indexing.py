@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.api import Spec
 from conformance.core.tensors import Array
-from conformance.ops.common.planting import Planter
+from conformance.ops.common.planting import Planter, as_if_packed
 from conformance.ops.eltwise.faults.plain import PlainEltwise
 
 plant = Planter("eltwise")
@@ -87,6 +87,27 @@ class ChannelsLastOperandMisread(PlainEltwise):
             batch, channels, height, width = self.shape
             return aligned.reshape(batch, height, width, channels).transpose(0, 3, 1, 2).flatten()
         return aligned
+
+
+@plant("layout")
+class IgnoresStrides(PlainEltwise):
+    """Reads a view from its address on, as if its elements were packed."""
+
+    takes_views = True
+
+    def load(self, array: Array) -> Array:
+        return super().load(as_if_packed(array))
+
+
+@plant("layout")
+class NoGapsMeansPacked(PlainEltwise):
+    """Copies a view that has gaps, and takes any other, transposed or expanded, for a packed array."""
+
+    takes_views = True
+
+    def load(self, array: Array) -> Array:
+        low, high = np.lib.array_utils.byte_bounds(array.view(f"u{array.itemsize}"))
+        return super().load(array if high - low > array.nbytes else as_if_packed(array))
 
 
 @plant("layout")

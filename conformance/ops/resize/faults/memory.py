@@ -7,7 +7,7 @@ import numpy as np
 
 from conformance.core.op.slices import BYTES, INTEGERS
 from conformance.core.tensors import Array, layout_shape
-from conformance.ops.common.planting import Planter
+from conformance.ops.common.planting import Planter, as_if_packed
 from conformance.ops.resize.faults.plain import Axis, PlainResize, Taps
 
 plant = Planter("resize")
@@ -36,6 +36,16 @@ class SwapsRedAndBlue(PlainResize):
     def store(self, result: Array) -> Array:
         colour = self.spec["layout"] == "NHWC" and self.dtype == np.uint8 and result.shape[1:2] == (3,)
         return super().store(result[:, ::-1] if colour else result)
+
+
+@plant("layout")
+class IgnoresStrides(PlainResize):
+    """Reads a view from its address on, as if its elements were packed."""
+
+    takes_views = True
+
+    def load(self, tensor: Array) -> Array:
+        return super().load(as_if_packed(tensor))
 
 
 @plant("layout")
