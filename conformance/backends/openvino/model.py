@@ -60,7 +60,9 @@ class ModelSource:
 
 def _tensor(array: str, dtype: str, shape: Sequence[int], given: Sequence[int]) -> str:
     if dtype == "bfloat16":
-        return f"ov.Tensor({array}.view(np.uint16), {list(shape)}, ov.Type.bf16)"
+        # This form of Tensor shares the memory, so it needs a packed array, with a name that outlives it.
+        packed = f"({array} := np.asarray({array}, order='C'))"
+        return f"ov.Tensor({packed}.view(np.uint16), {list(shape)}, ov.Type.bf16)"
     if tuple(shape) != tuple(given):
         return f"ov.Tensor({array}.reshape({tuple(shape)}))"
     return f"ov.Tensor({array})"
