@@ -69,7 +69,14 @@ def test_every_uint8_kernel_is_reached(backend):
 
 def test_every_eltwise_function_is_reached(backend):
     functions = [rf"torch\.{name}\(" for name in (*eltwise.FUNCTIONS.values(), "fmin", "fmax")]
-    others = ["alpha=", "number", "F.prelu", r"quantized\.add\(", r"quantized\.mul\(", r"quantized\.add_relu"]
+    others = [
+        "alpha=",
+        r"0\.7 - t1",
+        "F.prelu",
+        r"quantized\.add\(",
+        r"quantized\.mul\(",
+        r"quantized\.add_relu",
+    ]
     assert unreached(backend, functions + others, "eltwise") == []
 
 

@@ -1,6 +1,7 @@
 # The causes that are right for each planted fault. Model-labelled, from the faults' source.
 # A fault stands under several causes where each is true of it. `*` is a wildcard.
 resize:
+  only when an input is a view: [ignores-strides]
   "matches coordinates: asymmetric":
     [linear-half-pixel-as-asymmetric, nearest-align-corners-as-asymmetric, double-path-ignores-corners,
      linear-half-pixel-as-pytorch-half-pixel]  # With step_bits, the last one computes just that.
@@ -129,6 +130,7 @@ prior_box:
   stale state: [automatic-step-kept, cached-by-output-size]
 
 eltwise:
+  only when an input is a view: [ignores-strides, no-gaps-means-packed]
   only with broadcasting:
     [broadcast-by-modulo, vector-is-per-channel, equal-counts-skip-broadcast, scalar-moved-second,
      per-channel-ignores-batch, channels-last-operand-misread]

@@ -42,7 +42,7 @@ divergences:
     kind: difference
     cause: cv2.min and cv2.max compare and select, so a NaN survives in one operand only.
     source: The docstrings of cv2.min and cv2.max give the plain formula, and say nothing of NaN.
-    routes: [cv2.min, cv2.max]
+    routes: [cv2.min, cv2.max, cv2.min scalar, cv2.max scalar]
     cases: [min-nan-either-side]
     where: {dtype: "float*"}
     symptom: {model: nan_dropped}

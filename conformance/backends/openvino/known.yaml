@@ -47,6 +47,7 @@ divergences:
       constant-keeps-its-bits/max/int64: 9-6d23179824
       constant-keeps-its-bits/prod/int64: 9-9139258ce0
       constant-keeps-its-bits/sum/int64: 9-72e65b5b74
+      python-number/past-float64: 9-4d15fb7544
       shift-counts/shift_left/int64: 574-d299333089
       shift-counts/shift_left/uint64: 571-b5fd31b533
       shift-counts/shift_right/int64: 561-15f9ebce53

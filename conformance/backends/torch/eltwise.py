@@ -102,7 +102,9 @@ def _with_number(spec: EltwiseSpec, scalar: Scalar, tensor: str) -> str | None:
     """Most functions take a Python number only as their second operand, and the operators on either side."""
     if scalar.position == 0:
         return scalar.by_operator(spec, tensor)
-    return _DIALECT.expression(spec, scalar.beside(tensor)).source if spec["operation"] in _ARITHMETIC else None
+    return (
+        _DIALECT.expression(spec, scalar.beside(tensor)).source if spec["operation"] in _ARITHMETIC else None
+    )
 
 
 def _number_promotes(spec: EltwiseSpec, scalar: Scalar) -> bool:
