@@ -4,7 +4,6 @@ import os
 import shlex
 import tomllib
 from collections import Counter
-from fnmatch import fnmatchcase
 
 import pytest
 from packaging.requirements import Requirement
@@ -15,17 +14,6 @@ from tests.needs import absent, installed
 
 SUITE, TORCH = ROOT / ".venv-oldest", ROOT / ".venv-oldest-torch"
 EXAMPLES = shlex.quote(str(ROOT / "examples"))
-
-# Faults of these versions alone, as patterns for the fields of a result. A script that uses only the
-# framework confirms each.
-OLD_FAULTS = {
-    "torch 2.5 takes an int8 tensor of rank 0 for an empty one": {
-        "backend": "torch", "message": "*Got empty input tensor*",
-    },
-    "Pillow 11.0 saturates only the high byte of a uint16": {
-        "backend": "pillow", "dtype": "*uint16", "verdict": "fail",
-    },
-}  # fmt: skip
 
 COMMANDS = f"""
 run --help
@@ -57,13 +45,6 @@ def oldest(folder, *arguments, **options):
     if not (SUITE / ".installed").exists():
         absent("the oldest versions are not set up: run `make oldest`")
     return conformance(folder, *arguments, command=(SUITE / "bin" / "conformance",), **options)
-
-
-def is_old_fault(result):
-    return any(
-        all(fnmatchcase(result.get(field, ""), pattern) for field, pattern in fault.items())
-        for fault in OLD_FAULTS.values()
-    )
 
 
 def test_every_lower_bound_is_a_tested_version():
@@ -111,7 +92,7 @@ def test_the_default_tier_blames_an_old_version_only_for_its_faults(tmp_path, ba
     assert [
         (result["case"], result["route"], result["message"])
         for result in blamed
-        if not (result.get("known") or is_old_fault(result))
+        if not result.get("known")
     ] == []
 
 
@@ -131,5 +112,5 @@ def test_every_command_works_on_the_oldest_libraries(tmp_path):
 
 def test_a_known_divergence_finds_a_version_that_is_not_in_normal_form(tmp_path):
     with installed("armnn"):
-        run = oldest(tmp_path, "run", "--backend", "armnn", "--case", "min-nan-either-side")
+        run = oldest(tmp_path, "run", "--backend", "armnn", "--case", "float-arithmetic/sum/float16/nchw")
     assert [result.get("known") for result in run.results] == [True], run.text

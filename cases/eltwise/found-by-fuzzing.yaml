@@ -27,3 +27,37 @@ cases:
       - {shape: [8], fill: ramp, quant: {scale: 0.0625, zero_point: 227}}
       - {shape: [8], fill: ramp, quant: {scale: 2, zero_point: 110}}
     operation: prod
+
+  - name: sum-far-past-the-limit
+    op: eltwise
+    note: an output scale so fine that a sum overflows before it is saturated, or its multiplier passes 1
+    operation: sum
+    matrix:
+      type:
+        int8:
+          dtype: int8
+          inputs: [{shape: [16], values: &steps [0, 1, 2, 3, -1, -2, -3, 0, 5, 6, 7, 8, -5, -6, -7, 0], quant: {scale: 1}},
+                   {shape: [16], range: [0, 0], quant: {scale: 1}}]
+          output_quant: {scale: 0.00002}
+        int16:
+          dtype: int16
+          inputs: [{shape: [16], values: *steps, quant: {scale: 1}}, {shape: [16], range: [0, 0], quant: {scale: 1}}]
+          output_quant: {scale: 0.00006}
+
+  - name: comparison-of-whole-steps
+    op: eltwise
+    note: a scale of 1 or more, where the kernel takes each scale for a fraction
+    dtype: int8
+    inputs:
+      - {shape: [4], values: [-3, 2, 4, 5], quant: {scale: 1}}
+      - {shape: [4], values: [-1, 1, 3, 2], quant: {scale: 2}}
+    operation: less
+    expect: [1, 0, 1, 0]
+
+  - name: constant-divisor-near-a-tie
+    op: eltwise
+    note: a constant divisor that is replaced by a roughly estimated reciprocal
+    inputs:
+      - {shape: [64], range: [0.22144395, 0.22144395]}
+      - {shape: [64], range: [0.96923465, 0.96923465], constant: true}
+    operation: div

@@ -34,7 +34,6 @@ def backend():
 @pytest.mark.parametrize(
     ("case", "divergence"),
     [
-        ("scale-keeps-length", "same-length-is-a-copy"),
         ("min-nan-either-side", "min-max-drop-nan"),
         ("uint8-sum-wraps", "eight-bit-saturates"),
     ],

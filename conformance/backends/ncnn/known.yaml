@@ -1,78 +1,102 @@
 format: 1
 divergences:
   - id: min-max-drop-nan
+    kind: difference
+    title: MIN and MAX lose a NaN
     cause: Min and max return one operand or the other when either is NaN; which one depends on the vector lane.
-    versions: &version "1.0.20261020"
+    source: >-
+      ncnn is built with -ffast-math (src/CMakeLists.txt), which gives up NaN and infinities, and its list of
+      operators has no rule for them: https://github.com/Tencent/ncnn/blob/master/docs/developer-guide/operators.md
+    versions: &version ">=1.0.20261020"
     cases: [min-nan-either-side, special-pairs/max/float32]
     where: {operation: [min, max]}
     symptom: {model: nan_dropped}
 
   - id: pow-of-negative-base
+    kind: bug
+    title: BinaryOp POW gives 2.4e38 for a base of 0 or less
     cause: >-
       The vector loop computes exp(b * log(a)), so a base of 0 or less gives 2.4e38. The scalar tail is right:
       seventeen times pow(-3, 2) gives 9 only once.
+    source: >-
+      The square of -3 is 9 by the plain meaning of POW, and the same layer's scalar tail agrees. The list of
+      operators sets no limit on the base:
+      https://github.com/Tencent/ncnn/blob/master/docs/developer-guide/operators.md
+    upstream:
+      - https://github.com/Tencent/ncnn/issues/2139
+      - https://github.com/Tencent/ncnn/issues/4215
     versions: *version
     cases: [negative-base-squared, negative-base/cube/float32]
     where: {operation: pow}
-    symptom: {model: pow_through_logarithm}
+    symptom:
+      - {model: pow_through_logarithm}
+      # The same, together with pow-of-special-values.
+      - {model: [pow_through_logarithm, pow_of_clamped_arguments]}
 
   - id: pow-of-special-values
+    kind: difference
+    title: POW of NaN, an infinity or a subnormal gives a finite value
     cause: >-
-      The vector loop's exp and log clamp their arguments and ignore NaN, so zero, subnormal, infinite and
-      NaN operands give 2.4e38, 1.2e-38 or 0.
+      The vector loop computes exp(b * log(a)), and both functions clamp their arguments and ignore NaN. So subnormal,
+      infinite and NaN operands give values such as 2.4e38, 1.2e-38 or 0.
+    source: >-
+      ncnn is built with -ffast-math (src/CMakeLists.txt), which gives up NaN and infinities, and its list of
+      operators has no rule for them: https://github.com/Tencent/ncnn/blob/master/docs/developer-guide/operators.md
     versions: *version
-    recorded:
-      special-broadcast/pow/per-channel/float32: 334-798bfcf6ac-781.0216-441.5477
-      special-broadcast/pow/scalar-first/float32: 180-89a1285c93-1565.6479+138.8618
-      special-broadcast/pow/scalar-second/float32: 180-d21df62142-350.8161-534.5725
-      special-pairs/pow/float32: 187-ab54f665dc-722.7637+665.4343
-      special-scalar/pow/infinity-second: 26-1016f30090-41.8414-10.3242
-      special-scalar/pow/nan-first: 26-4e5bfecaf6-1141.6162-1662.0812
-      special-scalar/pow/nan-second: 32-70d8490483+208.9389-637.4474
-      typed-float-operation/special-pow/float32/nhwc: 178-3c859cecae+2443.4546-1466.4172
+    cases: [special-scalar/pow/nan-first]
+    where: {operation: pow}
+    symptom: {model: pow_of_clamped_arguments}
 
   - id: division-by-reciprocal
+    kind: difference
+    title: DIV gives NaN for a divisor that is zero, subnormal or infinite
     cause: >-
       Vector division multiplies by an estimate of the reciprocal, refined once. The refinement is NaN for
       a zero, subnormal or infinite divisor. Without AVX-512 the estimate for a divisor past 2^126 is 0.
+    source: >-
+      ncnn is built with -ffast-math (src/CMakeLists.txt), which gives up NaN and infinities, and lets the compiler
+      divide by an estimated reciprocal.
     versions: *version
     cases: [special-pairs/div/float32, special-pairs/floor_div/float32]
     where: {operation: [div, floor_div]}
     symptom: {model: division_by_estimate}
 
   - id: fmod-through-the-quotient
+    kind: bug
+    title: BinaryOp FMOD can return the divisor, or lose the remainder
     cause: >-
       The vector loop computes a - trunc(a / b) * b from an estimate of the quotient. That is NaN for an infinite
       divisor, loses the remainder once the quotient has more than 24 bits, and is b where the estimate falls just
       short of a whole number.
+    source: >-
+      A remainder is smaller than its divisor, by the plain meaning of fmod. The same layer's scalar tail gives the
+      exact one.
     versions: *version
     cases: [wide-exponents/fmod/float32, special-pairs/fmod/float32]
     where: {operation: fmod}
     symptom: {model: remainder_through_estimate}
 
-  - id: same-length-is-a-copy
-    cause: Interp returns its input when no length changes, even if the scale is not 1.
-    versions: *version
-    cases: [scale-keeps-length]
-    where: {op: resize, resized: same}
-    symptom: {behaves_as: {scale_from: lengths}}
-
-  - id: bilinear-copies-an-unchanged-axis
-    cause: Bilinear Interp ignores the scale of an axis whose length does not change. Nearest and bicubic apply it.
-    versions: *version
-    cases: ["scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw"]
-    where: {mode: linear, resized: {not: same}}
-    symptom: {model: unchanged_axes_copied}
-
   - id: repeated-ratios-are-kept
-    cause: PriorBox adds a box for each listed ratio. Caffe drops a ratio of 1, and one that it has already.
+    kind: difference
+    title: PriorBox keeps a repeated aspect ratio, which Caffe drops
+    cause: >-
+      PriorBox adds boxes for each listed ratio. Caffe drops a ratio that it has already, so a converted model has
+      more boxes than its weights expect.
+    source: >-
+      The layer makes boxes for each ratio that it is given, and the converter leaves out only a ratio of 1. Neither
+      promises more: https://github.com/Tencent/ncnn/blob/master/tools/caffe/caffe2ncnn.cpp
     versions: *version
     cases: ["repeated-ratios/aspect_ratio:2x2/flip:false/plain", "repeated-ratios/aspect_ratio:2x0.5/flip:true/clipped"]
     where: {aspect_ratio: {count: {min: 2}}}
     symptom: {model: repeated_ratios_kept}
 
   - id: centres-drift-along-a-row
+    kind: difference
+    title: The centres of PriorBox drift along a long row
     cause: PriorBox adds the step to the centre for each column, so rounding errors add up along a row.
+    source: >-
+      The layer adds up its steps by design, and no accuracy is stated:
+      https://github.com/Tencent/ncnn/blob/master/src/layer/priorbox.cpp
     versions: *version
     cases: [large-map/long-row]
     where: {op: prior_box}

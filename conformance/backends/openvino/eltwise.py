@@ -21,6 +21,7 @@ _ACTIVATIONS = {"relu": "ops.relu({})", "relu6": "ops.clamp({}, 0, 6)", "clamp":
 
 def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
     require_one_type(spec, _eager.KEYS)
+    _eager.require_broadcast(spec)
     model, shapes = ModelSource(), [x.shape for x in inputs]
     if spec["operation"] == "prelu":
         if np.broadcast_shapes(*shapes) != shapes[0]:
@@ -28,7 +29,6 @@ def calls(spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterator[Call]:
         # A slope of one axis would be lined up with the channels.
         shapes[1] = (1,) * (len(shapes[0]) - len(shapes[1])) + shapes[1]
     operands = [model.case_input(spec, position, x, shapes[position]) for position, x in enumerate(inputs)]
-    _eager.require_broadcast(spec)
     if _eager.weights(spec):
         raise Unsupported("has no weighted sum")
     if spec["nan"] == "ignore":

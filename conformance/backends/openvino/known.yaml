@@ -2,39 +2,41 @@ format: 1
 divergences:
   # Types that the CPU plugin narrows without a word.
   - id: float64-is-float32
-    cause: The plugin converts float64 tensors to float32, computes, and converts back.
-    versions: &version ">=2026.5,<2026.6"
-    cases: [float-arithmetic/sum/float64/nchw, type/linear/float64/up]
-    where: {dtype: float64}
-    symptom: {precision: {intermediate: float32}}
-
-  - id: float64-remainder-is-rounded
-    cause: Both float64-is-float32 and remainder-is-rounded.
-    versions: *version
-    cases: [float-arithmetic/mod/float64/nchw]
-    where: {operation: [mod, fmod], dtype: float64, id: {not: ["*special-*", wide-exponents/*]}}
-    symptom: {computed_in: float32, model: remainder_through_quotient}
-
-  - id: float64-is-clamped
+    kind: difference
+    title: The CPU plugin computes float64 in float32
     cause: >-
-      Converting float64 to float32, the plugin clamps to the finite range, infinities too: inf - inf
-      gives 0. Operands that differ only in float64 become equal.
-    versions: *version
-    cases: [special-pairs/sum/float64, exact-copy/nearest-floor/float64/nchw]
+      The plugin converts float64 tensors to float32, computes, and converts back. The conversion clamps to the finite
+      range, infinities too, so inf - inf gives 0.
+    source: >-
+      The page of the CPU device lists the types that it computes in, and float64 is not one:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
+    upstream: https://github.com/openvinotoolkit/openvino/issues/37968
+    versions: &version ">=2026.5"
+    cases:
+      - float-arithmetic/sum/float64/nchw
+      - type/linear/float64/up
+      - special-pairs/sum/float64
+      - exact-copy/nearest-floor/float64/nchw
     where: {dtype: float64}
     symptom:
+      - {precision: {intermediate: float32}}
       - {computed_in: float32}
-      # The same, together with a fault of float32.
-      - {computed_in: float32, model: [nan_dropped, nan_comparison_inverted, division_by_reciprocal]}
-      - {computed_in: float32, model: remainder_through_quotient}
+      # The same, together with another difference.
+      - {computed_in: float32, model: [nan_dropped, division_by_reciprocal]}
     recorded:
       special-triples/prod/float64: 1263-59c0c1b455+6887.6061+4878.1772
       special-triples/sum/float64: 866-11443eb964+5098.3834-83.6179
 
   - id: wide-integers-are-int32
+    kind: difference
+    title: The CPU plugin computes 64-bit and unsigned 32-bit integers in int32
     cause: >-
       The plugin keeps the low 32 bits of int64, uint64 and uint32 tensors and reads them as signed, and clamps a
       constant to int32: 2^40 + 5 plus 1 gives 6, and 7 is not less than 2^32 - 1.
+    source: >-
+      The page of the CPU device lists int32 as the only plain integer type that it computes in:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
+    upstream: https://github.com/openvinotoolkit/openvino/issues/37766
     versions: *version
     cases: [integer-arithmetic/sum/int64/nchw, integer-landmarks/less/uint32, type/linear/int64/up]
     where: {dtype: [int64, uint64, uint32]}
@@ -54,9 +56,15 @@ divergences:
       shift-counts/shift_right/uint64: 573-a3ac3a7326
 
   - id: integers-through-float32
+    kind: bug
+    title: int32 Divide, Mod, FloorMod, Power and Interpolate lose the bits past the 24th
     cause: >-
       Interpolate, Divide, Mod, FloorMod and Power compute int32 in float32, which holds 24 bits:
       nearest turns 16777217 into 16777216.
+    source: >-
+      The page of the CPU device lists int32 among the types that it computes in, and these results fit int32:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
+    upstream: https://github.com/openvinotoolkit/openvino/issues/35830
     versions: *version
     cases: [exact-copy/nearest-floor/int32/nchw, integer-division/div/int32/nchw]
     where:
@@ -67,14 +75,27 @@ divergences:
 
   # Eltwise
   - id: eight-bit-saturates
+    kind: difference
+    title: 8-bit arithmetic saturates, while wider integers wrap
     cause: 8-bit results saturate, while wider integers wrap. 250 + 10 gives 255.
+    source: >-
+      The specifications of the arithmetic ops give a formula, and no rule for a result that does not fit. See
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/subtract-1.rst
+    upstream:
+      - https://github.com/openvinotoolkit/openvino/issues/35798
+      - https://github.com/openvinotoolkit/openvino/issues/35647
     versions: *version
     cases: [uint8-sum-wraps, all-pairs/sum/int8]
     where: {op: eltwise, dtype: [int8, uint8]}
     symptom: {behaves_as: {overflow: saturate}}
 
   - id: large-uint8-results-become-zero
+    kind: difference
+    title: Without AVX-512, a uint8 result of 32,768 or more becomes 0
     cause: Without AVX-512, a uint8 result saturates to 255 only below 32768. Larger ones give 0.
+    source: >-
+      The specifications of the arithmetic ops give a formula, and no rule for a result that does not fit. See
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/subtract-1.rst
     versions: *version
     cpu_dependent: true
     cases: [all-pairs/prod/uint8]
@@ -82,7 +103,12 @@ divergences:
     symptom: {behaves_as: {overflow: saturate}, model: packed_as_int16}
 
   - id: eight-bit-powers-wrap-to-a-limit
+    kind: difference
+    title: An 8-bit power that is too large for int32 gives the least value
     cause: An 8-bit power saturates, but one that is too large for int32 gives the lowest value, not the highest.
+    source: >-
+      Power-1 has no rule for a result that does not fit:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/power-1.rst
     versions: *version
     cases: [all-pairs-growth/pow-int8/wrap, all-pairs-growth/pow-uint8/wrap]
     where: {dtype: [int8, uint8], operation: pow}
@@ -92,69 +118,124 @@ divergences:
       - {behaves_as: {overflow: saturate}, model: [through_float32, packed_as_int16]}
 
   - id: int8-subtract-negates-first
+    kind: bug
+    title: int8 Subtract is off by one when the second operand is -128
     cause: Subtract adds the negated operand, and -(-128) saturates to 127. So -128 - -128 gives -1; overflow saturates too.
+    source: >-
+      Subtract-1 is a - b for any numeric type, and these differences fit int8:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/subtract-1.rst
     versions: *version
     cases: [all-pairs/sub/int8]
     where: {dtype: int8, operation: sub}
     symptom: {behaves_as: {overflow: saturate}, model: negates_first}
 
   - id: eight-bit-squared-difference
+    kind: bug
+    title: SquaredDifference of 8-bit tensors returns an operand or 0
     cause: SquaredDifference of 8-bit operands gives the first negative one, or else 0. (2 - 8)^2 gives 0.
+    source: >-
+      SquaredDifference-1 is (a - b)^2 for any numeric type:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/squared-difference-1.rst
     versions: *version
     cases: [all-pairs/squared_diff/int8, all-pairs/squared_diff/uint8]
     where: {dtype: [int8, uint8], operation: squared_diff}
     symptom: {model: negative_operand_or_zero}
 
   - id: folded-int8-division-rounds
+    kind: bug
+    title: Divide of two 8-bit constants rounds to nearest
     cause: When both operands are constants, an 8-bit quotient is rounded to nearest, so 7 / 2 gives 4.
+    source: >-
+      Divide-1 divides integers with or without flooring, and neither makes 7 / 2 equal 4. The same op on parameters
+      gives 3:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/divide-1.rst
     versions: *version
     cases: [constant/div/both/int8]
     where: {dtype: [int8, uint8], operation: div, constant: true}
     symptom: {behaves_as: {operation: round_div}}
 
   - id: min-max-drop-nan
+    kind: difference
+    title: Minimum and Maximum lose a NaN in the first operand
     cause: Minimum and Maximum return the second operand when the first is NaN.
+    source: >-
+      Maximum-1 is defined as max(a, b), with no rule for NaN:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/maximum-1.rst
+    upstream: https://github.com/openvinotoolkit/openvino/issues/35839
     versions: *version
     cases: [min-nan-either-side, special-pairs/max/float32]
     where: {operation: [min, max]}
     symptom: {model: nan_dropped}
 
   - id: nan-is-greater
+    kind: bug
+    title: Greater and GreaterEqual are true for NaN on a CPU with AVX-512
     cause: With AVX-512, Greater and GreaterEqual are true when an operand is NaN.
+    source: >-
+      Greater-1 is a > b, which is false for NaN by IEEE 754, as it is on other CPUs:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/comparison/greater-1.rst
+    upstream: https://github.com/openvinotoolkit/openvino/issues/35927
     versions: *version
     cpu_dependent: true
     cases: [special-predicates/greater/float32]
     where: {operation: [greater, greater_equal]}
-    symptom: {model: nan_comparison_inverted}
+    symptom:
+      - {model: nan_comparison_inverted}
+      # The same, together with float64-is-float32.
+      - {computed_in: float32, model: nan_comparison_inverted}
 
   - id: division-by-reciprocal
+    kind: difference
+    title: Divide overflows for a subnormal divisor
     cause: Divide becomes a product with the reciprocal, which overflows for a subnormal divisor.
+    source: >-
+      Divide-1 states no accuracy, and says nothing of subnormals:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/divide-1.rst
     versions: *version
     cases: [special-pairs/div/float32]
     where: {operation: div, dtype: [float32, bfloat16]}
     symptom: {model: division_by_reciprocal}
 
   - id: remainder-is-rounded
+    kind: difference
+    title: Mod and FloorMod of floats are not exact
     cause: Mod and FloorMod compute a - trunc(a / b) * b, and round the product. The remainder itself is exact in float32.
+    source: >-
+      Mod-1 defines the remainder by trunc(a / b) * b, and states no accuracy:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/mod-1.rst
     versions: *version
-    cases: [float-arithmetic/fmod/float32/nchw, broadcast/row/mod/float32]
-    where: {operation: [mod, fmod], dtype: float32, id: {not: ["*special-*", wide-exponents/*]}}
-    symptom: {model: remainder_through_quotient}
+    cases: [float-arithmetic/fmod/float32/nchw, broadcast/row/mod/float32, float-arithmetic/mod/float64/nchw]
+    where: {operation: [mod, fmod], dtype: [float32, float64]}
+    symptom:
+      - {model: remainder_product_rounded}
+      # The same, together with float64-is-float32.
+      - {computed_in: float32, model: remainder_product_rounded}
 
   - id: remainder-through-the-quotient
+    kind: bug
+    title: Mod and FloorMod of floats lose the remainder of a large quotient, and give NaN for an infinite divisor
     cause: >-
-      a - trunc(a / b) * b is NaN for an infinite divisor, and loses the remainder once the quotient has
-      more than 24 bits.
+      Mod and FloorMod compute a - trunc(a / b) * b. That is NaN for an infinite divisor, and wrong by a whole divisor
+      or more once the quotient is rounded to another integer.
+    source: >-
+      Mod-1 promises the behaviour of C, and a result with the sign of the dividend:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/mod-1.rst
     versions: *version
     cases: [wide-exponents/mod/bfloat16, wide-exponents/fmod/bfloat16]
-    where: {operation: [mod, fmod], id: ["*special-*", wide-exponents/*]}
+    where: {operation: [mod, fmod]}
     symptom:
       - {model: remainder_through_quotient}
-      # The same, together with bfloat16-truncates.
+      # The same, together with bfloat16-truncates or float64-is-float32.
       - {model: [remainder_through_quotient, result_truncated]}
+      - {computed_in: float32, model: remainder_through_quotient}
 
   - id: bfloat16-truncates
+    kind: difference
+    title: Without AVX-512, bfloat16 results are truncated
     cause: Without AVX-512, eltwise results are cut to bfloat16, not rounded.
+    source: >-
+      The ops state no rounding, and the page of the CPU device warns that bfloat16 is less accurate:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
     versions: *version
     cpu_dependent: true
     cases: [float-arithmetic/sum/bfloat16/nchw]
@@ -163,33 +244,31 @@ divergences:
 
   # Resize
   - id: linear-ignores-antialias
+    kind: bug
+    title: Interpolate in mode linear ignores antialias
     cause: Below five axes the plugin runs mode linear as linear_onnx, which has no antialias.
+    source: >-
+      Interpolate-11 says that the attribute antialias turns anti-aliasing on, and exempts only the Pillow modes:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
     versions: *version
     routes: [linear]
-    cases: [geometry/linear-antialias/down/nchw, network/thumbnail]
+    cases: [geometry/linear-antialias/down/nchw, type/linear-antialias/float64/down, type/linear-antialias/int64/down]
     where: {mode: linear, antialias: true, rank: {max: 4}}
-    symptom: {behaves_as: {antialias: false, border: replicate}}
-
-  - id: float64-linear-ignores-antialias
-    cause: Both linear-ignores-antialias and float64-is-float32.
-    versions: *version
-    routes: [linear]
-    cases: [type/linear-antialias/float64/down]
-    where: {mode: linear, antialias: true, rank: {max: 4}, dtype: float64}
-    symptom: {behaves_as: {antialias: false, border: replicate}, precision: {intermediate: float32}}
-
-  - id: int64-linear-ignores-antialias
-    cause: Both linear-ignores-antialias and wide-integers-are-int32.
-    versions: *version
-    routes: [linear]
-    cases: [type/linear-antialias/int64/down]
-    where: {mode: linear, antialias: true, rank: {max: 4}, dtype: [int64, uint64, uint32]}
-    symptom: {behaves_as: {antialias: false, border: replicate}, computed_in: int32}
+    symptom:
+      - {behaves_as: {antialias: false, border: replicate}}
+      # The same, together with float64-is-float32 or wide-integers-are-int32.
+      - {behaves_as: {antialias: false, border: replicate}, precision: {intermediate: float32}}
+      - {behaves_as: {antialias: false, border: replicate}, computed_in: int32}
 
   - id: antialias-narrows-when-enlarging
+    kind: bug
+    title: Interpolate with antialias enlarges a volume in steps, not linearly
     cause: >-
       With five axes, antialias scales the triangle on enlarged axes too, which narrows it:
       0 10 20 30 doubled gives 0 0 10 10 20 20 30 30.
+    source: >-
+      The code in the specification Interpolate-4 turns antialias off where no axis shrinks, which leaves plain linear
+      interpolation.
     versions: *version
     routes: [linear]
     recorded:
@@ -201,7 +280,12 @@ divergences:
       rank/linear-antialias/volume/nhwc: 624-76122a4451+0.1481+40.6639
 
   - id: volume-linear-truncates
+    kind: difference
+    title: Linear Interpolate of an 8-bit volume truncates
     cause: With five axes, mode linear casts its result to an 8-bit type, where the other modes round.
+    source: >-
+      Interpolate-11 has no rule for rounding to an integer type:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
     versions: *version
     routes: [linear]
     cases: [volume-types/linear/uint8]
@@ -209,32 +293,25 @@ divergences:
     symptom: {precision: {output_rounding: toward_zero}}
 
   - id: pillow-ignores-cube-coeff
+    kind: bug
+    title: Interpolate in mode bicubic_pillow ignores cube_coeff
     cause: bicubic_pillow always uses -0.5, although the specification says that it reads cube_coeff.
+    source: >-
+      Interpolate-11 says that bicubic_pillow uses cube_coeff, and that it must be set to -0.5 to match Pillow:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
     versions: *version
     routes: [bicubic_pillow]
     cases: ["filter-attributes/cubic/half_pixel/exclude/antialias:true/sized"]
     where: {mode: cubic}
     symptom: {behaves_as: {cubic_a: -0.5}}
 
-  - id: same-length-is-a-copy
-    cause: Interpolate is removed when no length changes, even if the scale is not 1.
-    versions: *version
-    cases: [scale-keeps-length]
-    where: {op: resize, resized: same}
-    symptom: {behaves_as: {scale_from: lengths}}
-
-  - id: unchanged-axis-is-copied
-    cause: Interpolate ignores the scale of an axis whose length does not change, while it resizes the other.
-    versions: *version
-    cases: ["scale-grid/linear/shape:1x2x5x7/scale:0.6x1.1/scale_from:none/nchw"]
-    where: {scale: {not: null}, resized: {not: same}}
-    symptom:
-      - {model: unchanged_axes_copied}
-      # The same, together with linear-ignores-antialias.
-      - {model: unchanged_axes_copied, behaves_as: {antialias: false, border: replicate}}
-
   - id: stale-scale
+    kind: bug
+    title: Interpolate keeps the scale of an earlier inference when the shapes stay the same
     cause: A request keeps its tables while the shapes stay the same, so a new scale that gives the same lengths is ignored.
+    source: >-
+      Interpolate-11 has no state, so its output depends on its inputs alone. A new request gives another result:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
     versions: *version
     recorded:
       reused-instance/cubic/other-scale-same-length/nchw: 140-7f8e387028-5.8588+4.8628
@@ -243,7 +320,12 @@ divergences:
       reused-instance/linear/other-scale-same-length/nhwc: 138-ead0a48866+3.3869+23.1233
 
   - id: nearest-flushes-bfloat16
+    kind: difference
+    title: Nearest Interpolate turns a subnormal bfloat16 into 0
     cause: With AVX-512, nearest converts bfloat16 to float32 and back, which turns a subnormal into 0.
+    source: >-
+      Interpolate-11 says nothing of subnormals:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
     versions: *version
     cpu_dependent: true
     recorded:
@@ -256,7 +338,13 @@ divergences:
 
   # Prior-box
   - id: ratios-first-does-not-compile
+    kind: bug
+    title: PriorBox-8 with min_max_aspect_ratios_order=false fails an internal check in compile_model
     cause: The plugin has only PriorBox-1, which cannot put the large square last. Constant shapes avoid the plugin's kernel.
+    source: >-
+      PriorBox-8 defines that order, and the same op compiles with constant shapes. The check that fails is an
+      internal one, on the op's type:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/detection/prior-box-8.rst
     versions: *version
     routes: [prior_box]
     cases: ["sizes-and-ratios/min-max/aspect_ratio:2/flip:true/ratios_first/plain"]
@@ -270,7 +358,12 @@ divergences:
         inference factory: PriorBox
 
   - id: odd-dense-sizes
+    kind: difference
+    title: PriorBox's kernel and its constant folding place the boxes of an odd fixed_size differently
     cause: The plugin's kernel halves an odd fixed_size exactly, and constant folding rounds down, so they differ by half a pixel.
+    source: >-
+      PriorBox-8 gives no formula for fixed_size and density:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/detection/prior-box-8.rst
     versions: *version
     routes: [prior_box]
     recorded:
@@ -288,9 +381,14 @@ divergences:
       dense/uneven/square/given/plain: 214-6fc64d7d6a+2.6634+21.8644
 
   - id: fixed-ratios-overrun
+    kind: bug
+    title: PriorBox with two or more fixed ratios writes past the end of its output
     cause: >-
       The output has room for one of the fixed ratios in the first box of each grid, but all are written,
       past the end of the buffer.
+    source: >-
+      PriorBox-8 takes a list for fixed_ratio, and a kernel may not write outside its output:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/detection/prior-box-8.rst
     versions: *version
     cases: [dense/single/two-fixed/given/plain]
     where: {fixed_ratio: {count: {min: 2}}}
@@ -314,7 +412,12 @@ divergences:
       dense/uneven/two-fixed/given/plain: [2880-d18361d6ee-2.9584-10.1953, 2880-d18361d6ee-2.9910-10.2693, 2880-d18361d6ee+3.8887-12.3685, 2880-d18361d6ee+3.9085-12.4644, 2880-d18361d6ee-20.4766-57.1887, 2880-d18361d6ee-20.4219-57.5834]
 
   - id: unchanged-axis-is-not-shifted
+    kind: bug
+    title: Interpolate ignores tf_half_pixel_for_nn on an axis that keeps its length
     cause: Interpolate copies an axis that keeps its length, although tf_half_pixel_for_nn moves its samples.
+    source: >-
+      Interpolate-11 gives the coordinate (x + 0.5) / scale for every axis in axes:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
     versions: *version
     cases: [one-axis-keeps-length/linear/shifted, one-axis-keeps-length/cubic/shifted]
     where: {coordinates: tf_half_pixel_for_nn}

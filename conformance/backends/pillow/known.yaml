@@ -1,9 +1,14 @@
 format: 1
 divergences:
   - id: int32-overshoot-is-not-saturated
+    kind: difference
+    title: Resizing mode I wraps an overshoot past the range of int32
     cause: >-
       Mode I converts each pass to int32 unchecked, so an overshoot past either end becomes the least int32, which
       the second pass spreads to its neighbours.
+    source: >-
+      The docstring of Image.resize says nothing of a result that does not fit its type, and libImaging/Resample.c
+      converts those of mode I unchecked.
     recorded:
       overshoot-at-the-limits/int32: 3-06567d545a
       type-grid/cubic-antialias/int32/double/nchw: 50-6f6802091f

@@ -262,6 +262,14 @@ def first_row_repeated(answer: Answer) -> Array:
     return np.asarray(answer.equals(answer.output[..., :1, :]) & answer.passing()[..., :1, :])
 
 
+def written_channels_last(answer: Answer) -> Array:
+    """The memory of a channels-first output is filled as if it were channels-last."""
+    require(answer.output.ndim > 2)
+    batch, channels, *lengths = answer.output.shape
+    meant = np.moveaxis(answer.output.reshape(batch, *lengths, channels), -1, 1)
+    return np.moveaxis(replace(answer, output=meant).passing(), 1, -1).reshape(answer.output.shape)
+
+
 def area_by_two_taps(answer: Answer) -> Array:
     require(answer.spec["mode"] == "area")
 
@@ -322,6 +330,7 @@ MODELS: list[FaultModel] = [
     weights_from_a_table,
     corners_at_pixel_centres,
     first_row_repeated,
+    written_channels_last,
     area_by_two_taps,
     area_window_too_wide,
     resampled_in_float32,

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.core.op.answer import Answer, FaultModel
 from conformance.core.tensors import Array
-from conformance.ops.eltwise.wrong_answers import floats, folds, integers
+from conformance.ops.eltwise.wrong_answers import floats, folds, integers, quantized
 
 
 def scalar_unwritten(answer: Answer) -> Array:
@@ -18,12 +18,15 @@ MODELS: list[FaultModel] = [
     floats.ties_away,
     floats.result_truncated,
     floats.division_by_reciprocal,
+    floats.division_by_rough_reciprocal,
     floats.division_by_estimate,
     floats.remainder_through_quotient,
+    floats.remainder_product_rounded,
     floats.remainder_through_estimate,
     floats.remainder_of_overflow_is_nan,
     floats.pow_of_subnormal,
     floats.pow_through_logarithm,
+    floats.pow_of_clamped_arguments,
     floats.channels_out_of_step,
     floats.slope_from_stray_bytes,
     floats.prelu_by_masks,
@@ -39,7 +42,10 @@ MODELS: list[FaultModel] = [
     integers.negates_first,
     integers.negative_operand_or_zero,
     integers.packed_as_int16,
-    integers.operands_requantized,
-    integers.rescaling_rounds_twice,
+    quantized.operands_requantized,
+    quantized.rescaling_rounds_twice,
+    quantized.wraps_before_saturating,
+    quantized.shift_count_wraps,
+    quantized.compared_in_256ths,
     scalar_unwritten,
 ]

@@ -70,6 +70,17 @@ def division_by_reciprocal(answer: Answer) -> Array:
     return gives(answer, reduce(lambda a, b: a * (1 / b), values))
 
 
+def division_by_rough_reciprocal(answer: Answer) -> Array:
+    """a * r, where r is a refined estimate of 1 / b, and so within 2 ulp of it."""
+    a, b = (array.astype(np.float32) for array in _floats(answer, "div"))
+    return np.asarray(np.any([gives(answer, a * near) for near in _within_ulps(1 / b, 2)], axis=0))
+
+
+def _within_ulps(values: Array, most: int) -> list[Array]:
+    bits = np.asarray(values).view(np.int32)
+    return [np.asarray(bits + np.int32(ulps)).view(np.float32) for ulps in range(-most, most + 1)]
+
+
 def _estimated_quotients(a: Array, b: Array) -> Array:
     """Refining an estimate of 1 / b multiplies it by b, which is 0 * inf at either end of the range."""
     return np.where((np.abs(b) < _FLOAT32.tiny) | np.isinf(b), np.nan, a / b)
@@ -99,12 +110,17 @@ def remainder_through_quotient(answer: Answer) -> Array:
     return _remainder_by(answer, a, b, a / b)
 
 
+def remainder_product_rounded(answer: Answer) -> Array:
+    """As `remainder_through_quotient`, but only where the whole quotient is the right one."""
+    a, b = _floats(answer, "mod", "fmod")
+    near = (np.abs(a / b) < 2**23) & answer.is_near(answer.accepted.exact, np.abs(b) / 2)
+    return np.asarray(near & remainder_through_quotient(answer))
+
+
 def remainder_through_estimate(answer: Answer) -> Array:
     a, b = (array.astype(np.float32) for array in _floats(answer, "fmod"))
     # One refinement leaves the estimate within 2 ulp, and the product rounds again.
-    bits = np.asarray(a / b).view(np.int32)
-    estimates = [np.asarray(bits + np.int32(ulps)).view(np.float32) for ulps in range(-3, 4)]
-    estimates += [_estimated_quotients(a, b), _estimated_without_avx512(a, b)]
+    estimates = [*_within_ulps(a / b, 3), _estimated_quotients(a, b), _estimated_without_avx512(a, b)]
     return np.asarray(np.any([_remainder_by(answer, a, b, estimate) for estimate in estimates], axis=0))
 
 
@@ -125,6 +141,15 @@ def pow_through_logarithm(answer: Answer) -> Array:
     a, _ = _floats(answer, "pow")
     clamped = np.exp(_LARGEST_EXPONENT)
     return np.asarray((a <= 0) & answer.is_near(np.asarray(clamped), clamped * 2.0**-16))
+
+
+def pow_of_clamped_arguments(answer: Answer) -> Array:
+    """exp(b * log(a)), where log holds a to the normal range, NaN included, and exp holds its argument."""
+    a, b = (array.astype(np.float64) for array in _floats(answer, "pow"))
+    logarithms = np.log(np.fmin(np.fmax(a, float(_FLOAT32.tiny)), 2.0**128))
+    powers = np.exp(np.fmin(b * logarithms, _LARGEST_EXPONENT))
+    underflows = (powers < 2 * _FLOAT32.tiny) & (np.abs(answer.output) < 2 * _FLOAT32.tiny)
+    return np.asarray(~(a <= 0) & (underflows | answer.is_near(powers, powers * 2.0**-15)))
 
 
 def channels_out_of_step(answer: Answer) -> Array:

@@ -1,6 +1,5 @@
-"""Faults in the eltwise arithmetic of plain and quantized integers."""
+"""Faults in the eltwise arithmetic of plain integers."""
 
-import math
 from collections.abc import Callable
 from functools import reduce
 from itertools import product
@@ -127,77 +126,3 @@ def packed_as_int16(answer: Answer) -> Array:
     require(answer.spec["dtype"] == "uint8")
     results = a * b if answer.spec["operation"] == "prod" else a**b
     return np.asarray((results >= 2**15) & gives(answer, np.zeros(a.shape)))
-
-
-def _codes(answer: Answer, *operations: str) -> tuple[list[Array], list[float], float]:
-    """The operands less their zero points, their scales, and the output's scale."""
-    require("output_quant" in answer.spec)
-    quants = [tensor["quant"] for tensor in answer.spec["inputs"]]
-    pairs = zip(operands(answer, operations), quants, strict=True)
-    codes = [array.astype(np.int64) - quant["zero_point"] for array, quant in pairs]
-    scales = [float(np.float32(quant["scale"])) for quant in (*quants, answer.spec["output_quant"])]
-    return codes, scales[:2], scales[2]
-
-
-def _gives_steps(answer: Answer, steps: Array) -> Array:
-    """Where the output is that many steps from its zero point, saturated and activated."""
-    quant, limits = answer.spec["output_quant"], np.iinfo(answer.output.dtype)
-    codes = np.clip(steps + quant["zero_point"], limits.min, limits.max).astype(answer.output.dtype)
-    if "activation" not in answer.spec:
-        return answer.equals(codes)
-    tensor = {"shape": list(codes.shape), "quant": quant, "dtype": codes.dtype.name}
-    return answer.to_case(inputs=[tensor, tensor]).to_case([codes, codes], operation="max").passing()
-
-
-def _split(factor: float) -> tuple[int, int]:
-    """A factor as a multiplier of 31 fractional bits, and a power of two."""
-    fraction, exponent = math.frexp(factor)
-    return round(fraction * 2**31), exponent
-
-
-def _rounded_once(values: Array, factor: float) -> Array:
-    multiplier, exponent = _split(factor)
-    require(-31 <= exponent <= 30)
-    return np.asarray((values * multiplier + (1 << 30 - exponent)) >> 31 - exponent)
-
-
-def _rounded_twice(values: Array, factor: float) -> Array:
-    """The high half of the product is rounded with halves up, and the shift with halves away from zero."""
-    multiplier, exponent = _split(factor)
-    require(-31 <= exponent <= 30)
-    high = ((values << max(exponent, 0)) * multiplier + 2**30) >> 31
-    shift = max(-exponent, 0)
-    return np.asarray(np.sign(high) * ((np.abs(high) + (1 << shift) // 2) >> shift))
-
-
-def operands_requantized(answer: Answer) -> Array:
-    (a, b), (scale_a, scale_b), scale = _codes(answer, "sum")
-    return _gives_steps(answer, _rounded_once(a, scale_a / scale) + _rounded_once(b, scale_b / scale))
-
-
-def rescaling_rounds_twice(answer: Answer) -> Array:
-    operation = answer.spec["operation"]
-    if operation in ("sum", "sub", "squared_diff"):
-        # The vector loop of an int16 sum rounds its operands once.
-        return np.asarray(_on_common_scale(answer, _rounded_twice) | _on_common_scale(answer, _rounded_once))
-    (a, b), (scale_a, scale_b), scale = _codes(answer, "prod", "prelu")
-    single = np.float32
-    steps = _rounded_twice(a * b, float(single(scale_a) * single(scale_b) / single(scale)))
-    if operation == "prelu":
-        steps = np.where(a < 0, steps, _rounded_twice(a, float(single(scale_a) / single(scale))))
-    return _gives_steps(answer, steps)
-
-
-def _on_common_scale(answer: Answer, rescaled: Callable[[Array, float], Array]) -> Array:
-    """Both operands are first brought to twice the larger scale, with as many more bits as fit in 32."""
-    operation = answer.spec["operation"]
-    (a, b), (scale_a, scale_b), scale = _codes(answer, operation)
-    bits = 15 if answer.spec["dtype"] == "int16" else 20
-    if operation == "squared_diff":
-        bits = 7
-    common = 2 * max(scale_a, scale_b)
-    a, b = rescaled(a << bits, scale_a / common), rescaled(b << bits, scale_b / common)
-    step = common / 2**bits
-    if operation == "squared_diff":
-        return _gives_steps(answer, _rounded_twice((a - b) ** 2, step**2 / scale))
-    return _gives_steps(answer, _rounded_twice(a + b if operation == "sum" else a - b, step / scale))

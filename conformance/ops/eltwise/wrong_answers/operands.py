@@ -14,7 +14,10 @@ def operands(
     """The inputs in the output's shape. The case must have one of these operations, and `count` inputs."""
     spec, inputs = answer.spec, answer.trial.inputs
     require(spec["operation"] in operations and count in (None, len(inputs)))
-    require(spec["channels"] == "same" and bool(spec["coeff"]) == weighted)
+    require(bool(spec["coeff"]) == weighted)
+    if spec["channels"] != "same":
+        rank = len(answer.trial.case.output_shape())
+        require(len({((1,) * (rank - array.ndim) + array.shape)[1] for array in inputs}) == 1)
     require(answer.output.shape == answer.trial.case.output_shape())
     if not answer.trial.case.quantized:
         inputs = [array.astype(numpy_dtype(spec["dtype"]), copy=False) for array in inputs]

@@ -1,0 +1,155 @@
+"""Faults in the fixed-point arithmetic of quantized eltwise kernels."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from conformance.core.op.answer import Answer, require
+from conformance.core.tensors import Array
+from conformance.ops.eltwise.wrong_answers.operands import operands
+
+_Rescale = Callable[[Array, float], Array]
+_COMPARISONS = {
+    "equal": np.equal,
+    "not_equal": np.not_equal,
+    "less": np.less,
+    "less_equal": np.less_equal,
+    "greater": np.greater,
+    "greater_equal": np.greater_equal,
+}
+
+
+def _codes(answer: Answer, *operations: str) -> tuple[list[Array], list[float]]:
+    """The operands less their zero points, and their scales."""
+    require(answer.trial.case.quantized)
+    quants = [tensor["quant"] for tensor in answer.spec["inputs"]]
+    pairs = zip(operands(answer, operations), quants, strict=True)
+    codes = [array.astype(np.int64) - quant["zero_point"] for array, quant in pairs]
+    return codes, [float(np.float32(quant["scale"])) for quant in quants]
+
+
+def _output_scale(answer: Answer) -> float:
+    require("output_quant" in answer.spec)
+    return float(np.float32(answer.spec["output_quant"]["scale"]))
+
+
+def _gives_steps(answer: Answer, steps: Array) -> Array:
+    """Where the output is that many steps from its zero point, saturated and activated."""
+    quant, limits = answer.spec["output_quant"], np.iinfo(answer.output.dtype)
+    codes = np.clip(steps + quant["zero_point"], limits.min, limits.max).astype(answer.output.dtype)
+    if "activation" not in answer.spec:
+        return answer.equals(codes)
+    tensor = {"shape": list(codes.shape), "quant": quant, "dtype": codes.dtype.name}
+    return answer.to_case(inputs=[tensor, tensor]).to_case([codes, codes], operation="max").passing()
+
+
+def _split(factor: float) -> tuple[int, int]:
+    """A factor as a multiplier of 31 fractional bits, and a power of two."""
+    fraction, exponent = math.frexp(factor)
+    return round(fraction * 2**31), exponent
+
+
+def _rounded_once(values: Array, factor: float) -> Array:
+    multiplier, exponent = _split(factor)
+    require(-31 <= exponent <= 30)
+    return np.asarray((values * multiplier + (1 << 30 - exponent)) >> 31 - exponent)
+
+
+def _rounded_twice(values: Array, factor: float) -> Array:
+    """The high half of the product is rounded with halves up, and the shift with halves away from zero."""
+    multiplier, exponent = _split(factor)
+    require(-31 <= exponent <= 30)
+    high = ((values << max(exponent, 0)) * multiplier + 2**30) >> 31
+    shift = max(-exponent, 0)
+    return np.asarray(np.sign(high) * ((np.abs(high) + (1 << shift) // 2) >> shift))
+
+
+def operands_requantized(answer: Answer) -> Array:
+    (a, b), (scale_a, scale_b) = _codes(answer, "sum")
+    scale = _output_scale(answer)
+    return _gives_steps(answer, _rounded_once(a, scale_a / scale) + _rounded_once(b, scale_b / scale))
+
+
+def _rescaled_steps(answer: Answer, rescaled: _Rescale) -> list[Array]:
+    """What each of TFLite's loops gives, in steps of the output, if `rescaled` is its last multiplication."""
+    operation, scale = answer.spec["operation"], _output_scale(answer)
+    if operation in ("sum", "sub", "squared_diff"):
+        # The vector loop of an int16 sum rounds its operands once.
+        totals = [_on_common_scale(answer, rounded) for rounded in (_rounded_twice, _rounded_once)]
+        return [rescaled(total, step / scale) for total, step in totals]
+    (a, b), (scale_a, scale_b) = _codes(answer, "prod", "prelu")
+    single = np.float32
+    steps = rescaled(a * b, float(single(scale_a) * single(scale_b) / single(scale)))
+    if operation == "prelu":
+        steps = np.where(a < 0, steps, rescaled(a, float(single(scale_a) / single(scale))))
+    return [steps]
+
+
+def _on_common_scale(answer: Answer, rescaled: _Rescale) -> tuple[Array, float]:
+    """The result and its scale. Both operands are first given as many more bits as fit in 32."""
+    operation = answer.spec["operation"]
+    (a, b), (scale_a, scale_b) = _codes(answer, operation)
+    bits = 15 if answer.spec["dtype"] == "int16" else 20
+    if operation == "squared_diff":
+        bits = 7
+    common = 2 * max(scale_a, scale_b)
+    a, b = rescaled(a << bits, scale_a / common), rescaled(b << bits, scale_b / common)
+    step = common / 2**bits
+    if operation == "squared_diff":
+        return (a - b) ** 2, step**2
+    return a + b if operation == "sum" else a - b, step
+
+
+def _gives_any(answer: Answer, candidates: list[Array]) -> Array:
+    return np.asarray(np.any([_gives_steps(answer, steps) for steps in candidates], axis=0))
+
+
+def rescaling_rounds_twice(answer: Answer) -> Array:
+    return _gives_any(answer, _rescaled_steps(answer, _rounded_twice))
+
+
+def _overflowing(values: Array, factor: float) -> Array:
+    """A factor above 1 starts with a left shift, which keeps 32 bits."""
+    exponent = max(_split(factor)[1], 0)
+    require(exponent <= 30)
+    return _rounded_twice((values << exponent).astype(np.int32).astype(np.int64), factor / 2**exponent)
+
+
+def wraps_before_saturating(answer: Answer) -> Array:
+    """Vector loops also hold an 8-bit result in int16, and add the zero point there."""
+    candidates = _rescaled_steps(answer, _overflowing)
+    if answer.output.itemsize == 1:
+        zero_point = answer.spec["output_quant"]["zero_point"]
+        held = [*candidates, *(np.clip(steps, -(2**15), 2**15 - 1) for steps in candidates)]
+        candidates += [(steps + zero_point).astype(np.int16).astype(np.int64) - zero_point for steps in held]
+    return _gives_any(answer, candidates)
+
+
+def _shifted_on_x86(values: Array, counts: Array | int) -> Array:
+    """gemmlowp's rounding right shift. x86 takes a count modulo the width: 32, and 64 for the mask."""
+    masks = ((np.int64(1) << (counts & 63)) - 1).astype(np.int32)
+    return np.asarray((values >> (counts & 31)) + ((values & masks) > (masks >> 1) + (values < 0)))
+
+
+def shift_count_wraps(answer: Answer) -> Array:
+    """The last right shift of a difference or a quotient is by less than 0 bits, or by more than 31."""
+    counts: Array | int = 0
+    if answer.spec["operation"] == "sub":
+        values, step = _on_common_scale(answer, _rounded_twice)
+    else:
+        (a, b), (scale_a, scale_b) = _codes(answer, "div")
+        a, b, step = np.where(b < 0, -a, a), np.maximum(np.abs(b), 1), scale_a / scale_b
+        # The dividend and the divisor's reciprocal are each shifted up to fill 31 bits.
+        counts = 31 - np.frexp(np.where(a < 0, -a - 1, a))[1].astype(np.int64) + np.frexp(b)[1] - 1
+        values = np.rint(np.ldexp(a / b, counts)).astype(np.int64)
+    multiplier, exponent = _split(step / _output_scale(answer))
+    counts = counts - exponent
+    steps = _shifted_on_x86((values * multiplier + 2**30) >> 31, counts)
+    return np.asarray(((counts < 0) | (counts > 31)) & _gives_steps(answer, steps))
+
+
+def compared_in_256ths(answer: Answer) -> Array:
+    codes, scales = _codes(answer, *_COMPARISONS)
+    a, b = (_rounded_twice(code << 8, scale) for code, scale in zip(codes, scales, strict=True))
+    return answer.equals(_COMPARISONS[answer.spec["operation"]](a, b))
