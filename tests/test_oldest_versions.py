@@ -90,9 +90,7 @@ def test_the_default_tier_blames_an_old_version_only_for_its_faults(tmp_path, ba
         if result.get("claimed") or result["verdict"] in ("fail", "error", "crash", "timeout")
     ]
     assert [
-        (result["case"], result["route"], result["message"])
-        for result in blamed
-        if not result.get("known")
+        (result["case"], result["route"], result["message"]) for result in blamed if not result.get("known")
     ] == []
 
 

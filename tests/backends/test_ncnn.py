@@ -17,13 +17,14 @@ def backend():
         yield running
 
 
-@pytest.mark.parametrize(
-    ("case", "divergence"),
-    [("negative-base-squared", "pow-of-negative-base"), ("scale-keeps-length", "same-length-is-a-copy")],
-)
-def test_field_reports_show(backend, case, divergence):
-    [result] = by_route(backend, case).values()
-    assert (result["verdict"], result["divergence"]) == ("fail", divergence)
+def test_a_negative_base_is_a_known_bug(backend):
+    [result] = by_route(backend, "negative-base-squared").values()
+    assert (result["divergence"], result["kind"]) == ("pow-of-negative-base", "bug")
+
+
+def test_ratios_are_those_that_its_converter_writes(backend):
+    assert verdicts(backend, PRIORS | {"aspect_ratio": [1, 2]}) == {"PriorBox": "pass"}
+    assert verdicts(backend, PRIORS | {"aspect_ratio": [2, 1, 2]}) == {"PriorBox": "known fail"}
 
 
 def test_a_negative_base_is_right_only_in_the_tail(backend):

@@ -43,6 +43,18 @@ def test_field_reports_show(backend, case, divergence):
     assert {(result["verdict"], result["divergence"]) for result in results} == {("fail", divergence)}
 
 
+def test_its_saturation_passes_as_a_convention_and_is_no_bug(backend):
+    overflowing = pair("sum", [250, 3], [10, 4], dtype="uint8")
+    assert verdicts(backend, overflowing | {"overflow": "saturate"}) == {"add": "pass"}
+    assert by_route(backend, overflowing)["add"]["kind"] == "difference"
+
+
+def test_prelu_of_unlike_channels_is_declined(backend):
+    inputs = [{"shape": [1, 3, 2]}, {"shape": [1, 2, 2]}]
+    entry = {"op": "eltwise", "operation": "prelu", "inputs": inputs, "channels": "input_0"}
+    assert verdicts(backend, entry) == {"": "unsupported"}
+
+
 def test_it_sends_no_telemetry(backend, tmp_path):
     """With consent, the import writes a client id under the home folder and sends an event."""
     [call] = backend.calls(new_trial(**SUM))

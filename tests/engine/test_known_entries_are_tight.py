@@ -247,6 +247,15 @@ def test_every_entry_predicts_or_is_pinned_and_every_model_is_used():
     assert {model for _, symptom in symptoms for model in symptom.model} == fault_models().keys()
 
 
+@pytest.mark.parametrize(
+    "path", sorted(BACKENDS.glob("*/known*.yaml")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
+def test_every_entry_says_whether_it_is_a_bug_and_why(path):
+    entries = read_known([path])
+    assert [entry.id for entry in entries if not (entry.kind and entry.source.strip())] == []
+    assert [entry.id for entry in entries if entry.kind == "bug" and not entry.title.strip()] == []
+
+
 UNLISTED = """
 cases:
   - {name: unlisted, op: resize, mode: cubic, cubic_a: -0.5, coordinates: align_corners, antialias: true,

@@ -28,3 +28,12 @@ divergences:
       type-grid/lanczos3/int32/double/nhwc: 174-55531a5106
       type-grid/lanczos3/int32/up/nchw: 63-51e79a1dc1
       type-grid/lanczos3/int32/up/nhwc: 67-af9a07aabd
+
+  - id: uint16-saturates-its-high-byte
+    kind: bug
+    title: Resizing mode I;16 saturates only the high byte of an overshoot
+    cause: Each byte of a result is clipped by itself, so an overshoot to 69,923 gives 65,315 rather than 65,535.
+    source: An overshoot is held to the limit of its type, as Pillow does in mode L, and in this mode in release 13.0.
+    versions: <13
+    recorded:
+      overshoot-at-the-limits/uint16: 3-d06ccc33dd
