@@ -23,6 +23,8 @@ from conformance.core.tensors import Array
 from conformance.formats.nodes import Reading
 
 _SECONDS_PER_CALL = 10
+# Tracing makes millions of objects, and looking for garbage among them as often as usual takes a fifth longer.
+_RARER_COLLECTIONS = "import gc\ngc.set_threshold(100_000)"
 
 
 class Converter(Compiler):
@@ -116,7 +118,8 @@ class Converter(Compiler):
             positions = {name: len(constants) + at for at, name in enumerate(call.function.constants)}
             constants += call.function.constants.values()
             pieces.append({"conversion": call.conversion, "constants": positions})
-        request = Call("", run=self._batch_source, data={"pieces": json.dumps(pieces).encode()})
+        data = {"pieces": json.dumps(pieces).encode()}
+        request = Call("", build=_RARER_COLLECTIONS, run=self._batch_source, data=data)
         # In a worker of its own, so that a runtime that corrupts memory cannot spoil a file that is kept.
         outcome = self.ask(request, constants, extra_seconds=_SECONDS_PER_CALL * len(batch), apart=True)
         if outcome.output is None:
