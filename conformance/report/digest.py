@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from conformance.core.results.paths import PathTally, step_text
 from conformance.core.results.records import Result, went_wrong
 from conformance.core.results.scoring import CaseOutcome, Score, is_difference
 from conformance.core.results.tally import finding_key
@@ -85,6 +86,7 @@ class Digest:
         """By backend and entry: the cases that no longer show it."""
         self.tolerated: Counter[str] = Counter()
         self.altering: Counter[str] = Counter()
+        self.paths: defaultdict[str, PathTally] = defaultdict(PathTally)
         self._outcomes: defaultdict[str, dict[str, CaseOutcome]] = defaultdict(dict)
         self._by_setting: defaultdict[str, dict[str, dict[str, CaseOutcome]]] = defaultdict(dict)
         self._findings: dict[tuple[tuple[str, str], bool], Finding] = {}
@@ -128,6 +130,7 @@ class Digest:
             self.tolerated[backend] += 1
         if result.get("altered_inputs"):
             self.altering[backend] += 1
+        self.paths[backend].add(result)
 
     def _add_violation(self, result: Result, case: str, code: int) -> None:
         key = finding_key(result), result.get("known", False)
@@ -171,6 +174,8 @@ def _keep_gravest(outcomes: dict[str, CaseOutcome], case: str, outcome: CaseOutc
 def _details(result: Result) -> str:
     """Numbers go in as text, because a script would round an integer past 2^53."""
     details: dict[str, object] = {key: value for key, value in result.items() if key in _DETAILS}
+    if "step" in result:
+        details["step"] = step_text(result)
     if "worst" in result:
         details["worst"] = [list(map(str, map(element.get, _WORST))) for element in result["worst"]]
     if "entry" in result:

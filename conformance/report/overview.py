@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from conformance.core.results.paths import difference_text
 from conformance.core.results.records import BackendInfo
 from conformance.core.results.scoring import Score
 from conformance.core.results.wording import counted
@@ -90,6 +91,9 @@ def backend_notices(digest: Digest, backends: Mapping[str, BackendInfo]) -> Iter
             yield Notice(f"{name} was given up on", text, serious=True)
         if altering := digest.altering[name]:
             yield Notice(f"{name} wrote to its inputs", f"It did so in {counted(altering, 'result')}.")
+        if sentences := digest.paths[name].sentences():
+            furthest = [difference_text(result) for result in digest.paths[name].furthest]
+            yield Notice(f"{name}, step by step", " ".join(sentences), furthest)
 
 
 def stale_notices(digest: Digest) -> Iterator[Notice]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from conformance.core.results.paths import PathTally
 from conformance.core.results.records import Header, Result, fails_run, is_one_shard, went_wrong
 from conformance.core.results.scoring import is_difference, why_unscored
 
@@ -42,6 +43,7 @@ class Tally:
     suite_failures: list[Result] = field(default_factory=list)
     judged: set[str] = field(default_factory=set)
     """The backends for which something passed or went wrong."""
+    paths: defaultdict[str, PathTally] = field(default_factory=lambda: defaultdict(PathTally))
 
     def add_item(self, results: Sequence[Result]) -> None:
         self.items += 1
@@ -54,6 +56,7 @@ class Tally:
             return
         backend = result["backend"]
         columns = [_column(result), *filter(result.get, ("ties", "tolerance", "altered_inputs"))]
+        self.paths[backend].add(result)
         why = why_unscored(result)
         for column in columns:
             self.counts[backend][column] += 1

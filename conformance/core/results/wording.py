@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
+from conformance.core.results.paths import step_text
 from conformance.core.results.records import Header, Result
 from conformance.core.results.scoring import NO_NATIVE_OP, why_unscored
 from conformance.core.results.tally import Tally
@@ -48,6 +49,7 @@ def describe(result: Result) -> str:
     tolerance = ", ".join(f"{key} {value:g}" for key, value in result.get("tolerance", {}).items())
     parts = {
         "call": result.get("call", ""),
+        "step": step_text(result),
         "cause": cause,
         "seen": result.get("message", ""),
         "sweep": sweep,
@@ -157,6 +159,7 @@ def _remarks(header: Header, tally: Tally) -> Iterator[str]:
             yield f"{name}: a user's tolerance replaced the derived range in {loosened}."
         if counts["altered_inputs"]:
             yield f"{name}: wrote to its inputs in {counted(counts['altered_inputs'], 'result')}."
+        yield from (f"{name}: {sentence}" for sentence in tally.paths[name].sentences())
     if any(why == NO_NATIVE_OP for _, why in tally.unscored):
         yield "No native op: built from general tensor ops. A wrong result there still fails the run."
     if tally.total("differs"):

@@ -8,9 +8,10 @@ function worstTable(worst) {
   return [h("h3", {}, "Worst elements"), table("worst", ["Index", "Actual", "Expected", "Accepted"], rows)];
 }
 
-function remarks({ sweep, tolerance, altered_inputs: altered }) {
+function remarks({ step, sweep, tolerance, altered_inputs: altered }) {
   const listed = (object, word) => Object.entries(object).map(word).join(", ");
   return [
+    step && `It arose in ${step}.`,
     sweep && `Members of this sweep: ${listed(sweep, ([verdict, count]) => `${grouped(count)} ${verdict}`)}.`,
     tolerance && `Judged by a user's tolerance: ${listed(tolerance, (pair) => pair.join(" "))}.`,
     altered && "The call wrote to its inputs.",
