@@ -95,6 +95,10 @@ class Adapter:
         calls: Iterable[Call] = translate(spec, inputs)
         return calls
 
+    def tools(self) -> list[str]:
+        """What else decides its verdicts, with versions, such as a path's converter and runtime."""
+        return []
+
     def expect(self, cases: Sequence["Case"]) -> None:
         """Hands over the run's cases ahead, so that they can be compiled in batches with `ask`.
 

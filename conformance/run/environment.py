@@ -39,7 +39,9 @@ def backend_info(backend: Backend) -> BackendInfo:
     info = BackendInfo(
         argument=backend.target.argument(),
         version=backend.version,
-        device=str(backend.about.get("device") or ""),
+        device="; ".join(
+            str(part) for part in (backend.about.get("device"), *backend.adapter.tools()) if part
+        ),
     )
     if backend.precision != FULL_PRECISION:
         info["precision"] = asdict(backend.precision)

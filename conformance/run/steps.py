@@ -16,6 +16,7 @@ from conformance.backends._paths.adapter import PathCall
 from conformance.backends._paths.converter import Converter
 from conformance.core.call import Call, Outcome
 from conformance.core.judging.failure import Failure
+from conformance.core.judging.readings import reading_followed
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence, Known, read_known
 from conformance.core.results.records import Difference, Step, plain
@@ -24,7 +25,7 @@ from conformance.core.tensors import Array, to_channels_first, to_layout
 from conformance.formats.nodes import Reading
 from conformance.ops import make_case
 from conformance.run.backend import Backend
-from conformance.run.targets import Target
+from conformance.run.targets import Target, builtin_adapter
 
 
 @dataclass(frozen=True)
@@ -123,13 +124,18 @@ class Steps:
         return self._failure(failure.trial, failure.route, self.backend.ask(fetching, [meaning.output]))
 
     def _misreading(self, meaning: _Meaning, failure: Failure, call: PathCall) -> Failure | None:
-        """The runtime's failure on the file's own case."""
+        """The runtime's failure on the file's own case, in every reading that the runtime may follow."""
         if meaning.trial is None:
             return None
         outcome = failure.outcome
         if failure.judgement:
             outcome = self.backend.execute(failure.trial, replace(call, fetch="y = output"))
-        return self._failure(meaning.trial, failure.route, outcome)
+        if (found := self._failure(meaning.trial, failure.route, outcome)) is None:
+            return None
+        open_keys = builtin_adapter(self._runtime).open_keys if self._runtime else {}
+        if outcome.output is not None and reading_followed(meaning.trial, outcome.output, open_keys):
+            return None
+        return replace(found, open_keys=open_keys)
 
     def _failure(self, trial: Trial, route: str, outcome: Outcome) -> Failure | None:
         if outcome.output is None:

@@ -56,7 +56,7 @@ class Compiler(Adapter):
 
     def choice(self, option: str, choices: Sequence[str]) -> str:
         """The value of an option that is one of `choices`, of which the first is the default."""
-        value = str(self.options.get(option, choices[0])).lower().replace("_", "-")
+        value = str(self.options.get(option, choices[0])).lower()
         if value not in choices:
             raise UserError(f"via={self.options['via']}: {option} is one of {', '.join(choices)}")
         return value

@@ -61,6 +61,10 @@ class Converter(Compiler):
     def prelude(self) -> str:
         return "\n".join([super().prelude(), self.runtime_source()])
 
+    def tools(self) -> list[str]:
+        runtime = [f"{self.runtime} {self.about['runtime_version']}"] if self.runtime else []
+        return [self.about["converter"], *runtime]
+
     def loading(self) -> str:
         return "run_model = load_model(model)"
 
