@@ -23,7 +23,7 @@ from conformance.core.tensors import Array
 from conformance.formats.nodes import Reading
 
 _SECONDS_PER_CALL = 10
-# Tracing makes millions of objects, and looking for garbage among them as often as usual takes a fifth longer.
+# Tracing makes millions of objects. Looking for garbage among them as often as usual takes a fifth longer.
 _RARER_COLLECTIONS = "import gc\ngc.set_threshold(100_000)"
 
 
