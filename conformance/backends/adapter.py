@@ -18,6 +18,7 @@ from conformance.api import Spec, Unsupported
 from conformance.core.call import Call, Outcome
 from conformance.core.judging.readings import OpenKeys
 from conformance.core.tensors import Array
+from conformance.profiles.profile import Profile
 
 if TYPE_CHECKING:
     from conformance.core.schema.case import Case
@@ -69,6 +70,8 @@ class Adapter:
         self.options, self.python = options, python
         self.about: dict[str, Any] = {}
         """What `probe` found; set before any call is written."""
+        self.profile: Profile | None = None
+        """The specification that the run holds it to; set before the worker starts."""
         self.timed = False
         """True in a benchmark, where the framework's idle threads may spin as they do by default."""
 

@@ -23,6 +23,23 @@ Ops = Annotated[list[str] | None, Option("--op", metavar="OP", help="Only resize
 Patterns = Annotated[
     list[str] | None, Option("--case", metavar="ID", help="Only this case id or name; * is a wildcard.")
 ]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        "--where",
+        metavar="KEY=VALUE,...",
+        help="Only the cases with these keys, as in dtype=int8,layout=NHWC,shape<=64. "
+        "Repeat it for alternatives.",
+    ),
+]
+Profile = Annotated[
+    str | None,
+    Option("--profile", metavar="P", help="A specification to hold to: tflite-int8, tosa-int or onnx-N."),
+]
+Golden = Annotated[
+    str | None,
+    Option("--golden", metavar="B", help="A backend whose outputs the others must equal, bit for bit."),
+]
 Tier = Annotated[str | None, Option("--tier", metavar="T", help="default or full.")]
 Out = Annotated[
     Path | None, Option("--out", metavar="DIR", help="The output folder; reports/latest by default.")

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from conformance.cli._options import Out, Tolerance
+from conformance.cli._options import Golden, Out, Tolerance
 
 
 def command(
@@ -20,9 +20,10 @@ def command(
         ),
     ] = None,
     tolerance: Tolerance = None,
+    golden: Golden = None,
     out: Out = None,
 ) -> None:
     """Judge the outputs brought back for an export. Exits as `run` does."""
     from conformance.tools.offline.judging import judge_outputs
 
-    raise typer.Exit(judge_outputs(export, outputs, name, options or [], tolerance, out))
+    raise typer.Exit(judge_outputs(export, outputs, name, options or [], tolerance, golden, out))

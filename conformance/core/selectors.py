@@ -1,9 +1,10 @@
-"""Picks cases by their keys, for known divergences and support profiles: see docs/known-divergences.md."""
+"""Picks cases by their keys, for `--where`, known divergences and support profiles."""
 
 import math
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import chain
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import AfterValidator
@@ -52,6 +53,15 @@ def selects(selector: Mapping[str, Any], case_facts: Mapping[str, Any]) -> bool:
     return all(matches(condition, case_facts.get(key)) for key, condition in selector.items())
 
 
+def selects_every_call(selector: Mapping[str, Any], case: Case) -> bool:
+    """A limit on shapes also holds for the case's `before` steps, and for each member of a sweep."""
+    if not selects(selector, facts(case)):
+        return False
+    of_a_call = {key: condition for key, condition in selector.items() if key not in ("before", "sweep")}
+    calls = chain(case.earlier_steps(), case.steps())
+    return all(selects(of_a_call, facts(call)) for call in calls if call is not case)
+
+
 def matches(condition: Any, value: Any) -> bool:
     if isinstance(condition, Mapping):
         return all(_holds(operator, operand, value) for operator, operand in condition.items())
@@ -73,6 +83,8 @@ def _holds(operator: str, operand: Any, value: Any) -> bool:
     if operator == "not":
         return not matches(operand, value)
     if operator in ("min", "max"):
+        if isinstance(value, list):
+            return all(_holds(operator, operand, item) for item in value)
         return isinstance(value, int | float) and (
             value >= operand if operator == "min" else value <= operand
         )

@@ -1,7 +1,11 @@
 """Gives each failure of a run its cause, and the first of a finding its pictures and its script."""
 
+from dataclasses import replace
+
 from conformance.core.errors import forgiving
 from conformance.core.judging.failure import Failure
+from conformance.core.judging.golden import GoldenTrial
+from conformance.core.judging.judge import judge
 from conformance.core.op.observation import elements
 from conformance.core.results.records import Result
 from conformance.core.results.tally import finding_key
@@ -23,8 +27,23 @@ class Explainer:
         self._scripted: set[tuple[str, str]] = set()
 
     def diagnose(self, failure: Failure) -> tuple[str, str]:
+        if isinstance(failure.trial, GoldenTrial):
+            return self._against_golden(failure, failure.trial)
         diagnosis = self.diagnoser.diagnose(failure)
         return diagnosis.cause, diagnosis.category
+
+    def _against_golden(self, failure: Failure, trial: GoldenTrial) -> tuple[str, str]:
+        """The reference says which of the two is wrong, if either is."""
+        own, golden = failure.outcome.output, trial.golden.output
+        assert own is not None
+        assert golden is not None
+        differs, reference = f"differs from {trial.golden_name}", trial.by_reference
+        if (judgement := reference.judge(own, self.backend.precision)).violation:
+            cause, category = self.diagnose(replace(failure, trial=reference, judgement=judgement))
+            return f"{differs} and from the reference: {cause}", category
+        if reference.judge(golden, self.backend.precision).violation:
+            return f"{differs}, which is itself outside the reference's range", "wrong"
+        return f"{differs}, though both are within the reference's range", "imprecise"
 
     def illustrate(self, result: Result, failure: Failure, errors: list[str]) -> None:
         """The first result of a finding, and the first that is small enough for a script."""
@@ -33,7 +52,7 @@ class Explainer:
             return
         with forgiving(errors, "the reproducer"):
             size = sum(elements(step.case) for step in (trial, *trial.earlier))
-            if size <= _SCRIPTED_ELEMENTS and has_script(self.backend):
+            if size <= _SCRIPTED_ELEMENTS and has_script(self.backend) and not _differs_only_in_bits(failure):
                 tolerance = Tolerance(**result["tolerance"]) if "tolerance" in result else None
                 result["reproducer"] = script(self.backend, failure, result["cause"], tolerance)
                 self._scripted.add(key)
@@ -41,3 +60,10 @@ class Explainer:
             if "reproducer" in result or key not in self._pictured:
                 result["pictures"] = pictures(failure, self.backend.precision)
                 self._pictured.add(key)
+
+
+def _differs_only_in_bits(failure: Failure) -> bool:
+    """A script compares values, so it would miss the sign of a zero or the payload of a NaN."""
+    if not isinstance(failure.trial, GoldenTrial) or failure.judgement is None:
+        return False
+    return not judge(failure.output, failure.trial.expectation()).violation

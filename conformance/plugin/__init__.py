@@ -19,6 +19,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--cases", action="append", default=[], help="a further case file or folder; `builtin` is our corpus")
     add("--op", action="append", default=[], help="only this op")
     add("--case", action="append", default=[], help="only this case id or name; * is a wildcard")
+    add("--where", action="append", default=[], help="only the cases that this selector picks: key=value,...")
+    add("--profile", help="hold the backends to a specification's scope and accuracy")
+    add("--golden", help="a backend whose outputs the others must equal, bit for bit")
     add("--tier", help="default or full")
     add("--out", help="the folder for results.jsonl and index.html")
     add("--shard", help="i/n: one of n parts of the run")
@@ -53,6 +56,9 @@ def _settings(config: pytest.Config) -> Settings:
         cases=option.cases,
         ops=option.op,
         patterns=option.case,
+        where=option.where,
+        profile=option.profile,
+        golden=option.golden,
         tier=option.tier,
         out=option.out,
         shard=option.shard,

@@ -113,7 +113,7 @@ class Collector:
 
     def _header(self, items: list[CaseItem]) -> Header:
         settings, cases = self.setup.settings, self._loaded_cases()
-        return Header(
+        header = Header(
             format=FORMAT,
             started=now(),
             tier=settings.tier,
@@ -135,6 +135,12 @@ class Collector:
             },
             required=self._required(),
         )
+        if settings.profile:
+            header["profile"] = settings.profile
+        if golden := self.fleet.golden:
+            header["golden"] = environment.backend_info(golden)
+            header["digests"][f"golden {golden.name}"] = digests(golden, [])
+        return header
 
     def _required(self) -> list[str]:
         """The backends that must judge something for the run to pass.
@@ -142,7 +148,7 @@ class Collector:
         A backend that nobody named may have no call for a few chosen cases, but has one in the corpus.
         """
         settings = self.setup.settings
-        narrowed = settings.cases or settings.ops or settings.patterns or self.config.getoption("keyword")
+        narrowed = settings.cases or settings.narrowed or self.config.getoption("keyword")
         whole_corpus = self.setup.stand_alone and not narrowed
         if settings.declining_is_an_answer or not (settings.backends or whole_corpus):
             return []

@@ -13,6 +13,7 @@ from conformance.core.results.reading import Run
 from conformance.core.results.records import Header
 from conformance.core.results.wording import summary
 from conformance.core.results.writing import RunWriter
+from conformance.core.schema.selector_text import selector_text
 from conformance.plugin.items import status_of
 from conformance.plugin.run_setup import SETUP, as_usage_error
 from conformance.reference.accepted import Precision
@@ -89,6 +90,7 @@ class Recorder:
         given = {
             "--op": settings.ops,
             "--case": settings.patterns,
+            "--where": [selector_text(selector) for selector in settings.where],
             "-k": [config.getoption("keyword")],
             "-m": [config.getoption("markexpr")],
             "--deselect": config.getoption("deselect") or [],

@@ -43,8 +43,7 @@ class RunSetup:
 
     @cached_property
     def loader(self) -> Loader:
-        settings = self.settings
-        return Loader(settings.tier, settings.wants if settings.ops or settings.patterns else None)
+        return self.settings.loader()
 
     def pack(self, with_files: bool) -> dict[str, Any]:
         """The set-up as plain data. A worker that cannot see this machine's files needs `with_files`."""
@@ -67,7 +66,7 @@ class RunSetup:
             needed.add(path)
             return path
 
-        for target in self.settings.backends:
+        for target in filter(None, [*self.settings.backends, self.settings.golden]):
             target.model_copy(update={"python": None}).relocated(note)
         return {path for path in (*needed, *self.files.values()) if path.is_file()}
 
@@ -88,6 +87,7 @@ class RunSetup:
                 copy_of(path).write_bytes(content)
             files = {node_id: copy_of(path) for node_id, path in files.items()}
             settings.backends = [target.copied_to(copy_of) for target in settings.backends]
+            settings.golden = settings.golden and settings.golden.copied_to(copy_of)
         return cls(settings, files, packed["stand_alone"], packed["done"])
 
 

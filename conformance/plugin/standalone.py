@@ -76,7 +76,8 @@ def _usual_workers(setup: RunSetup) -> int:
     """How many xdist workers a run gets when none are asked for; 0 runs it in this process."""
     settings = setup.settings
     # A vendor's device may serve one process only, so a run spreads unasked only over built-in backends.
-    if settings.patterns or any(target.builtin in (None, "program") for target in settings.backends):
+    targets = filter(None, [*settings.backends, settings.golden])
+    if settings.patterns or any(target.builtin in (None, "program") for target in targets):
         return 0
     shards = settings.shard[1] if settings.shard else 1
     cases = setup.loader.count(setup.files.values()) // shards

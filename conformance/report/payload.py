@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
-from conformance.core.results.merging import tolerance_text
+from conformance.core.results.merging import golden_text, tolerance_text
 from conformance.core.results.records import Header
 from conformance.report.digest import COMPOSED, KNOWN, Digest, Lane
 from conformance.report.states import STATES
@@ -27,6 +27,10 @@ def rerun_prefix(header: Header, backend: str) -> str:
     options = [f"--backend={header['backends'][backend]['argument']}"]
     if header["tier"] != "default":
         options.append(f"--tier={header['tier']}")
+    if profile := header.get("profile"):
+        options.append(f"--profile={profile}")
+    if golden := golden_text(header):
+        options.append(f"--golden={golden}")
     if tolerance := tolerance_text(header):
         options.append(f"--tolerance={tolerance}")
     return shlex.join(["conformance", "run", *paths, *options, f"--out={_RERUN_OUT}"])

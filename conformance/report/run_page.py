@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from conformance.core.results.merging import Merged, tolerance_text
+from conformance.core.results.merging import Merged, golden_text, tolerance_text
 from conformance.core.results.records import Result, is_one_shard
 from conformance.core.results.sameness import selection_text
 from conformance.core.results.tally import Tally
@@ -99,6 +99,12 @@ def _run_notices(run: Merged, digest: Digest) -> Iterator[Notice]:
         yield Notice(f"Shard {'/'.join(map(str, shard))} only", text)
     if selection := selection_text(header):
         yield Notice("Selected cases only", selection)
+    if profile := header.get("profile"):
+        yield Notice(f"Profile {profile}", "Only the cases in its scope ran, held to its accuracy.")
+    if golden := golden_text(header):
+        yield Notice(
+            "Compared with a golden backend", f"A pass is equal to {golden}, bit for bit.", serious=True
+        )
     if header["tolerance"]:
         yield Notice("Tolerance of this run", tolerance_text(header), serious=True)
     if header["left_out"]:

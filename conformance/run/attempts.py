@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from conformance.api import Unsupported
 from conformance.core.call import Call, Outcome
 from conformance.core.judging.failure import Failure
+from conformance.core.judging.golden import GoldenTrial
 from conformance.core.judging.judge import Judgement
 from conformance.core.judging.readings import OpenKeys, reading_followed
 from conformance.core.judging.trial import Trial
@@ -73,7 +74,7 @@ def attempts(
         judgement = (
             None if outcome.output is None else trial.judge(outcome.output, backend.precision, tolerance)
         )
-        attempt = Attempt(trial, call, outcome, judgement, backend.adapter.open_keys)
+        attempt = Attempt(trial, call, outcome, judgement, backend.open_keys)
         if excuse := _excuse(backend, attempt, tolerance):
             attempt = Attempt(trial, call, Outcome("unsupported", message=excuse, excused=True))
         yield attempt
@@ -82,6 +83,8 @@ def attempts(
 def _excuse(backend: Backend, attempt: Attempt, tolerance: Tolerance | None) -> str | None:
     """Why an attempt that went wrong broke no promise, if that is so."""
     trial, outcome = attempt.trial, attempt.outcome
+    if isinstance(trial, GoldenTrial):
+        return None
     if attempt.verdict == "fail" and outcome.output is not None:
         return reading_followed(trial, outcome.output, attempt.open_keys, backend.precision, tolerance)
     if attempt.verdict == "error" and _answers_if_all_is_defined(backend, trial, attempt.call.route):

@@ -15,11 +15,13 @@ from conformance.api import Spec, Unsupported
 from conformance.backends.adapter import NotInstalled
 from conformance.core.call import Call, Outcome
 from conformance.core.errors import UserError
+from conformance.core.judging.readings import OpenKeys
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Known, read_known
 from conformance.core.schema.problems import explain
 from conformance.core.tensors import Array, layout_shape
 from conformance.core.views import View, with_views
+from conformance.profiles.profile import Profile
 from conformance.reference.accepted import FULL_PRECISION
 from conformance.run.targets import Target
 from conformance.run.workers.process import READ_LENGTH, Worker, WorkerLost
@@ -51,15 +53,22 @@ class Unavailable(UserError):
 class Backend:
     """`launch` starts its worker and `ready` waits for it, so several can start side by side."""
 
-    def __init__(self, target: Target, timeout: float | None = None, memory_limit: int | None = None) -> None:
+    def __init__(
+        self,
+        target: Target,
+        timeout: float | None = None,
+        memory_limit: int | None = None,
+        profile: Profile | None = None,
+    ) -> None:
         self.target, self.adapter = target, target.adapter()
+        self.profile = self.adapter.profile = profile
         self.name = target.name or target.default_name
         self.timeout = target.timeout or timeout
         self.given_memory_limit = memory_limit
         self.memory_limit = memory_limit or psutil.virtual_memory().total // 2
         self.secrets = target.secrets()
         self.about: dict[str, Any] = {}
-        self.precision = FULL_PRECISION
+        self.precision = profile.precision if profile else FULL_PRECISION
         self.supports = target.supports
         self._greeted = False
         self._worker: Worker | None = None
@@ -97,8 +106,17 @@ class Backend:
                 self.name, f"what it declares is invalid: {self._fit_to_show(problems)}", absent=False
             ) from error
         self.supports = self.supports or own.supports
-        if declared := self.target.precision or own.precision:
+        if not self.profile and (declared := self.target.precision or own.precision):
             self.precision = declared.for_reference()
+
+    @property
+    def declares_precision(self) -> bool:
+        return not self.profile and self.precision != FULL_PRECISION
+
+    @property
+    def open_keys(self) -> OpenKeys:
+        """The keys on which the specification that it is held to has two readings."""
+        return self.profile.open_keys if self.profile else self.adapter.open_keys
 
     @property
     def version(self) -> str:
@@ -123,7 +141,7 @@ class Backend:
 
     def _stated(self, trial: Trial) -> Spec:
         """The case without the keys that the framework's specification leaves open."""
-        return {key: value for key, value in trial.spec.items() if key not in self.adapter.open_keys}
+        return {key: value for key, value in trial.spec.items() if key not in self.open_keys}
 
     def execute(self, trial: Trial, call: Call, timing: Message | None = None) -> Outcome:
         """Runs the case's `before` steps, then the case, on one operator instance."""
@@ -145,7 +163,9 @@ class Backend:
     ) -> Outcome:
         """See `adapter.Asks`."""
         if apart:
-            self._second = self._second or Backend(self.target, self.timeout, self.given_memory_limit)
+            self._second = self._second or Backend(
+                self.target, self.timeout, self.given_memory_limit, self.profile
+            )
             return self._second.ask(call, inputs, extra_seconds)
         seconds = (self.timeout or _BASE_SECONDS + self.adapter.extra_seconds) + extra_seconds
         return self._exchange({"id": "", "case": {}}, inputs, call, seconds)
@@ -335,8 +355,10 @@ def _usual_seconds(trial: Trial) -> float:
 
 
 @contextmanager
-def open_backend(target: str | Target, timeout: float | None = None) -> Iterator[Backend]:
-    backend = Backend(Target.parse(target) if isinstance(target, str) else target, timeout)
+def open_backend(
+    target: str | Target, timeout: float | None = None, profile: Profile | None = None
+) -> Iterator[Backend]:
+    backend = Backend(Target.parse(target) if isinstance(target, str) else target, timeout, profile=profile)
     try:
         backend.ready()
         yield backend

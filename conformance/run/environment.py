@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from conformance.core.results.records import BackendInfo
-from conformance.reference.accepted import FULL_PRECISION
 from conformance.run.backend import Backend
 
 _CPU_INFO = Path("/proc/cpuinfo")
@@ -43,6 +42,6 @@ def backend_info(backend: Backend) -> BackendInfo:
             str(part) for part in (backend.about.get("device"), *backend.adapter.tools()) if part
         ),
     )
-    if backend.precision != FULL_PRECISION:
+    if backend.declares_precision:
         info["precision"] = asdict(backend.precision)
     return info

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from conformance.backends._paths.adapter import PathCall
 from conformance.core.errors import forgiving
 from conformance.core.judging.failure import Failure
+from conformance.core.judging.golden import GoldenTrial
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence
 from conformance.core.results.paths import size_of
 from conformance.core.results.records import Gravity, Result, plain, went_wrong
 from conformance.core.schema.case import Case, Tolerance
-from conformance.reference.accepted import FULL_PRECISION
 from conformance.run.attempts import NO_CALL, Attempt, attempts
 from conformance.run.backend import Backend
 from conformance.run.bare_results import bare_result, suite_failure
@@ -107,7 +107,7 @@ class Examiner:
             result["judged"], result["ties"] = route.judged, route.ties
             if tolerance := case.tolerance or self.tolerance:
                 result["tolerance"] = tolerance.model_dump()
-            elif self.backend.precision != FULL_PRECISION:
+            elif self.backend.declares_precision and not isinstance(attempt.trial, GoldenTrial):
                 result["declared_precision"] = True
         if route.altered:
             result["altered_inputs"] = True
@@ -128,7 +128,9 @@ class Examiner:
                 route.members.message if sweep and verdict == "inconclusive" else attempt.message
             )
         if route.gravity is Gravity.BROKEN_CLAIM:
-            result["claimed"], result["cause"] = True, "declined, though its support profile claims it"
+            profile = self.backend.profile
+            claim = f"the profile {profile.name} requires it" if profile else "its support profile claims it"
+            result["claimed"], result["cause"] = True, f"declined, though {claim}"
             result["diagnosis"] = f"{result['cause']}: {result['message']}"
         return result
 

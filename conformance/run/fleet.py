@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
+from conformance.api import Unsupported
+from conformance.core.call import Outcome
 from conformance.core.errors import UserError
+from conformance.core.judging.golden import GoldenTrial
 from conformance.core.judging.trial import Trial
 from conformance.core.results.records import Result
 from conformance.core.schema.case import Case
@@ -31,11 +35,14 @@ class Fleet:
         problems: list[str] = []
         for target in settings.backends or automatic_targets():
             try:
-                self.backends.append(Backend(target, settings.timeout, memory))
+                self.backends.append(Backend(target, settings.timeout, memory, settings.specification))
             except UserError as error:
                 problems += self._leave_out(error)
         if problems:
             raise UserError(*problems)
+        self.golden: Backend | None = None
+        if settings.golden:
+            self.golden = Backend(settings.golden, settings.timeout, memory, settings.specification)
 
     def _leave_out(self, error: UserError) -> Sequence[str]:
         """Only an absent backend that nobody asked for may go: a broken one would hide behind a green run."""
@@ -68,6 +75,8 @@ class Fleet:
         self.backends = [backend for backend in self.backends if backend.name in wanted]
         self.launch()
         self._wait_for(list(self.backends))
+        if self.golden:
+            self.golden.ready()
         # The reference's matrix products are small, and BLAS threads would spin against the workers.
         self._blas = threadpool_limits(1, user_api="blas")
         for backend in self.backends:
@@ -106,13 +115,32 @@ class Fleet:
     def _trials(self, case: Case) -> list[Trial]:
         # A case's items follow one another, so holding one case's references serves every backend.
         if self._current is None or self._current[0] is not case:
-            self._current = case, [Trial(step) for step in case.steps()]
+            self._current = case, [self._trial(step) for step in case.steps()]
         return self._current[1]
 
+    def _trial(self, case: Case) -> Trial:
+        if self.golden is None:
+            return Trial(case)
+        return GoldenTrial(case, self.golden.name, partial(_first_answer, self.golden))
+
     def close(self) -> None:
+        if self.golden:
+            self.golden.close()
         if self._blas:
             self._blas.restore_original_limits()
         for backend in self.backends:
             backend.hang_up()
         for backend in self.backends:
             backend.close()
+
+
+def _first_answer(golden: Backend, trial: Trial) -> Outcome:
+    """The outcome of the backend's first route that takes the case."""
+    try:
+        calls = golden.calls(trial)
+    except Unsupported as reason:
+        return Outcome("unsupported", message=str(reason))
+    for call in sorted(calls, key=lambda call: bool(call.setting)):
+        if (outcome := golden.execute(trial, call)).status != "unsupported":
+            break
+    return outcome

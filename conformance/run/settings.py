@@ -4,23 +4,27 @@ import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from conformance.core.errors import UserError
 from conformance.core.schema.case import Case, Tier, Tolerance
-from conformance.core.schema.fields import Many, Model, Positive, Text
-from conformance.core.schema.loader import CORPUS
+from conformance.core.schema.fields import Contradiction, Many, Model, Positive, Text
+from conformance.core.schema.loader import CORPUS, Loader
 from conformance.core.schema.problems import explain, read_model
+from conformance.core.schema.selector_text import parse_selector, selector_text
 from conformance.core.schema.spelling import suggestion
 from conformance.core.secrecy import secrets_within
-from conformance.core.selectors import matches_text
+from conformance.core.selectors import Selector, matches_text, selects_every_call
 from conformance.ops import OPS
+from conformance.profiles import profile_named
+from conformance.profiles.profile import Profile
 from conformance.run.targets import Target
 
 CONFIG_NAME = "conformance.yaml"
 BUILT_IN_CASES = "builtin"
+_OF_A_RUN: dict[str, Any] = {"where": [], "profile": None, "golden": None}
 _QUOTED = re.compile(r"(?<=, not ).*|(?<=\(found ).*(?=\))")
 
 
@@ -29,6 +33,14 @@ def _target(value: Any) -> Any:
         return Target.parse(value) if isinstance(value, str) else value
     except UserError as error:
         raise ValueError(str(error)) from error
+
+
+def _selector(value: Any) -> Any:
+    return parse_selector(value) if isinstance(value, str) else value
+
+
+def _profile_name(name: str) -> str:
+    return profile_named(name.strip().lower().replace("_", "-")).name
 
 
 def _picks(pattern: str, case_id: str) -> bool:
@@ -45,6 +57,12 @@ class Config(Model):
     cases: Many[Path] = Field(default_factory=list)
     """Case files and folders. `builtin` is the built-in corpus, which also runs if there are none."""
     tier: Tier = "default"
+    where: Many[Annotated[Selector, BeforeValidator(_selector)]] = Field(default_factory=list)
+    """Only the cases that one of these selectors picks."""
+    profile: Annotated[Text, AfterValidator(_profile_name)] | None = None
+    """A specification, whose scope and accuracy replace the suite's own."""
+    golden: Annotated[Target, BeforeValidator(_target)] | None = None
+    """A backend whose outputs the others must equal, bit for bit."""
     out: Path = Path("reports/latest")
     timeout: Positive | None = None
     """Seconds allowed per call; unless set, 30 and 2 more per million elements."""
@@ -92,6 +110,31 @@ class Settings(Config):
             raise ValueError("write it as atol=1e-5,rtol=1e-3,ulp=2, with any of the three")
         return {key.strip(): value for key, _, value in pairs}
 
+    @model_validator(mode="after")
+    def _check_one_standard(self) -> Self:
+        if self.tolerance and (self.profile or self.golden):
+            other = "a profile has its own accuracy" if self.profile else "golden outputs must be equal"
+            raise Contradiction("tolerance", f"cannot be used here: {other}")
+        return self
+
+    @property
+    def specification(self) -> Profile | None:
+        return profile_named(self.profile) if self.profile else None
+
+    @property
+    def narrowed(self) -> bool:
+        return bool(self.ops or self.patterns or self.where or self.profile)
+
+    def loader(self) -> Loader:
+        """Loads the selected cases."""
+        wanted = self.wants if self.ops or self.patterns else None
+        return Loader(self.tier, wanted, self._keeps if self.where or self.profile else None)
+
+    def _keeps(self, case: Case) -> bool:
+        if self.where and not any(selects_every_call(selector, case) for selector in self.where):
+            return False
+        return self.specification is None or self.specification.covers(case)
+
     @property
     def case_paths(self) -> list[Path]:
         return [CORPUS if str(path) == BUILT_IN_CASES else path for path in self.cases]
@@ -105,8 +148,13 @@ class Settings(Config):
         """Raises `UserError` for each --case or --op that picks no case, even beside one that does."""
         if not self.typed_selection:
             return
+        if not cases and (self.where or self.profile):
+            asked = [f"--where {selector_text(selector)}" for selector in self.where]
+            asked += [f"--profile {self.profile}"] if self.profile else []
+            raise UserError(f"no case of the {self.tier} tier is left by {' and '.join(asked)}")
+        others = "--where, --profile, --op" if self.where or self.profile else "--op"
         problems = [
-            f"--case {pattern} matches no case of the {self.tier} tier; see --tier, --op and the paths"
+            f"--case {pattern} matches no case of the {self.tier} tier; see --tier, {others} and the paths"
             for pattern in self.patterns
             if not any(_picks(pattern, case.id) for case in cases)
         ]
@@ -141,7 +189,8 @@ def read_config(path: Path) -> Config:
     if "out" in config.model_fields_set:
         config.out = folder / config.out
     config.backends = [target.relocated(lambda relative: folder / relative) for target in config.backends]
-    for target in config.backends:
+    config.golden = config.golden and config.golden.relocated(lambda relative: folder / relative)
+    for target in filter(None, [*config.backends, config.golden]):
         if target.builtin == "program":
             program, *arguments = target.adapter().command()
             target.options["command"] = [
@@ -156,9 +205,17 @@ def resolve_settings(config_path: Path | None = None, backends: Sequence[str] = 
     if config_path is None and Path(CONFIG_NAME).is_file():
         config_path = Path(CONFIG_NAME)
     config = read_config(config_path) if config_path else Config()
+    # These say what a run of the corpus is. A command without the option, such as `scan`, ignores them.
+    config = config.model_copy(update={key: unset for key, unset in _OF_A_RUN.items() if key not in given})
+    # A backend that the config file sets up is picked by its name there.
+    configured = {target.name or target.backend: target for target in config.backends}
+    golden = given.get("golden") or (config.golden and config.golden.argument())
+    if golden in configured:
+        given["golden"] = configured[golden]
+        config.backends = [target for target in config.backends if target is not configured[golden]]
+        if not config.backends and not backends:
+            raise UserError(f"{golden} is the golden backend; name another to compare with it")
     if backends:
-        # A backend that the config file sets up is picked by its name there.
-        configured = {target.name or target.backend: target for target in config.backends}
         given["backends"] = [configured.get(text) or Target.parse(text) for text in dict.fromkeys(backends)]
     try:
         return Settings.model_validate(

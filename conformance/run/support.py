@@ -31,7 +31,7 @@ class Gap(Scope):
         )
 
 
-class Profile(Scope):
+class BuiltInSupport(Scope):
     """A built-in backend claims every call that its adapter writes, but for the gaps."""
 
     gaps: Many[Gap]
@@ -42,18 +42,22 @@ class Support:
 
     def __init__(self, backend: Backend) -> None:
         self.selectors = backend.supports
+        self.claims_all = backend.profile is not None
+        """Under `--profile`, every case of the run is in a specification's scope."""
         self.gaps: list[Gap] | None = None
         """None where no built-in profile applies."""
         paths = backend.target.built_in_files("support.yaml")
         version, options = backend.version, backend.target.options
         if paths and not self.selectors:
-            profile, _ = read_model(paths[0], Profile, verbatim=["options"])
+            profile, _ = read_model(paths[0], BuiltInSupport, verbatim=["options"])
             if profile.applies_to(version, options):
                 self.gaps = [gap for gap in profile.gaps if gap.applies_to(version, options)]
 
     def is_broken_by(self, trial: Trial, route: str, outcome: Outcome) -> bool:
         if outcome.status != "unsupported" or outcome.excused:
             return False
+        if self.claims_all:
+            return True
         if self.selectors:
             case_facts = facts(trial.case)
             return any(selects(selector, case_facts) for selector in self.selectors)

@@ -105,6 +105,9 @@ class Target(Model):
         changes: dict[str, Any] = {"known": [move(path) for path in self.known]}
         if module.endswith(".py"):
             changes["backend"] = f"{move(Path(module))}:{name}"
+        file, colon, name = str(self.options.get("module", "")).partition(":")
+        if self.builtin and file.endswith(".py"):
+            changes["options"] = self.options | {"module": f"{move(Path(file))}{colon}{name}"}
         if self.python and ("/" in self.python or move(Path(self.python)).is_dir()):
             changes["python"] = str(move(Path(self.python)))
         return self.model_copy(update=changes)

@@ -6,6 +6,7 @@ from conformance.core.errors import UserError
 from conformance.run.backend import Unavailable, open_backend
 from tests.backends.examining import reason, verdicts
 from tests.cases import new_case
+from tests.command_line import conformance, sums, write
 from tests.needs import installed
 
 PICKY = """
@@ -71,3 +72,13 @@ def test_a_device_that_it_lacks_is_absent(picky):
 def test_a_bad_module_is_a_user_error(options, message):
     with pytest.raises(UserError, match=message), open_backend(f"onnx-backend{options}"):
         pass
+
+
+@pytest.mark.parametrize("module", ["mine", "mine.py", "mine:Runtime", "mine.py:Runtime"])
+def test_a_module_or_file_in_the_working_folder_is_found(tmp_path, module):
+    source = (
+        "from onnxruntime.backend import prepare, supports_device\nimport onnxruntime.backend as Runtime\n"
+    )
+    write(tmp_path, mine_py=source, cases_yaml=sums(1))
+    run = conformance(tmp_path, "run", "cases.yaml", "-b", f"onnx-backend,module={module}")
+    assert (run.status, {result["verdict"] for result in run.results}) == (0, {"pass"}), run.text

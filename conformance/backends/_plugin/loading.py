@@ -8,7 +8,7 @@ from typing import Any
 
 
 def load_object(target: str) -> Any:
-    """The object that `module:Name` or `path/file.py:Name` names."""
+    """The object that `module:Name` or `path/file.py:Name` names. With no name, it is the module itself."""
     source, _, name = target.rpartition(":")
     if source.endswith(".py"):
         path = Path(source).resolve()
@@ -24,6 +24,6 @@ def load_object(target: str) -> Any:
     else:
         sys.path.append(str(Path.cwd()))
         found = importlib.import_module(source)
-    for part in name.split("."):
+    for part in filter(None, name.split(".")):
         found = getattr(found, part)
     return found

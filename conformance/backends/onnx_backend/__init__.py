@@ -1,6 +1,7 @@
 """Any module that implements the `onnx.backend` interface."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from conformance.api import Spec
@@ -18,7 +19,7 @@ class OnnxBackend(Adapter):
     automatic = False
     open_keys = OPEN_KEYS
     accepts = {  # noqa: RUF012
-        "module": "the module, or module:Class, that has `prepare` and `supports_device`",
+        "module": "the module or file.py, or a :Class in it, that has `prepare` and `supports_device`",
         "device": "the device to pass to it (CPU)",
     }
     # The last two are what ONNX's own test runner takes for a skip.
@@ -27,12 +28,17 @@ class OnnxBackend(Adapter):
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)
         self.module, self.device = str(options.get("module", "")), str(options.get("device", "CPU"))
-        if not all(map(str.isidentifier, self.module.replace(":", ".", 1).split("."))):
+        source = self.module.partition(":")[0]
+        if source.endswith(".py"):
+            if not Path(source).is_file():
+                raise UserError(f"onnx-backend: no such file {source}")
+        elif not all(map(str.isidentifier, self.module.replace(":", ".", 1).split("."))):
             raise UserError("onnx-backend: name a module, as in onnx-backend,module=onnxruntime.backend")
 
     def prelude(self) -> str:
         settings = f"module_name = {self.module!r}\ndevice = {self.device!r}\n"
-        return settings + worker_source(__package__, "worker_prelude.py")
+        loading = worker_source("conformance.backends._plugin", "loading.py")
+        return f"{settings}{loading}\n\n" + worker_source(__package__, "worker_prelude.py")
 
     def probe(self) -> str:
         return worker_source(__package__, "worker_probe.py")

@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import sys
 from typing import TYPE_CHECKING, Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Many such modules are built on ONNX Runtime.
@@ -9,11 +10,16 @@ import onnx
 
 if TYPE_CHECKING:
     from conformance.api import Unsupported
+    from conformance.backends._plugin.loading import load_object
 
     # The adapter sets these before this text.
     module_name = device = ""
 
-backend = pkgutil.resolve_name(module_name)
+if module_name.partition(":")[0].endswith(".py"):
+    backend = load_object(module_name if ":" in module_name else f"{module_name}:")
+else:
+    sys.path.append(os.getcwd())  # noqa: PTH109
+    backend = pkgutil.resolve_name(module_name)
 if not backend.supports_device(device):
     raise Unsupported(f"{module_name} does not support the device {device}")
 

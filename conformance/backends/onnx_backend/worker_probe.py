@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from conformance.backends.onnx_backend.worker_prelude import device, module_name
+    from conformance.backends.onnx_backend.worker_prelude import backend, device, module_name
 
-package = sys.modules[module_name.replace(":", ".").partition(".")[0]]
+package = sys.modules.get((getattr(backend, "__module__", "") or backend.__name__).partition(".")[0])
 about = {"version": str(getattr(package, "__version__", "")), "device": f"{module_name} on {device}"}

@@ -106,7 +106,7 @@ def _judge_values(output: Array, accepted: Accepted) -> Judgement:
                 break
         ties = int(np.count_nonzero(passes) - without_ties)
         if not passes.all():
-            return _violation(values, accepted, np.asarray(~passes), judged, ties)
+            return violation(values, accepted, np.asarray(~passes), judged, ties)
     if bias := find_bias(values, accepted):
         return Judgement("truncation", str(bias), judged, ties, bias=bias)
     if not judged:
@@ -120,7 +120,7 @@ def _judge_values(output: Array, accepted: Accepted) -> Judgement:
     return Judgement(judged=judged, ties=ties)
 
 
-def _violation(values: Array, accepted: Accepted, outside: Array, judged: int, ties: int) -> Judgement:
+def violation(values: Array, accepted: Accepted, outside: Array, judged: int, ties: int) -> Judgement:
     actual, exact = values[outside], accepted.exact[outside]
     errors = np.abs(actual.astype(np.float64) - exact.astype(np.float64))
     # Integers past 2^53 may differ by less than float64 sees.

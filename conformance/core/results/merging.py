@@ -134,10 +134,17 @@ def differences(runs: Sequence[Run]) -> list[str]:
         for run in runs[1:]
         for what, ours, theirs in (
             ("corpus", first.header["corpus"], run.header["corpus"]),
+            ("profile", first.header.get("profile"), run.header.get("profile")),
+            ("golden backend", golden_text(first.header), golden_text(run.header)),
             ("tolerance", tolerance_text(first.header), tolerance_text(run.header)),
         )
         if ours != theirs
     ]
+
+
+def golden_text(header: Header) -> str:
+    """The run's golden backend as `--golden` takes it; empty if the reference judged."""
+    return header["golden"]["argument"] if "golden" in header else ""
 
 
 def tolerance_text(header: Header) -> str:

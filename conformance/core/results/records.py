@@ -75,6 +75,10 @@ class Header(TypedDict):
     digests: NotRequired[dict[str, Digests]]
     required: NotRequired[list[str]]
     """The backends that must each judge something, such as those that the user named."""
+    profile: NotRequired[str]
+    """The specification whose scope and accuracy the run had."""
+    golden: NotRequired[BackendInfo]
+    """The backend whose outputs stood in for the reference."""
     merged: NotRequired[list[str]]
     """Present on a file joined from several: what was missing or overlapped, a sentence each."""
 

@@ -20,7 +20,7 @@ _SAME_IN_ONE_SHARD = {
     "limits": "time or memory limit",
     "cases": "selection of cases",
 }
-_SAME_TO_RESUME = ("corpus", "tier", "shard", "tolerance", "libraries", "backends")
+_SAME_TO_RESUME = ("corpus", "tier", "shard", "tolerance", "profile", "golden", "libraries", "backends")
 
 
 def changes_since(stored: Header, header: Header) -> list[str]:
@@ -28,7 +28,7 @@ def changes_since(stored: Header, header: Header) -> list[str]:
     if "digests" not in stored:
         return [_SAME_IN_ALL_SHARDS["suite"]]
     changes = [key for key in _SAME_TO_RESUME if stored.get(key) != header.get(key)]
-    for name in stored["backends"].keys() & header["backends"].keys():
+    for name in stored["digests"].keys() & header["digests"].keys():
         changes += [
             _part_name(name, part)
             for part in _differing(stored, header, name, _SAME_IN_ALL_SHARDS | _SAME_IN_ONE_SHARD)

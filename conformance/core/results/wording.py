@@ -142,6 +142,8 @@ def _table(header: Header, tally: Tally) -> Iterator[str]:
 
 
 def _remarks(header: Header, tally: Tally) -> Iterator[str]:
+    if "golden" in header:
+        yield f"Compared bit for bit with {header['golden']['argument']}, not with the reference."
     for name, info in header["backends"].items():
         counts = tally.counts[name]
         if "precision" in info:

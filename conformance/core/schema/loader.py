@@ -81,8 +81,14 @@ def corpus_hash(cases: Iterable[Case]) -> str:
 class Loader:
     """Loads files one at a time and gathers their problems; `finish` raises them."""
 
-    def __init__(self, tier: str = "default", wanted: CaseFilter | None = None) -> None:
-        self.tier, self.wanted = tier, wanted
+    def __init__(
+        self,
+        tier: str = "default",
+        wanted: CaseFilter | None = None,
+        kept: Callable[[Case], bool] | None = None,
+    ) -> None:
+        """`wanted` spares a case its validation; `kept` is asked of a valid case."""
+        self.tier, self.wanted, self.kept = tier, wanted, kept
         self.problems: list[str] = []
         self.origins: dict[str, str] = {}
         """The file and line of each case id."""
@@ -128,7 +134,8 @@ class Loader:
                 document.problem((), f"more than the limit of {MAX_CASES:,} cases in one run")
             )
             return []
-        return [case for index, matrix in matrices for case in _Entry(self, document, index).cases(matrix)]
+        cases = [case for index, matrix in matrices for case in _Entry(self, document, index).cases(matrix)]
+        return list(filter(self.kept, cases))
 
     def _matrices(self, document: Document) -> Iterator[tuple[int, Matrix]]:
         for index, entry in enumerate(self._entries(document)):

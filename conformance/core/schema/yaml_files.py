@@ -113,6 +113,15 @@ def read_yaml(path: Path, problems: list[str], verbatim: Sequence[str] = ()) -> 
         raise UserError(f"{path}:1: a value cannot be read as its YAML type: {error}") from error
 
 
+def read_value(text: str) -> Any:
+    """One value typed on a command line, as a file would have it. Raises `ValueError`."""
+    try:
+        _check_limits(Path(), text.encode())
+        return yaml.load(text, _Loader)
+    except (YAMLError, UserError) as error:
+        raise ValueError(f"cannot read {text.strip()!r} as a YAML value") from error
+
+
 def _syntax_problem(path: Path, text: bytes, error: MarkedYAMLError) -> str:
     mark = error.problem_mark or error.context_mark
     assert mark is not None

@@ -16,10 +16,11 @@ from conformance.core.judging.trial import Trial
 from conformance.core.names import file_name
 from conformance.core.results.folder import locked, write_whole, writing
 from conformance.core.schema.case import Case
-from conformance.core.schema.loader import Loader, case_files, corpus_hash
+from conformance.core.schema.loader import case_files, corpus_hash
 from conformance.core.tensors import Array, to_layout
 from conformance.formats.onnx.writing import models
 from conformance.formats.onnx.writing.graph import Model
+from conformance.reference.accepted import FULL_PRECISION
 from conformance.run.settings import Settings
 from conformance.tools.offline.manifest import MANIFEST_NAME, ONNX_TESTS, SOURCES, VECTORS, Manifest
 
@@ -27,10 +28,11 @@ from conformance.tools.offline.manifest import MANIFEST_NAME, ONNX_TESTS, SOURCE
 def export(settings: Settings, folder: Path) -> Counter[str]:
     """Returns how many `vectors` and `onnx` folders were written, and how many `sweeps` were left out."""
     files = case_files(settings.case_paths)
-    cases = Loader(settings.tier, settings.wants).load_all(files)
+    cases = settings.loader().load_all(files)
     if not cases:
-        raise UserError("nothing to export: no case is selected; see --tier, --op and --case")
+        raise UserError("nothing to export: no case is selected; see --tier, --op, --case and --where")
     settings.check_selection(cases)
+    precision = settings.specification.precision if settings.specification else FULL_PRECISION
     counts, vectors = Counter[str](), {}
     with locked(folder), writing(folder):
         # Outputs left over from other cases or an earlier build would be judged as this one's.
@@ -41,7 +43,7 @@ def export(settings: Settings, folder: Path) -> Counter[str]:
                 counts["sweeps"] += 1
                 continue
             trial, vectors[case.id] = Trial(case), file_name(case.id)
-            [expected] = to_layout([trial.expectation().at().nominal()], case.layout)
+            [expected] = to_layout([trial.expectation(precision).at().nominal()], case.layout)
             _write_vectors(folder / VECTORS / vectors[case.id], trial, expected)
             counts["vectors"] += 1
             if model := _onnx_model(trial):
@@ -53,6 +55,8 @@ def export(settings: Settings, folder: Path) -> Counter[str]:
             tier=settings.tier,
             ops=settings.ops,
             patterns=settings.patterns,
+            where=settings.where,
+            profile=settings.profile,
             files=_copy_sources(files, cases, folder / SOURCES),
             vectors=vectors,
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from conformance.core.errors import UserError
-from conformance.core.schema.loader import Loader, corpus_hash
+from conformance.core.schema.loader import corpus_hash
 from conformance.plugin.standalone import run
 from conformance.run.settings import resolve_settings
 from conformance.run.targets import Target, escaped
@@ -17,6 +17,7 @@ def judge_outputs(
     name: str,
     options: Sequence[str],
     tolerance: str | None,
+    golden: str | None,
     out: Path | None,
 ) -> int:
     manifest = Manifest.read(export)
@@ -27,10 +28,14 @@ def judge_outputs(
         patterns=manifest.patterns,
         typed_selection=False,
         tier=manifest.tier,
+        profile=manifest.profile,
+        golden=golden,
         tolerance=tolerance,
         out=out,
     )
-    if corpus_hash(Loader(settings.tier, settings.wants).load_all(files)) != manifest.corpus:
+    # The export's selection stands, whatever the config file has.
+    settings.where, settings.profile = manifest.where, manifest.profile
+    if corpus_hash(settings.loader().load_all(files)) != manifest.corpus:
         raise UserError(f"the cases in {export / SOURCES} are not those that were exported; export again")
     target = Target.parse(
         ",".join(map(escaped, ["offline", f"outputs={outputs or export / VECTORS}", *options]))

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from conformance.core.errors import UserError
 from conformance.core.schema.case import Tier
 from conformance.core.schema.fields import Model
+from conformance.core.selectors import Selector
 
 MANIFEST_NAME = "manifest.json"
 SOURCES, VECTORS, ONNX_TESTS = "cases", "vectors", "onnx"
@@ -19,6 +20,8 @@ class Manifest(Model):
     tier: Tier
     ops: list[str]
     patterns: list[str]
+    where: list[Selector] = Field(default_factory=list)
+    profile: str | None = None
     files: list[str]
     """The case files, within the export's `cases` folder."""
     vectors: dict[str, str]

@@ -97,6 +97,13 @@ class Columns:
             labels = ", ".join(label for label, column in self.by_label.items() if column.run is run)
             if not run.complete or (run.header["shard"] or [1])[-1] > 1:
                 yield Notice("Incomplete run", f"Some cases were not run on {labels}.", serious=True)
+            if "golden" in run.header:
+                text = f"{labels}: a pass is equal to another backend's output, which may itself be wrong."
+                yield Notice("Compared with a golden backend", text, serious=True)
+            if profile := run.header.get("profile"):
+                yield Notice(
+                    f"Profile {profile}", f"{labels}: only its scope, at its accuracy.", serious=True
+                )
             for note in run.header.get("merged", ()):
                 yield Notice(f"Joined from several files: {labels}", note)
 
@@ -108,9 +115,8 @@ def _identity(header: Header) -> str:
         name: [info["version"], info["argument"], info.get("precision")] for name, info in infos.items()
     }
     place = None if header["shard"] else [header["machine"], {name: infos[name]["device"] for name in infos}]
-    return json.dumps(
-        [header["corpus"], header["tolerance"], backends, lasting_digests(header), place], sort_keys=True
-    )
+    standard = [header["tolerance"], header.get("profile"), header.get("golden")]
+    return json.dumps([header["corpus"], standard, backends, lasting_digests(header), place], sort_keys=True)
 
 
 def _columns(run: Merged) -> Iterator[Column]:

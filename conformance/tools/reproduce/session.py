@@ -11,6 +11,8 @@ from conformance.core.results.wording import printable
 from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
+from conformance.profiles import profile_named
+from conformance.profiles.profile import Profile
 from conformance.run.attempts import attempts
 from conformance.run.backend import Backend, open_backend
 from conformance.run.settings import Settings
@@ -20,6 +22,8 @@ from conformance.tools.reproduce.picking import Pick, built_in_targets, findings
 def from_results(path: Path, settings: Settings, named: bool, known: bool, out: Path, seconds: float) -> int:
     """`named`: the user gave the backends. Returns the exit status."""
     run = Run(path)
+    if "golden" in run.header:
+        raise UserError(f"{run.path} is of a run with --golden; its report has a script for each finding")
     picks = findings(run, settings, known)
     if not picks:
         print(
@@ -28,12 +32,19 @@ def from_results(path: Path, settings: Settings, named: bool, known: bool, out: 
         return 1
     saved = 0
     for target in settings.backends if named else list(built_in_targets(run, list(picks))):
-        with open_backend(target, settings.timeout) as backend:
+        with open_backend(target, settings.timeout, _profile_of(run)) as backend:
             if backend.name not in run.header["backends"]:
                 listed = ", ".join(run.header["backends"])
                 raise UserError(printable(f"{run.path} has no backend {backend.name}, only {listed}"))
             saved += _reproduce(backend, picks.get(backend.name, []), out, seconds)
     return 0 if saved else 1
+
+
+def _profile_of(run: Run) -> Profile | None:
+    try:
+        return profile_named(run.header["profile"]) if "profile" in run.header else None
+    except ValueError as error:
+        raise UserError(printable(f"{run.path}: {error}")) from error
 
 
 def from_cases(settings: Settings, out: Path, seconds: float) -> int:
