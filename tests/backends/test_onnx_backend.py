@@ -48,7 +48,7 @@ def test_a_real_module_runs_all_three_ops():
             assert set(verdicts(backend, name).values()) == {"pass"}
         reused = new_case("resize", mode="cubic", shape=[1, 1, 3, 4], size=[5, 5], before=[{"size": [2, 9]}])
         assert set(verdicts(backend, reused).values()) == {"pass"}
-        assert set(verdicts(backend, "scale-keeps-length").values()) == {"fail"}
+        assert set(verdicts(backend, "scale-keeps-length").values()) == {"unsupported"}
 
 
 def test_a_module_is_judged_and_may_decline(picky):
