@@ -26,6 +26,7 @@ def tensor(
 def one_node_model(op: str, inputs: list[Tensor], output: Tensor, options: Any = None) -> bytes:
     tensors, buffers = [], [schema.BufferT()]
     for described, constant in (*inputs, output):
+        described.name = f"t{len(tensors)}"  # As converters do. OpenVINO loads no tensor without one.
         tensors.append(described)
         if constant is not None:
             described.buffer = len(buffers)
