@@ -71,6 +71,11 @@ cases:
       operation: [logical_and, logical_or, logical_xor, bitwise_and, bitwise_or, bitwise_xor, min, max,
                   equal, not_equal, less, less_equal, greater, greater_equal]
       shapes: *shapes
+  - name: decimal-divisors
+    op: eltwise
+    note: quotients just short of a whole number, where two correct implementations may differ by one
+    operation: floor_div
+    inputs: [{shape: [6], values: [2, 3, 1.1, 7, -4, 0.5]}, {shape: [6], values: [0.2, 0.3, 0.3, 0.6, 0.7, -0.9]}]
   - name: signs-of-division
     op: eltwise
     note: the four sign pairs and the halves, with the answers written out

@@ -61,6 +61,8 @@ class Adapter:
     """False for an external program, which gets the case and no source."""
     takes_views: bool = False
     """Whether the framework accepts strided NumPy arrays. Its inputs are then the views that a case names."""
+    borrows_known_from: ClassVar[str] = ""
+    """The built-in backend whose kernels it runs, and whose known divergences therefore hold for it too."""
     extra_seconds: ClassVar[float] = 0
     """How much longer than usual a call may take, as where it compiles."""
     ask: Asks

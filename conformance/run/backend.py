@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from conformance.core.call import Call, Outcome
 from conformance.core.errors import UserError
 from conformance.core.judging.readings import OpenKeys
 from conformance.core.judging.trial import Trial
-from conformance.core.known.entries import Known, read_known
+from conformance.core.known.entries import Divergence, Known, read_known
 from conformance.core.schema.problems import explain
 from conformance.core.tensors import Array, layout_shape
 from conformance.core.views import View, with_views
@@ -124,8 +125,13 @@ class Backend:
 
     def known(self) -> Known:
         """The known divergences that apply to its version and options. It must be ready."""
-        entries = read_known([*self.target.built_in_files("known.yaml"), *self.target.known])
-        return Known(entry for entry in entries if entry.applies_to(self.version, self.target.options))
+        own = [*self.target.built_in_files("known.yaml"), *self.target.known]
+        lender = self.adapter.borrows_known_from
+        borrowed = Target(backend=lender).built_in_files("known.yaml") if lender else []
+        return Known(self._applying(own), self._applying(borrowed))
+
+    def _applying(self, files: Sequence[Path]) -> list[Divergence]:
+        return [entry for entry in read_known(files) if entry.applies_to(self.version, self.target.options)]
 
     def views(self, trial: Trial) -> list[View]:
         """The inputs that this backend gets as views. Any other backend gets their values, packed."""

@@ -117,6 +117,8 @@ class Examiner:
             result["step"] = attempt.blame.step
             if attempt.blame.owner:
                 result["known_from"] = attempt.blame.owner
+        elif any(entry is route.divergence for entry in self.known.borrowed):
+            result["known_from"] = self.backend.adapter.borrows_known_from
         if sweep:
             result["sweep"] = dict(route.members.verdicts)
             if route.dropped and (left := steps - route.members.verdicts.total()) > 0:

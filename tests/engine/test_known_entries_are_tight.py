@@ -29,7 +29,7 @@ from tests.needs import installed, on_opencv_4
 FILES = {
     path.parent.name.replace("_", "-"): read_known([path]) for path in sorted(BACKENDS.glob("*/known.yaml"))
 }
-ENTRIES = [entry for entries in FILES.values() for entry in entries]
+ENTRIES = read_known(sorted(BACKENDS.glob("*/known*.yaml")))
 ON_OPENCV_4 = ["opencv", "opencv-dnn", "opencv-dnn,target=opencl,driver=libpocl.so.2"]
 CASES_PER_ENTRY = 4
 MOST_ELEMENTS = 70_000

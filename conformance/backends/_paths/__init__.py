@@ -22,7 +22,7 @@ in `known-NAME.yaml`. To add a path:
      which call `i` takes the next `counts[i]` arguments and gives output `i`. It returns a file for each,
      which must not depend on the others. Each is cached, loaded and run alone.
 
-3. Set `cases_per_kind` if the path is too slow for the whole corpus: see `subset`.
+3. Set `cases_per_kind`, and perhaps `named_cases`, if the path is too slow for the whole corpus: see `base`.
 
 Override `eager_calls` to leave calls out or to change them, and `read` to let the engine tell the converter's
 faults from the runtime's (see `run/steps.py`). `torch/via_onnx.py` is an example.

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from conformance.api import Spec, Unsupported
-from conformance.backends._paths import shapes, subset
+from conformance.backends._paths import shapes
+from conformance.backends._paths.base import PathAdapter
 from conformance.backends._paths.operands import Function, Operand
 from conformance.backends.adapter import Adapter
 from conformance.core.call import Call
-from conformance.core.errors import UserError
-from conformance.core.schema.case import Case
 from conformance.core.tensors import Array
 
 
@@ -35,31 +34,16 @@ class PathCall(Call):
     """The part of `build` that sets `model`. It differs whenever the model does."""
 
 
-class Compiler(Adapter):
+class Compiler(PathAdapter):
     """A path that gives a function to call. The package's docstring says how to add one."""
 
     framework: ClassVar[Framework]
-    cases_per_kind: ClassVar[int | None] = None
-    """How many cases of each kind of call are in the path's subset; None if it runs them all.
-
-    A path that sets it accepts the option `cases`: see `SUBSET_OPTION`.
-    """
-    automatic = False
     extra_seconds = 60
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)
         self.eager = self.framework.adapter({}, python)
-        self.runs_subset = self.cases_per_kind and self.choice("cases", ("subset", "all")) == "subset"
         self._operands: dict[object, list[Operand]] = {}
-        self._left_out: dict[str, set[str]] = {}
-
-    def choice(self, option: str, choices: Sequence[str]) -> str:
-        """The value of an option that is one of `choices`, of which the first is the default."""
-        value = str(self.options.get(option, choices[0])).lower()
-        if value not in choices:
-            raise UserError(f"via={self.options['via']}: {option} is one of {', '.join(choices)}")
-        return value
 
     def converter_source(self) -> str:
         """Source that defines `convert`. It follows the eager adapter's prelude."""
@@ -81,6 +65,9 @@ class Compiler(Adapter):
         if not calls:
             raise Unsupported("has no native op for this, and a path converts no composed call")
         return calls
+
+    def calls_for_subset(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        return self.eager_calls(spec, inputs)
 
     def constant_inputs(self, spec: Spec) -> Collection[int]:
         """The positions of the inputs that are part of the model. One input at least is not."""
@@ -146,15 +133,6 @@ class Compiler(Adapter):
             pairs = json.loads(outcome.output.tobytes())
             self._operands[key] = [Operand(tuple(shape), dtype) for shape, dtype in pairs]
         return self._operands[key]
-
-    def leaves_out(self, case: Case) -> str:
-        if not self.runs_subset or not self.cases_per_kind:
-            return ""
-        if case.tier not in self._left_out:
-            self._left_out[case.tier] = subset.left_out(self.eager_calls, self.cases_per_kind, case.tier)
-        if case.id in self._left_out[case.tier] and subset.corpus(case.tier)[case.id] == case:
-            return "not in this path's subset of the corpus; add cases=all to run it"
-        return ""
 
 
 SUBSET_OPTION = {"cases": "subset (the default), or all"}

@@ -30,12 +30,12 @@ def left_out(calls: Callable[[Spec, list[Array]], Iterable[Call]], per_kind: int
     taken: Counter[tuple[str, str]] = Counter()
     ids = set()
     for case in sorted(corpus(tier).values(), key=lambda case: hashlib.sha256(case.id.encode()).digest()):
-        if case.tier != "default" or next(case.steps()) is not case:
+        if not per_kind or case.tier != "default" or next(case.steps()) is not case:
             ids.add(case.id)
             continue
         trial = Trial(case)
         try:
-            kinds = {(kind_of(call.run), case.dtype) for call in calls(trial.spec, trial.backend_inputs)}
+            kinds = {(kind_of(call.text), case.dtype) for call in calls(trial.spec, trial.backend_inputs)}
         except Unsupported:
             continue
         if any(taken[kind] < per_kind for kind in kinds):

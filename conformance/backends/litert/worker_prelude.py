@@ -25,8 +25,8 @@ def tensor(
 
 def one_node_model(op: str, inputs: list[Tensor], output: Tensor, options: Any = None) -> bytes:
     tensors, buffers = [], [schema.BufferT()]
-    for described, constant in (*inputs, output):
-        described.name = f"t{len(tensors)}"  # As converters do. OpenVINO loads no tensor without one.
+    for position, (described, constant) in enumerate((*inputs, output)):
+        described.name = f"t{position}"  # As converters do. OpenVINO loads no tensor without one.
         tensors.append(described)
         if constant is not None:
             described.buffer = len(buffers)

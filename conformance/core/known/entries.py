@@ -157,10 +157,12 @@ def read_known(paths: Iterable[Path]) -> list[Divergence]:
 class Known:
     """The entries that apply to one backend."""
 
-    def __init__(self, entries: Iterable[Divergence]) -> None:
-        self.entries = list(entries)
+    def __init__(self, entries: Iterable[Divergence], borrowed: Iterable[Divergence] = ()) -> None:
+        """The `borrowed` are another target's. They explain failures here too, but need not show."""
+        own, self.borrowed = list(entries), list(borrowed)
+        self.entries = own + self.borrowed
         self._by_case: dict[str, list[Divergence]] = {}
-        for entry in self.entries:
+        for entry in own:
             for case_id in entry.listed:
                 self._by_case.setdefault(case_id, []).append(entry)
 

@@ -109,6 +109,17 @@ def volume_taken_for_image(answer: Answer) -> Array:
     return found
 
 
+def first_column_only(answer: Answer) -> Array:
+    """Only the first column of a channels-last image is resized. The others may hold anything."""
+    source = answer.trial.inputs[0]
+    require(source.ndim == 4 and answer.trial.case.layout == "NHWC")
+    axes, found = _axes(answer), ~answer.nowhere()
+    require(2 in axes and axes[2].length != axes[2].output_length)
+    column = replace(answer.to_case([source[..., :1]]), output=answer.output[..., :1])
+    found[..., :1] = _resizing_only(column, {2: axes[2]}).passing()
+    return found
+
+
 def stops_short_of_the_edge(answer: Answer) -> Array:
     """A sample at or past the last row or column is taken 1e-6 before it, as nearly as float32 can say."""
     source, axes, found = answer.trial.inputs[0], _axes(answer), answer.nowhere()
@@ -323,6 +334,7 @@ MODELS: list[FaultModel] = [
     reduced_to_two_flags,
     real_fill_taken_for_a_code,
     volume_taken_for_image,
+    first_column_only,
     stops_short_of_the_edge,
     seven_bit_weights,
     nearest_step_too_long,

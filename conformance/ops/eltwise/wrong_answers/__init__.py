@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.core.op.answer import Answer, FaultModel
 from conformance.core.tensors import Array
-from conformance.ops.eltwise.wrong_answers import floats, folds, integers, quantized
+from conformance.ops.eltwise.wrong_answers import floats, folds, imported, integers, quantized
 
 
 def scalar_unwritten(answer: Answer) -> Array:
@@ -34,6 +34,8 @@ MODELS: list[FaultModel] = [
     folds.second_input_repeated,
     folds.mean_divided_at_each_step,
     folds.last_input_on_its_first_plane,
+    imported.counted_from_the_least_code,
+    imported.nan_is_false,
     integers.misfit_becomes_lowest,
     integers.low_halves_compared_as_signed,
     integers.through_float32,

@@ -66,8 +66,9 @@ def result_truncated(answer: Answer) -> Array:
 
 
 def division_by_reciprocal(answer: Answer) -> Array:
-    values = [array.astype(np.float32) for array in _floats(answer, "div", count=None)]
-    return gives(answer, reduce(lambda a, b: a * (1 / b), values))
+    values = [array.astype(np.float32) for array in _floats(answer, "div", "floor_div", count=None)]
+    finish = np.floor if answer.spec["operation"] == "floor_div" else np.asarray
+    return gives(answer, reduce(lambda a, b: finish(a * (1 / b)), values))
 
 
 def division_by_rough_reciprocal(answer: Answer) -> Array:

@@ -1,0 +1,63 @@
+"""The eager call through pnnx, and then on ncnn."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from conformance.api import Spec, Unsupported
+from conformance.backends import _paths, ncnn
+from conformance.backends._paths.converter import Converter
+from conformance.backends.adapter import worker_source
+from conformance.backends.torch.paths import TORCH, unquantized
+from conformance.core.call import Call
+from conformance.core.tensors import Array
+from conformance.formats.nodes import Reading
+from conformance.formats.request import ScanRequest
+
+
+class TorchViaPnnx(Converter):
+    framework = TORCH
+    runtime = "ncnn"
+    install = 'pip install "vision-op-conformance[torch,pnnx,ncnn]", or make backends'
+    modules = (*TORCH.adapter.modules, "pnnx", *ncnn.ADAPTER.modules)
+    declined_by, refusals = TORCH.adapter.declined_by, TORCH.adapter.refusals
+    batch_size = 64
+
+    def converter_source(self) -> str:
+        files = ("worker_module.py", "worker_via_pnnx.py", "worker_via_pnnx_split.py")
+        return "\n".join(worker_source(__package__, file) for file in files)
+
+    def runtime_source(self) -> str:
+        return "\n".join(
+            [ncnn.ADAPTER({}).prelude(), worker_source(__package__, "worker_via_pnnx_runtime.py")]
+        )
+
+    def probe(self) -> str:
+        return "\n".join(
+            [
+                super().probe(),
+                worker_source(_paths.__name__, "worker_versions.py"),
+                "about['converter'] = versions_of(('pnnx',))",
+                "about['runtime_version'] = ncnn.__version__",
+            ]
+        )
+
+    def eager_calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
+        if {spec["dtype"], *(tensor.get("dtype", "float32") for tensor in spec["inputs"])} != {"float32"}:
+            raise Unsupported("ncnn's nets take and return float32")
+        if not all(tensor["shape"] or "constant" in tensor for tensor in spec["inputs"]):
+            raise Unsupported("pnnx.export takes no input of rank 0")
+        return unquantized(super().eager_calls(spec, inputs))
+
+    def read(self, file: bytes, operands: Sequence[Array], folder: Path) -> Reading:
+        from conformance.formats.ncnn.reading.model import read
+
+        net = json.loads(file)
+        path = folder / "model.param"
+        path.write_text(net["param"])
+        path.with_suffix(".bin").write_bytes(bytes.fromhex(net["bin"]))
+        shapes = {f"in{position}": list(x.shape) for position, x in enumerate(operands)}
+        return read(ScanRequest(str(path), shapes), before_run=lambda: None)
+
+
+ADAPTER = TorchViaPnnx
