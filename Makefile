@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test backends oldest publish lint bench
+.PHONY: run test backends oldest publish site lint bench
 
 run: $(VENV)/.installed
 	$(BIN)/conformance run $(ARGS)
@@ -19,13 +19,16 @@ backends: $(VENV)/.installed
 
 oldest: .venv-oldest/.installed
 
-# A new violation (status 1) is published too, marked as new.
-publish: backends
+# A new violation (status 1) is published too, marked as new. RUNS names finished runs from other machines.
+publish: backends oldest
 	$(BIN)/conformance run --config reports/publish.yaml $(ARGS) || test $$? -eq 1
-	$(BIN)/conformance publish reports/latest/publish --out reports/published \
-		--not-run 'torch on CUDA=needs an NVIDIA GPU' \
-		--not-run 'onnxruntime on CUDA=needs an NVIDIA GPU' \
-		--not-run 'opencv-dnn on CUDA=needs an NVIDIA GPU and a CUDA build'
+	$(MAKE) site
+
+site:
+	$(BIN)/conformance publish reports/latest/publish $(RUNS) --config reports/publish.yaml --out reports/published \
+		--expect 'torch on CUDA=torch,device=cuda: needs an NVIDIA GPU' \
+		--expect 'onnxruntime on CUDA=onnxruntime,provider=cuda: needs an NVIDIA GPU' \
+		--expect 'opencv-dnn on CUDA=opencv-dnn,target=cuda: needs an NVIDIA GPU and a CUDA build'
 	$(BIN)/python scripts/picture_matrix.py reports/published/index.html docs/images/matrix.png
 
 lint:

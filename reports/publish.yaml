@@ -1,15 +1,18 @@
-# The run behind reports/published/. `make publish` uses it; `make backends` installs what it needs.
+# The run behind reports/published/. `make publish` uses it, and installs what it needs.
 out: latest/publish
 backends:
-  - reference
-  - opencl
   - tensorflow
+  - {name: torch-2.5, backend: torch, python: ../.venv-oldest-torch}
   - torch
+  - {name: onnxruntime-1.20, backend: onnxruntime, python: ../.venv-oldest}
+  - {name: onnxruntime-1.26, backend: onnxruntime, python: ../.venv-onnxruntime126}
   - onnxruntime
+  - {name: opencv-4.10, backend: opencv, python: ../.venv-oldest}
+  - {name: opencv-4.14, backend: opencv, python: ../.venv-opencv4}
   - opencv
+  - {name: opencv-dnn-4.10, backend: opencv-dnn, python: ../.venv-oldest}
+  - {name: opencv-dnn-4.14, backend: opencv-dnn, python: ../.venv-opencv4}
   - opencv-dnn
-  - {name: opencv-4, backend: opencv, python: ../.venv-opencv4}
-  - {name: opencv-dnn-4, backend: opencv-dnn, python: ../.venv-opencv4}
   - name: opencv-dnn-4-opencl
     backend: opencv-dnn
     python: ../.venv-opencv4
@@ -21,3 +24,5 @@ backends:
   - pillow
   - armnn
   - acl
+  - opencl
+  - reference

@@ -54,25 +54,24 @@ jobs:
             echo "The base branch has no stored results to compare with." >> "$GITHUB_STEP_SUMMARY"
           fi
 
-      - name: Build the matrix
-        if: github.ref == 'refs/heads/main'
-        run: .venv/bin/conformance publish reports/latest --out "$RUNNER_TEMP/site"
-      - name: Upload the matrix
-        if: github.ref == 'refs/heads/main'
-        uses: actions/upload-pages-artifact@v4
-        with:
-          path: ${{ runner.temp }}/site
-
+  # `make publish` makes the matrix, from older releases and Debian's packages too, which this runner lacks.
   publish:
     needs: run
     if: github.ref == 'refs/heads/main'
     runs-on: ubuntu-latest
     permissions:
+      contents: read
       pages: write
       id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: reports/published
       - id: deploy
         uses: actions/deploy-pages@v4
