@@ -59,7 +59,11 @@ class Attempt:
 
 
 def attempts(
-    backend: Backend, trial: Trial, tolerance: Tolerance | None = None, dropped: Collection[str] = ()
+    backend: Backend,
+    trial: Trial,
+    tolerance: Tolerance | None = None,
+    dropped: Collection[str] = (),
+    only: str | None = None,
 ) -> Iterator[Attempt]:
     """Every route of one case that is not a sweep, but the `dropped`; one `unsupported` attempt if none."""
     try:
@@ -68,7 +72,7 @@ def attempts(
         yield Attempt(trial, NO_CALL, Outcome("unsupported", message=str(reason)))
         return
     for call in calls:
-        if call.route in dropped:
+        if call.route in dropped or only not in (None, call.route):
             continue
         outcome = backend.execute(trial, call)
         judgement = (

@@ -1,6 +1,7 @@
 """Planted faults as backends in this process, and their failures."""
 
 from conformance.api import Unsupported
+from conformance.backends.adapter import Adapter
 from conformance.core.call import Call, Outcome
 from conformance.ops import all_faults
 from conformance.reference.accepted import FULL_PRECISION
@@ -15,6 +16,7 @@ class InProcess:
     """A worker for each of two hundred faults would take minutes."""
 
     precision = FULL_PRECISION
+    adapter = Adapter({})
 
     def __init__(self, make):
         self.make, self.runs = make, 0
