@@ -28,7 +28,7 @@ def command(
     config: ConfigFile = None,
     timeout: Timeout = None,
 ) -> None:
-    """Shrink a failure of each cause, and write it as a case file and a stand-alone script.
+    """Shrink a failure of each cause, and write it as a case file, a stand-alone script and a bug report.
 
     Given cases and a backend, it runs them; otherwise it takes the failures of a results file.
     Exits with 0 when it wrote a reproducer, 1 when nothing went wrong, and 2 for bad input.

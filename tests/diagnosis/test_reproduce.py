@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -136,8 +137,8 @@ class Chip(Adder):
     write(tmp_path, chip_py=ADDER + aborts, cases_yaml=case_file([case]))
     done = conformance(tmp_path, "reproduce", "--cases", "cases.yaml", "-b", "chip.py:Chip", "--out", "a/b")
     assert done.status == 0, done.text
-    python, yaml = sorted(path for path in (tmp_path / "a").rglob("*") if path.is_file())
-    assert python.parent == yaml.parent == tmp_path / "a/b"
+    report, python, yaml = sorted(path for path in (tmp_path / "a").rglob("*") if path.is_file())
+    assert report.parent == python.parent == yaml.parent == tmp_path / "a/b"
     assert load_cases([yaml])[0].output_shape() == (3,)
     assert subprocess.run([sys.executable, python], cwd=tmp_path).returncode == 7
     assert not list(tmp_path.rglob("pwned"))
@@ -171,3 +172,6 @@ def test_a_built_in_backend_is_taken_from_the_results_and_its_script_stands_alon
     [path] = (tmp_path / "reports/reproducers").glob("*.py")
     status, text = run_script(path)
     assert (status, "expected nan" in text, "conformance" in path.read_text()) == (1, True, False)
+    report = path.with_suffix(".md").read_text()
+    assert f"```python\n{path.read_text()}```" in report
+    assert re.search(r"(?s)^# \w.*## Versions\n\n- opencv \d.*expected nan.*## Source\n\n(?!None)", report)

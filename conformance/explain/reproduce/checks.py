@@ -1,108 +1,127 @@
-"""The end of a reproducer: source that prints the output `y` and exits with 1 while it is wrong."""
+"""The end of a reproducer: source that checks the whole output `y`, and exits with 1 if it is wrong."""
+
+import textwrap
+from collections.abc import Iterator
 
 import numpy as np
 
 from conformance.core.judging.bias import Bias
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.judge import within
+from conformance.core.judging.readings import other_readings
 from conformance.core.schema.case import Tolerance
-from conformance.core.tensors import Array, layout_axes, layout_shape, to_layout
-from conformance.explain.reproduce.literals import array_source, number
+from conformance.core.tensors import Array, layout_shape, to_layout
+from conformance.explain.reproduce.intervals import typed_ranges
+from conformance.explain.reproduce.literals import array_source
 from conformance.reference.accepted import Accepted, Precision
-from conformance.reference.formats import comparable
 
-_PRINTED_ELEMENTS = 64
-
-_SHAPE_AND_TYPE = """\
-if {wrong}:
-    sys.exit(f"got {{y.dtype}} {{y.shape}}, expected {dtype} {shapes}")
+_ALTERNATIVE = """\
+# {why}
+if y.shape == {shape} and y.dtype.name == {dtype!r}:
+{elements}    if right.all():
+        sys.exit(0)
 """
-_VALUES = """\
-# Elements that were wrong: the exact value, and the intervals that a correct result may lie in.
-checks = {{
-{checks}
-}}
-wrong = 0
-for index, (exact, intervals) in checks.items():
-    got = y[index].item()
-    if not any(low <= got <= high{or_nan} for low, high in intervals):
-        print(f"at {{index}}: got {{got}}, expected {{exact}}")
-        wrong = 1
-sys.exit(wrong)
+_SHAPE_AND_TYPE = """\
+if y.shape != {shape} or y.dtype.name != {dtype!r}:
+    sys.exit(f"got {{y.dtype}} {{y.shape}}, expected {dtype} {shape}")
+"""
+_VERDICT = """\
+print("got", y, "expected", expected, sep="\\n")
+for index in map(tuple, np.argwhere(~right)[:5].tolist()):
+    print(f"at {index}: got {y[index]!s}, expected {expected[index]!s}")
+if not right.all():
+    sys.exit(f"wrong elements: {np.count_nonzero(~right)} of {y.size}")
 """
 _BIAS = """\
-# The correctly rounded outputs, NaN where one does not count; and the spacing of the type at each.
-expected = {expected}
+# The spacing of the type at each output; NaN where one does not count.
 steps = {steps}
-bias = np.nanmean((y.astype(np.float64) - expected) / steps)
-print("got     ", y.ravel()[:16], "...\\nexpected", expected.ravel()[:16], "...")
-print(f"mean error {{bias:+.2f}} steps; correct code stays within {low:+.2f} to {high:+.2f}")
-sys.exit(int(not {low:.3f} <= bias <= {high:.3f}))
+bias = np.nanmean((y.astype(np.float64) - expected.astype(np.float64)) / steps)
+if not {low:.3f} <= bias <= {high:.3f}:
+    sys.exit(f"mean error {{bias:+.2f}} steps; correct code stays within {low:+.2f} to {high:+.2f}")
 """
 
 
 def check_source(failure: Failure, precision: Precision, tolerance: Tolerance | None) -> str:
+    """The output is checked whatever the failure was: memory that is overrun need not kill the process."""
     case, judgement = failure.trial.case, failure.judgement
-    if judgement is None:
-        return 'print("got", y.dtype, y.shape, "as expected: the call no longer goes wrong")\n'
+
+    def parts(accepted: Accepted) -> tuple[tuple[int, ...], str]:
+        with np.errstate(all="ignore"):
+            limit = case.tolerance or tolerance
+            elements = _elements(within(accepted, limit) if limit else accepted, case.layout)
+        return layout_shape(accepted.exact.shape, case.layout), elements
+
+    main, source = expected_of(failure, precision), ""
+    shape, elements = parts(main)
+    seen = {(shape, elements)}
+    for why, accepted in _alternatives(failure, precision):
+        if (other := parts(accepted)) not in seen:
+            seen.add(other)
+            indented = textwrap.indent(other[1], "    ")
+            source += _ALTERNATIVE.format(why=why, shape=other[0], dtype=case.result_dtype, elements=indented)
+    source += _SHAPE_AND_TYPE.format(shape=shape, dtype=case.result_dtype) + elements + _VERDICT
+    if judgement and judgement.bias:
+        source += _mean_error(judgement.bias, main.exact.shape, case.layout)
+    return source
+
+
+def expected_of(failure: Failure, precision: Precision) -> Accepted:
+    """What is accepted at the shape of the failure's output; at the exact shape, if that one is wrong."""
     expectation = failure.trial.expectation(precision)
-    shapes = [layout_shape(shape, case.layout) for shape in expectation.shapes]
-    shape_and_type = _SHAPE_AND_TYPE.format(
-        wrong=f"y.shape not in {shapes} or y.dtype.name != {case.result_dtype!r}",
-        dtype=case.result_dtype,
-        shapes=" or ".join(map(str, shapes)),
-    )
-    if judgement.violation in ("shape", "dtype"):
-        return shape_and_type + 'print("got", y.dtype, y.shape, "as expected")\n'
-    accepted = expectation.at(failure.output.shape)
-    if judgement.bias:
-        return shape_and_type + _mean_error(judgement.bias, accepted, case.layout)
-    printing = ""
-    if accepted.exact.size <= _PRINTED_ELEMENTS:
-        [expected] = to_layout([np.asarray(accepted.nominal())], case.layout)
-        printing = f'expected = {array_source(expected)}\nprint("got", y, "expected", expected, sep="\\n")\n'
-    if limit := case.tolerance or tolerance:
-        accepted = within(accepted, limit)
-    return shape_and_type + printing + _values(failure, accepted)
+    fits = failure.judgement and failure.output.shape in expectation.shapes
+    return expectation.at(failure.output.shape if fits else None)
 
 
-def _mean_error(bias: Bias, accepted: Accepted, layout: str) -> str:
+def _alternatives(failure: Failure, precision: Precision) -> Iterator[tuple[str, Accepted]]:
+    """Every whole output that the run would not hold against the backend, each with the reason."""
+    own = failure.trial.expectation(precision)
+    for shape in own.shapes:
+        yield "A length lies on a tie, so this shape is correct too.", own.at(shape)
+    for trial in other_readings(failure.trial, failure.open_keys):
+        other = trial.expectation(precision)
+        for shape in other.shapes:
+            yield "The specification can also be read to mean this.", other.at(shape)
+
+
+def _literal(array: Array, shape: tuple[int, ...], layout: str) -> str:
+    return array_source(to_layout([np.broadcast_to(array, shape)], layout)[0])
+
+
+def _elements(accepted: Accepted, layout: str) -> str:
+    """Source that sets `expected`, and `right` to which elements pass."""
+
+    def literal(array: Array) -> str:
+        return _literal(array, accepted.exact.shape, layout)
+
+    expected = accepted.nominal()
+    main, *others = typed_ranges(accepted)
+    lines = [f"expected = {literal(expected)}"]
+    if all(
+        ((end == expected) | ((end != end) & (expected != expected))).all() for end in (main.low, main.high)
+    ):
+        lines.append("right = y == expected")
+    else:
+        lines.append("# Correct code may round its way to anything from low to high.")
+        lines += [
+            f"low = {literal(main.low)}",
+            f"high = {literal(main.high)}",
+            "right = (low <= y) & (y <= high)",
+        ]
+    for other in others:
+        lines.append("# These are correct too, as on the other side of a tie.")
+        lines += [f"low = {literal(other.low)}", f"high = {literal(other.high)}"]
+        lines.append("right |= (low <= y) & (y <= high)")
+    if accepted.nan_passes is not None and accepted.nan_passes.any():
+        as_expected = (accepted.nan_passes == (expected != expected)).all()
+        where = "np.isnan(expected)" if as_expected else literal(accepted.nan_passes)
+        lines.append(f"right |= np.isnan(y) & {where}")
+    if accepted.judged is not None and not accepted.judged.all():
+        lines += ["# The op defines no output for these.", f"right |= {literal(~accepted.judged)}"]
+    return "\n".join(lines) + "\n"
+
+
+def _mean_error(bias: Bias, shape: tuple[int, ...], layout: str) -> str:
     """Source that checks the mean error over the elements that the judge sampled."""
-    expected, steps = np.full(accepted.exact.shape, np.nan), np.ones(accepted.exact.shape)
-    expected.flat[bias.sample] = comparable(accepted.nominal()).take(bias.sample)
+    steps = np.full(shape, np.nan)
     steps.flat[bias.sample] = bias.steps
-    expected, steps = to_layout([expected, steps], layout)
-    steps_source = "1" if (steps == 1).all() else array_source(steps)
-    return _BIAS.format(expected=array_source(expected), steps=steps_source, low=bias.low, high=bias.high)
-
-
-def _values(failure: Failure, accepted: Accepted) -> str:
-    """Source that checks the worst elements of the failure."""
-    assert failure.judgement is not None
-    axes = layout_axes(accepted.exact.ndim, failure.trial.case.layout)
-    lines, or_nan = [], ""
-    for element in failure.judgement.worst:
-        index = tuple(element["index"])
-        intervals = _intervals(accepted, index)
-        if accepted.nan_passes is not None and _at(accepted.nan_passes, accepted, index):
-            intervals.append((np.nan, np.nan))
-            or_nan = " or (np.isnan(got) and np.isnan(low))"
-        listed = ", ".join(f"({number(low)}, {number(high)})" for low, high in intervals)
-        exact = number(_at(accepted.exact, accepted, index))
-        lines.append(f"    {tuple(index[axis] for axis in axes)}: ({exact}, [{listed}]),")
-    return _VALUES.format(checks="\n".join(lines), or_nan=or_nan)
-
-
-def _intervals(accepted: Accepted, index: tuple[int, ...]) -> list[tuple[float, float]]:
-    """The distinct intervals, none of them empty, that one element may lie in."""
-    ends = [
-        (_at(interval.low, accepted, index), _at(interval.high, accepted, index))
-        for interval in (*accepted.ranges, *accepted.ties)
-    ]
-    return [(low, high) for low, high in dict.fromkeys(ends) if low <= high]
-
-
-def _at(array: Array, accepted: Accepted, index: tuple[int, ...]) -> float:
-    """One element of an array that broadcasts to the output."""
-    value: float = np.broadcast_to(array, accepted.exact.shape)[index].item()
-    return value
+    return _BIAS.format(steps=_literal(steps, shape, layout), low=bias.low, high=bias.high)

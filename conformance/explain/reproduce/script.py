@@ -44,10 +44,15 @@ def script(backend: Backend, failure: Failure, cause: str, tolerance: Tolerance 
     return "\n".join(parts)
 
 
+def release_of(backend: Backend) -> str:
+    """Its name, version and device. A label that the user gave it would mean nothing to a maintainer."""
+    name = backend.target.default_name if backend.target.builtin else backend.name
+    return ", ".join(filter(None, [f"{name} {backend.version}".strip(), backend.about.get("device")]))
+
+
 def _heading(backend: Backend, failure: Failure, cause: str) -> str:
     """Comments that say where the fault was seen and what it is."""
-    where = [f"{backend.name} {backend.version}".strip(), backend.about.get("device")]
-    lines = [f"{', '.join(filter(None, where))}: {failure.trial.case.op}.", f"Cause: {cause}"]
+    lines = [f"{release_of(backend)}: {failure.trial.case.op}.", f"Cause: {cause}"]
     if not failure.judgement:
         lines.append(f"Seen ({failure.verdict}): {failure.outcome.message}")
     return "\n".join(map(comment, lines))

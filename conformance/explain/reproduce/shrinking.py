@@ -7,24 +7,35 @@ from itertools import chain
 
 import numpy as np
 
+from conformance.backends._paths.adapter import PathCall
 from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.known.entries import Divergence, Known
 from conformance.core.op import OPS
-from conformance.core.op.observation import Prober, Runs
 from conformance.core.results.wording import without_numbers
 from conformance.core.schema.case import Case, Tolerance
 from conformance.explain.diagnoser import SOME_SIZES, UNCONFIRMED, Diagnoser
 from conformance.ops.common.moves import fewer_keys, plainer_values
+from conformance.run.attempts import attempts
+from conformance.run.backend import Backend
 from conformance.run.failures import UNDIAGNOSED
+from conformance.run.steps import Steps
 
 
 class Shrinker:
-    def __init__(self, backend: Runs, known: Known | None = None, tolerance: Tolerance | None = None) -> None:
+    def __init__(
+        self, backend: Backend, known: Known | None = None, tolerance: Tolerance | None = None
+    ) -> None:
         self.backend, self.known, self.tolerance = backend, known, tolerance
         self.diagnoser = Diagnoser(backend)
+        self._steps = Steps(backend, known, tolerance) if known else None
 
     def divergence(self, failure: Failure) -> Divergence | None:
+        if self._steps and failure.outcome.eager:
+            # On a conversion path, the eager call or the runtime may list it.
+            for call in self.backend.calls(failure.trial):
+                if call.route == failure.route and isinstance(call, PathCall):
+                    return self._steps.blame(failure, call).divergence
         return self.known.explaining(failure) if self.known else None
 
     def cause(self, failure: Failure) -> str:
@@ -51,27 +62,22 @@ class Shrinker:
     def shrink(self, failure: Failure, seconds: float) -> Failure:
         """The smallest failure of the same kind that is found in that time. Its case keeps its id."""
         deadline, kind = time.monotonic() + seconds, self.kind(failure)
-        prober = Prober(self.backend, failure.route)
         tried: set[str] = set()
         while True:
             for case in _simpler(failure, tried):
                 if time.monotonic() > deadline:
                     return failure
-                smaller = self._run(prober, Trial(case))
+                smaller = self._run(failure.route, Trial(case))
                 if smaller and smaller.verdict == failure.verdict and self.kind(smaller) == kind:
                     failure = smaller
                     break
             else:
                 return failure
 
-    def _run(self, prober: Prober, trial: Trial) -> Failure | None:
-        outcome = prober.outcome(trial)
-        if outcome is None or outcome.status == "unsupported":
-            return None
-        if outcome.output is None:
-            return Failure(trial, prober.route, outcome, None)
-        judgement = trial.judge(outcome.output, self.backend.precision, self.tolerance)
-        return Failure(trial, prober.route, outcome, judgement) if judgement.violation else None
+    def _run(self, route: str, trial: Trial) -> Failure | None:
+        """As in a run, so that nothing shrinks into a case for which the backend is excused."""
+        attempt = next(attempts(self.backend, trial, self.tolerance, only=route), None)
+        return attempt.failure if attempt else None
 
 
 def _complexity(case: Case) -> tuple[int, int, int, int]:

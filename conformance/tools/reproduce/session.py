@@ -1,22 +1,23 @@
 """`conformance reproduce`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from conformance.core.errors import UserError
-from conformance.core.judging.failure import Failure
-from conformance.core.judging.trial import Trial
 from conformance.core.results.reading import Run
 from conformance.core.results.wording import printable
 from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
+<<<<<<< HEAD
 from conformance.profiles import profile_named
 from conformance.profiles.profile import Profile
 from conformance.run.attempts import attempts
+=======
+>>>>>>> 94108c5 (wip)
 from conformance.run.backend import Backend, open_backend
 from conformance.run.settings import Settings
-from conformance.tools.reproduce.picking import Pick, built_in_targets, findings
+from conformance.tools.reproduce.picking import Pick, built_in_targets, failures_of, findings
 
 
 def from_results(path: Path, settings: Settings, named: bool, known: bool, out: Path, seconds: float) -> int:
@@ -61,37 +62,19 @@ def from_cases(settings: Settings, out: Path, seconds: float) -> int:
     return 0 if saved else 1
 
 
-def _failures(backend: Backend, pick: Pick) -> Iterator[Failure]:
-    """The first of each route."""
-    routes = set()
-    for step in pick.case.steps():
-        for attempt in attempts(backend, Trial(step), pick.tolerance):
-            if (
-                (failure := attempt.failure)
-                and pick.route in (None, failure.route)
-                and failure.route not in routes
-            ):
-                routes.add(failure.route)
-                yield failure
-
-
 def _reproduce(backend: Backend, picks: Sequence[Pick], out: Path, seconds: float) -> int:
     known, kinds = backend.known(), set()
     for pick in picks:
         shrinker = Shrinker(backend, known, pick.tolerance)
-        failures = list(_failures(backend, pick))
+        failures = list(failures_of(backend, pick))
         if not failures and pick.route is not None:
             print(printable(f"{pick.case.id} does not go wrong on {backend.name} here.\n"))
         for failure in failures:
             if (kind := shrinker.kind(failure)) not in kinds:
                 kinds.add(kind)
-                cause = shrinker.cause(failure)
-                print(
-                    save(backend, shrinker.shrink(failure, seconds), cause, out, pick.tolerance),
-                    "",
-                    sep="\n",
-                    flush=True,
-                )
+                cause, divergence = shrinker.cause(failure), shrinker.divergence(failure)
+                smallest = shrinker.shrink(failure, seconds)
+                print(save(backend, smallest, cause, out, pick.tolerance, divergence), end="\n\n", flush=True)
     if not kinds:
         print(printable(f"Nothing to reproduce on {backend.name}."))
     return len(kinds)
