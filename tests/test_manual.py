@@ -112,8 +112,10 @@ def test_links(page):
 
 def test_the_readme_repeats_the_published_matrix():
     published = (ROOT / "reports" / "published" / "matrix.md").read_text()
-    rows = re.findall(r"^(\| [\w-]+ \| \d\S* \|)( .*%.*)$", (ROOT / "README.md").read_text(), re.MULTILINE)
-    assert len(rows) == 6
+    rows = re.findall(
+        r"^(\| [\w. ()-]+ \| \d\S* \|)( .*%.*)$", (ROOT / "README.md").read_text(), re.MULTILINE
+    )
+    assert len(rows) >= 6
     for start, figures in rows:
         assert re.search(f"{re.escape(start)}[^|]*\\|{re.escape(figures)}", published), start
 

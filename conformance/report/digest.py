@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,9 +10,9 @@ from typing import NamedTuple
 
 from conformance.core.results.paths import PathTally, step_text
 from conformance.core.results.records import Result, went_wrong
-from conformance.core.results.scoring import CaseOutcome, Score, is_difference
+from conformance.core.results.scoring import CaseOutcome, Score, is_difference, why_unscored
 from conformance.core.results.tally import finding_key
-from conformance.report.states import NUMBER, State, state_name, state_of
+from conformance.report.states import NUMBER, STATES, State, state_name, state_of
 
 KNOWN, COMPOSED = 32, 64
 """Flags above a state's number in a result's code."""
@@ -47,6 +48,9 @@ class Finding:
     """The violations of one backend that share a cause."""
 
     example: Result
+    """The one that the page shows first: it has a script and pictures, if any does."""
+    smallest: Result
+    """The one to shrink: a scored one if there is any, with few elements."""
     violations: list[Violation] = field(default_factory=list)
 
     @property
@@ -86,7 +90,11 @@ class Digest:
         """By backend and entry: the cases that no longer show it."""
         self.tolerated: Counter[str] = Counter()
         self.altering: Counter[str] = Counter()
+<<<<<<< HEAD
         self.paths: defaultdict[str, PathTally] = defaultdict(PathTally)
+=======
+        self.outside_subset: Counter[str] = Counter()
+>>>>>>> 94108c5 (wip)
         self._outcomes: defaultdict[str, dict[str, CaseOutcome]] = defaultdict(dict)
         self._by_setting: defaultdict[str, dict[str, dict[str, CaseOutcome]]] = defaultdict(dict)
         self._findings: dict[tuple[tuple[str, str], bool], Finding] = {}
@@ -128,6 +136,8 @@ class Digest:
             self.stale[backend, entry].append(case)
         if "tolerance" in result:
             self.tolerated[backend] += 1
+        if result.get("outside_subset"):
+            self.outside_subset[backend] += 1
         if result.get("altered_inputs"):
             self.altering[backend] += 1
         self.paths[backend].add(result)
@@ -135,10 +145,11 @@ class Digest:
     def _add_violation(self, result: Result, case: str, code: int) -> None:
         key = finding_key(result), result.get("known", False)
         if key not in self._findings:
-            self._findings[key] = Finding(result)
+            self._findings[key] = Finding(result, result)
         finding = self._findings[key]
         if _example_rank(result) < _example_rank(finding.example):
             finding.example = result
+        finding.smallest = min(finding.smallest, result, key=_size_rank)
         seen, setting = result.get("message", ""), result.get("setting", "")
         finding.violations.append(Violation(case, result["route"], setting, code, seen, _details(result)))
 
@@ -158,8 +169,18 @@ class Digest:
         counts = Counter(zip(self.cases.values(), map(outcomes.get, self.cases), strict=True))
         scores: dict[tuple[str, ...], Score] = {feature[:depth]: Score() for feature in self.features}
         for (feature, outcome), count in counts.items():
-            scores[feature[:depth]].add(outcome, count)
+            scores[feature[:depth]].add(outcome or CaseOutcome.NOT_RUN, count)
         return scores
+
+    def passes(self, backend: str) -> set[tuple[str, str]]:
+        """Each case that passed on the backend, with the route."""
+        return {
+            (case, lane.route)
+            for lane, rows in self.lanes.items()
+            if lane.backend == backend
+            for case, code, _ in rows
+            if STATES[code % KNOWN].tone == "good"
+        }
 
     def settings(self, backend: str) -> list[str]:
         """What the backend's routes change from its defaults."""
@@ -187,3 +208,9 @@ def _details(result: Result) -> str:
 def _example_rank(result: Result) -> tuple[bool, bool, bool, str, str]:
     lacking = "reproducer" not in result, "pictures" not in result, result.get("not_run", False)
     return *lacking, result["case"], result["route"]
+
+
+def _size_rank(result: Result) -> tuple[bool, bool, float, str, str]:
+    # Where there was no output to count, only a small case has a script.
+    size = result.get("judged") or (0 if "reproducer" in result else math.inf)
+    return bool(why_unscored(result)), result.get("not_run", False), size, result["case"], result["route"]

@@ -2,7 +2,7 @@
 
 from conformance.core.errors import UserError
 from conformance.core.results.records import BackendInfo
-from conformance.run.targets import Target
+from conformance.run.targets import Target, builtin_adapter
 
 _OURS = ("reference", "opencl")
 
@@ -18,3 +18,9 @@ def target_of(argument: str) -> Target:
 def is_ours(info: BackendInfo) -> bool:
     """Whether the backend is part of this suite, so that its score is no news about any framework."""
     return target_of(info["argument"]).builtin in _OURS
+
+
+def framework_of(info: BackendInfo) -> str | None:
+    """None for a plug-in, and for a built-in backend that stands for any vendor's code, such as `program`."""
+    name = target_of(info["argument"]).builtin
+    return name if name and builtin_adapter(name).automatic else None

@@ -74,6 +74,10 @@ def backend_notices(digest: Digest, backends: Mapping[str, BackendInfo]) -> Iter
         counts = ", ".join(f"{count:,} of {name}" for name, count in sorted(digest.tolerated.items()))
         text = f"It replaced the derived ranges in these results: {counts}."
         yield Notice("A user's tolerance was used", text, serious=True)
+    if digest.outside_subset:
+        counts = ", ".join(f"{count:,} on {name}" for name, count in sorted(digest.outside_subset.items()))
+        text = f"These cases were not run, which lowers the coverage: {counts}."
+        yield Notice("Slow paths run a part of the corpus", text)
     for name, info in backends.items():
         if "precision" in info:
             declared = ", ".join(f"{key} {value}" for key, value in info["precision"].items() if value)

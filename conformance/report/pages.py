@@ -1,7 +1,6 @@
 """Jinja2 for every page: HTML is escaped automatically, Markdown by the `md` and `code` filters."""
 
 import math
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,13 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
+from conformance.core.markdown import (
+    WEB_ADDRESS,
+    markdown_block,
+    markdown_code,
+    markdown_links,
+    markdown_text,
+)
 from conformance.core.results.scoring import Score
 from conformance.core.results.wording import counted
 from conformance.report import GENERATOR
@@ -40,33 +46,11 @@ def spelled_out(score: Score, taken_only: bool = False) -> str:
     return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count) or "no case"
 
 
-def _one_line(text: object) -> str:
-    return "".join(char if char.isprintable() else " " for char in " ".join(str(text).split()))
-
-
-def markdown_text(text: object) -> str:
-    """One line that Markdown shows as it is: no markup, table cell, link, mention or emoji."""
-    line = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]", r"\\\g<0>", _one_line(text))
-    line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    # GitHub links these even when escaped, unless something stands between.
-    return re.sub(r"[@#]|:(?=//|\w+:)|(?<=www)\.", r"\g<0>&#8203;", line)
-
-
-def _fence(text: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def markdown_code(text: object) -> str:
-    """A code span for a table cell."""
-    line = _one_line(text).replace("|", "\\|")
-    fence = _fence(line, 1)
-    pad = " " if "`" in line else ""
-    return f"{fence}{pad}{line}{pad}{fence}" if line else ""
-
-
-def markdown_block(text: str, language: str) -> str:
-    fence = _fence(text, 3)
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+def linked(text: str) -> Markup:
+    """The text, with each web address in it as a link."""
+    link = Markup('<a href="{0}" rel="noreferrer">{0}</a>')
+    parts = enumerate(WEB_ADDRESS.split(text))
+    return Markup().join(link.format(part) if place % 2 else part for place, part in parts)
 
 
 def _asset(*names: str) -> Markup:
@@ -95,6 +79,8 @@ def _environment() -> Environment:
         "spelled_out": spelled_out,
         "grouped": "{:,}".format,
         "md": markdown_text,
+        "md_links": markdown_links,
+        "linked": linked,
         "code": markdown_code,
         "fenced": markdown_block,
     }

@@ -6,6 +6,7 @@ import json
 import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +20,17 @@ _RERUN_OUT = "reports/latest/rerun"
 _PROOF_BYTES = 6_000_000
 # The other violations keep their message: a published site has to stay small enough to commit.
 _PUBLISHED_DETAILS_PER_FINDING = 5
+
+
+@dataclass(frozen=True)
+class Publication:
+    """How the findings of a published page stand to its faults, which several releases may share."""
+
+    faults: Mapping[str, str]
+    """By finding id: the fault's anchor in faults.html."""
+    pictured: Collection[str]
+    scripted: Collection[str]
+    """The findings whose script the site has no other copy of."""
 
 
 def rerun_prefix(header: Header, backend: str) -> str:
@@ -37,12 +49,12 @@ def rerun_prefix(header: Header, backend: str) -> str:
 
 
 def payload(
-    digest: Digest, reruns: Mapping[str, str], ours: Collection[str], published: bool = False
+    digest: Digest, reruns: Mapping[str, str], ours: Collection[str], published: Publication | None = None
 ) -> dict[str, str]:
     """`index` is read when the page opens, `details` when a finding does.
 
     `reruns` has a command prefix for each backend, in the order of the columns. A `published` page keeps
-    fewer violations in full, but every reproducer: the site has no other copy of them.
+    fewer violations in full, and each fault's pictures and script once.
     """
     cases = sorted(digest.cases)
     features = _numbered(digest.features)
@@ -64,6 +76,7 @@ def payload(
                 "backend": finding.backend,
                 "cause": finding.cause,
                 "entry": finding.example.get("divergence", ""),
+                "fault": published.faults[finding.id] if published else None,
                 "known": finding.known,
                 "source": finding.example.get("source", ""),
                 "upstream": finding.example.get("upstream", []),
@@ -74,10 +87,10 @@ def payload(
             for finding in digest.findings
         ],
     }
-    violations = ",".join(_details(digest, published))
+    violations = ",".join(_details(digest, published is not None))
     proofs = ",".join(_proofs(digest, published))
     details = f'{{"violations":[{violations}],"proofs":[{proofs}]}}'
-    return {"index": _packed(json.dumps(index, separators=(",", ":"))), "details": _packed(details)}
+    return {"index": packed(index), "details": _packed_text(details)}
 
 
 def _numbered(values: list[Any]) -> dict[Any, int]:
@@ -116,11 +129,14 @@ def _details(digest: Digest, published: bool) -> Iterator[str]:
             yield violation.details if whole else json.dumps({"message": violation.seen})
 
 
-def _proofs(digest: Digest, published: bool) -> Iterator[str]:
+def _proofs(digest: Digest, published: Publication | None) -> Iterator[str]:
     """Pictures and reproducers, for as many findings as fit; new and large ones come first."""
     room = _PROOF_BYTES
     for finding in digest.findings:
         reproducer, pictures = finding.example.get("reproducer"), finding.example.get("pictures")
+        if published:
+            reproducer = reproducer if finding.id in published.scripted else None
+            pictures = pictures if finding.id in published.pictured else None
         proof = json.dumps({"reproducer": reproducer, "pictures": pictures})
         if len(proof) > room and published:
             proof = json.dumps({"reproducer": reproducer, "omitted": bool(pictures)})
@@ -130,6 +146,11 @@ def _proofs(digest: Digest, published: bool) -> Iterator[str]:
         yield proof
 
 
-def _packed(text: str) -> str:
+def packed(data: object) -> str:
+    """What the pages' `unpack` reads."""
+    return _packed_text(json.dumps(data, separators=(",", ":")))
+
+
+def _packed_text(text: str) -> str:
     """Base64 holds nothing that could end the element around it."""
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.core.errors import UserError
+from conformance.core.markdown import markdown_code, markdown_text
 from conformance.core.results.diffing import compare
 from conformance.report.diff_page import diff_page
-from conformance.report.pages import markdown_code, markdown_text
 from tests.command_line import conformance
 from tests.reports.stored import MARKUP, Page, markdown_page, result, store
 

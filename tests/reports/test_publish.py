@@ -11,27 +11,19 @@ from conformance.core.errors import UserError
 from conformance.explain.reproduce.literals import bytes_source
 from conformance.run.settings import read_config
 from conformance.tools.publish import calls
-from conformance.tools.publish.columns import Columns
 from conformance.tools.publish.privacy import Censor
-from conformance.tools.publish.site import Site, write_site
+from conformance.tools.publish.site import write_site
 from conformance.tools.translate.sources import read_source
 from tests.command_line import ROOT, conformance
+from tests.reports.publishing import backends, published
 from tests.reports.stored import MARKUP, Page, markdown_page, result, store
-
-
-def published(*runs, mixed=False, measured=None):
-    return Site(Columns(runs, mixed), {"chip on CUDA": "no GPU"}).files(measured or calls.Calls())
-
-
-def backends(files):
-    return {backend["label"]: backend for backend in json.loads(files["matrix.json"])["backends"]}
 
 
 def everything(texts):
     """With the compressed data unpacked."""
     text = "\n".join(texts)
     packed = re.findall(r'application/gzip" id="[\w-]+">([^<]*)<', text)
-    assert len(packed) == 2
+    assert len(packed) == 3
     return text + "".join(gzip.decompress(base64.b64decode(data)).decode() for data in packed)
 
 
@@ -145,7 +137,7 @@ def test_a_reproducer_keeps_its_first_line_and_its_data():
 
 
 def test_markup_stays_text_in_every_file(tmp_path):
-    fields = dict.fromkeys(("backend", "cause", "message", "mode"), MARKUP)
+    fields = dict.fromkeys(("backend", "cause", "message", "mode", "title", "source"), MARKUP)
     script = "print('```')\n# </pre><img src=x>"
     files = published(
         store(tmp_path, [result(MARKUP, "fail", reproducer=script, **fields)], info={"argument": "a"})
@@ -154,31 +146,39 @@ def test_markup_stays_text_in_every_file(tmp_path):
         page = markdown_page(files[name]) if name.endswith(".md") else Page(files[name])
         assert MARKUP in page.text
         assert "img" not in page.tags
-    assert reproducers(files) == [script]
+    [report] = [markdown_page(text) for name, text in files.items() if name.startswith("bugs/")]
+    assert MARKUP in report.text
+    assert " ".join(script.split()) in report.text
+    assert "img" not in report.tags
     [badge] = [name for name in files if name.startswith("badges/")]
     assert re.fullmatch(r"badges/[\w.-]+\.svg", badge)
     assert MARKUP in "".join(ElementTree.fromstring(files[badge]).itertext())
 
 
-def test_each_reproducer_is_published_once_even_on_a_full_page(tmp_path, monkeypatch):
+def test_each_script_is_published_once_even_on_a_full_page(tmp_path, monkeypatch):
     monkeypatch.setattr("conformance.report.payload._PROOF_BYTES", 0)
-    failures = [result(name, "fail", cause=name, reproducer=f"import chip_{name}") for name in "ab"]
-    files = published(store(tmp_path, [*failures, result("c", "crash")]))
-    assert sorted(reproducers(files)) == ["import chip_a", "import chip_b"]
-    assert everything(files.values()).count("import chip_") == 2
-    links = {f"index.html#finding={found['id']}" for found in backends(files)["chip"]["findings"]}
+    results = [result("a", "fail", cause="a", reproducer="import chip_a"), result("c", "crash")]
+    results.append(result("b", "fail", known=True, kind="difference", reproducer="import chip_b"))
+    files = published(*(store(tmp_path / version, results, info={"version": version}) for version in "12"))
+    assert reproducers(files) == ["import chip_b"]
+    assert sum("import chip_a" in text for text in files.values()) == 1
+    links = {f"index.html#finding={found['id']}" for found in backends(files)["chip 1"]["findings"]}
     assert links <= set(Page(files["faults.html"]).links)
-    assert len(links & set(markdown_page(files["faults.md"]).links)) == 2
-    for page in (Page(files["faults.html"]), markdown_page(files["faults.md"])):
-        assert page.text.count("conformance run --backend=chip") == 3
+    reports = {name for name in files if name.startswith("bugs/")}
+    assert len(reports) == 2
+    assert reports <= set(markdown_page(files["faults.md"]).links)
+    assert Page(files["faults.html"]).text.count("conformance run --backend=chip") == 3
 
 
 def test_command_replaces_only_its_own_files(tmp_path):
-    store(tmp_path / "old", [result("a", backend="old")])
+    store(tmp_path / "old", [result("a", "fail", backend="old")])
     store(tmp_path / "new", [result("a", backend="new")])
     assert conformance(tmp_path, "publish", "old", "--out", "site").status == 0
     (tmp_path / "site/badges/mine.svg").write_text("<svg/>")
+    assert len(list((tmp_path / "site/bugs").iterdir())) == 1
+    (tmp_path / "site/bugs/mine.md").write_text("My notes")
     assert conformance(tmp_path, "publish", "new", "--out", "site").status == 0
+    assert [path.name for path in (tmp_path / "site/bugs").iterdir()] == ["mine.md"]
     assert sorted(path.name for path in (tmp_path / "site/badges").iterdir()) == ["mine.svg", "new.svg"]
     (tmp_path / "site/faults.md").write_text("My notes")
     assert conformance(tmp_path, "publish", "old", "--out", "site").status == 2
@@ -199,24 +199,38 @@ def test_site_in_a_browser(tmp_path, visit, monkeypatch):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.get_by_role("link", name="Faults found").click()
     page.click("summary")
-    page.get_by_role("link", name="Reproducer").click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("link", name="chip", exact=True).click()
     assert page.locator("dialog h2").inner_text() == "cause of fail"
-    assert page.get_by_text("import chip").is_visible()
+    page.get_by_role("link", name="a report to copy").click()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_role("button", name="Copied").wait_for()
+    [report] = (tmp_path / "bugs").iterdir()
+    assert page.evaluate("navigator.clipboard.readText()") == report.read_text().partition("\n")[2]
+    assert "import chip" in report.read_text()
 
 
 def test_the_committed_matrix_is_whole_small_and_free_of_paths():
     files = committed_files()
-    configured = [
-        target.name or target.backend for target in read_config(ROOT / "reports/publish.yaml").backends
-    ]
-    assert list(backends(files)) == configured
+    configured = read_config(ROOT / "reports/publish.yaml").backends
+    # Runs from other machines may stand beside them.
+    assert {target.name or target.default_name for target in configured} <= {
+        backend["name"] for backend in backends(files).values()
+    }
     assert sum(map(len, files.values())) < 3_000_000
     assert not re.search(r"""[\s"'=]/(home|root|tmp|work|Users)/|site-packages""", everything(files.values()))
 
 
-def test_the_committed_site_is_short_and_holds_no_reproducer_twice():
+def test_the_committed_site_is_short_and_each_bug_is_ready_to_report():
     files = committed_files()
-    assert sum(text.count("\n") for text in files.values()) < 15_000
-    scripts = reproducers(files)
-    assert scripts
-    assert everything(files.values()).count("#!/usr/bin/env python3") == len(scripts)
+    # A report of about 90 lines for each bug is half of it, and each column adds about 200.
+    assert sum(text.count("\n") for text in files.values()) < 25_000
+    bugs = [fault for fault in json.loads(files["matrix.json"])["faults"] if fault["kind"] == "bug"]
+    assert {name for name in files if name.startswith("bugs/")} == {f"bugs/{bug['id']}.md" for bug in bugs}
+    for bug in bugs:
+        report = files[f"bugs/{bug['id']}.md"]
+        assert "not shrunk" not in report, bug["id"]
+        assert ("```python" in report) == (bug["framework"] != "acl"), bug["id"]
+        # GitHub takes no longer text in an issue.
+        assert len(report) < 65_536, bug["id"]

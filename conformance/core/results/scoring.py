@@ -24,6 +24,7 @@ def why_unscored(result: Result) -> str:
 class CaseOutcome(IntEnum):
     """How one case went on one backend. Of the outcomes of its routes, the last in this order counts."""
 
+    NOT_RUN = auto()
     DECLINED = auto()
     COMPOSED = auto()
     INCONCLUSIVE = auto()
@@ -43,6 +44,8 @@ class CaseOutcome(IntEnum):
     @classmethod
     def scored(cls, result: Result) -> "CaseOutcome":
         """What the route adds to its backend's score. The default path declines what needs a setting."""
+        if result.get("outside_subset"):
+            return cls.NOT_RUN
         if result.get("setting"):
             return cls.DECLINED
         if result.get("composed") and result["verdict"] != "unsupported":
@@ -69,8 +72,7 @@ class Score:
     def sum(cls, scores: Iterable["Score"]) -> "Score":
         return cls(*map(sum, zip(*map(astuple, scores), strict=True)))
 
-    def add(self, outcome: CaseOutcome | None, count: int) -> None:
-        """None stands for cases that were not run."""
+    def add(self, outcome: CaseOutcome, count: int) -> None:
         self.cases += count
         match outcome:
             case CaseOutcome.CONFORMS:

@@ -34,6 +34,8 @@ function findingPanel(number, selected, details) {
     h("h2", {}, finding.cause),
     finding.source && h("p", {}, h("b", {}, "Source: "), linked(finding.source)),
     finding.upstream.length && h("p", {}, h("b", {}, "Reported upstream: "), linked(finding.upstream.join(" "))),
+    finding.fault && h("p", {}, h("a", { href: `faults.html#${finding.fault}` },
+      finding.state === DIFFERENCE ? "The releases that show it" : "The releases that show it, and a report to copy")),
     h("p", {}, h("code", {}, idOf(chosen)), routeOf(chosen) && muted(` by route ${routeOf(chosen)}`)),
     h("p", { class: "seen" }, record.message),
     remarks(record),

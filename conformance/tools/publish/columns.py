@@ -6,14 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from packaging.version import InvalidVersion, Version
+
 from conformance.core.errors import UserError
 from conformance.core.results.merging import Merged, differences, tolerance_text
 from conformance.core.results.reading import Run
 from conformance.core.results.records import BackendInfo, Header, Result
 from conformance.core.results.sameness import lasting_digests
+from conformance.report.frameworks import framework_of, is_ours, target_of
 from conformance.report.overview import Notice
 from conformance.report.payload import rerun_prefix
+from conformance.run.targets import Target
 from conformance.tools.publish.privacy import Censor
+from conformance.tools.publish.releases import Release, Series
 
 
 @dataclass
@@ -22,6 +27,7 @@ class Column:
     """The backend's name in its own run."""
     run: Merged
     info: BackendInfo
+    """Fit to publish."""
     censor: Censor
 
     @property
@@ -29,19 +35,49 @@ class Column:
         return self.run.header
 
     @property
+    def stored(self) -> BackendInfo:
+        """As the run has it, private values included."""
+        return self.header["backends"][self.name]
+
+    @property
+    def ours(self) -> bool:
+        return is_ours(self.stored)
+
+    @property
+    def framework(self) -> str:
+        return framework_of(self.stored) or self.censor.text(self.name)
+
+    @property
+    def options(self) -> str:
+        return ", ".join(f"{key}={value}" for key, value in target_of(self.info["argument"]).options.items())
+
+    def is_run_of(self, wanted: Target) -> bool:
+        """Whether it has that backend, and options that begin with those values, as cuda:0 does with cuda."""
+        own = target_of(self.stored["argument"])
+        return (own.builtin or own.backend) == (wanted.builtin or wanted.backend) and all(
+            str(own.options.get(key, "")).lower().startswith(str(value).lower())
+            for key, value in wanted.options.items()
+        )
+
+    @property
     def rerun(self) -> str:
         paths = [PurePath(path).name for path in self.header["paths"]]
         return rerun_prefix({**self.header, "paths": paths, "backends": {self.name: self.info}}, self.name)
 
     @property
-    def origin(self) -> str:
-        header, machine = self.header, self.header["machine"]
+    def hardware(self) -> str:
+        machine = self.header["machine"]
         hardware = ", ".join(str(machine[key]) for key in ("cpu", "system") if key in machine)
         flags = machine.get("vector")
         vector = f" ({' '.join(map(str, flags))})" if flags and isinstance(flags, list) else ""
+        return hardware + vector
+
+    @property
+    def origin(self) -> str:
+        header = self.header
         tolerance = f", tolerance {tolerance_text(header)}" if header["tolerance"] else ""
         return (
-            f"{header['started'][:10]} on {hardware}{vector}; corpus {header['corpus']}, "
+            f"{header['started'][:10]} on {self.hardware}; corpus {header['corpus']}, "
             f"tier {header['tier']}{tolerance}; conformance {header['libraries'].get('conformance', '')}"
         )
 
@@ -69,7 +105,20 @@ class Columns:
         for run in runs:
             parts[_identity(run.header)].append(run)
         self.runs = [Merged(group) for group in parts.values()]
-        self.by_label = _labelled([column for run in self.runs for column in _columns(run)])
+        labelled = _labelled([column for run in self.runs for column in _columns(run)])
+        self.series = _series(labelled)
+        self.by_label = {one.label: labelled[one.label] for series in self.series for one in series.releases}
+
+    def representatives(self) -> list[str]:
+        """One column for each framework but ours: its newest release without options, if there is one.
+
+        So neither older releases nor conversion paths and devices weigh on a sum of them.
+        """
+        chosen: dict[str, Series] = {}
+        for series in self.series:
+            chosen.setdefault(series.framework, series)
+        newest = [series.releases[-1].label for series in chosen.values()]
+        return [label for label in newest if not self.by_label[label].ours]
 
     def results(self) -> Iterator[Result]:
         for run in self.runs:
@@ -86,6 +135,16 @@ class Columns:
         present = {column.name for column in self.by_label.values()}
         names = {name for run in self.runs for name in run.header["left_out"]}
         return dict.fromkeys(sorted(names - present), "not installed")
+
+    def lacking(self, expected: Sequence[str]) -> dict[str, str]:
+        """The reason for each backend that no run has, of these, which are written `BACKEND: REASON`."""
+        lacking = {}
+        for text in expected:
+            argument, _, reason = text.partition(": ")
+            target = Target.parse(argument)
+            if not any(column.is_run_of(target) for column in self.by_label.values()):
+                lacking[target.name or argument] = reason or "no reason given"
+        return lacking
 
     def notices(self) -> Iterator[Notice]:
         """What qualifies the whole site. Call this once the results have been read."""
@@ -144,3 +203,35 @@ def _labelled(columns: list[Column]) -> dict[str, Column]:
             label += "'"
         labelled[label] = column
     return labelled
+
+
+def _release_number(column: Column) -> Version | None:
+    try:
+        return Version(column.stored["version"])
+    except InvalidVersion:
+        return None
+
+
+def _series(columns: dict[str, Column]) -> list[Series]:
+    """The frameworks in the order given, but ours last. In each, the newest series without options leads."""
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for label, column in columns.items():
+        header, options = column.header, target_of(column.stored["argument"]).options
+        setup = [options, column.stored.get("precision"), header["corpus"], header["tolerance"]]
+        hardware = [header["machine"].get("cpu"), column.stored["device"]]
+        # A version that is no number cannot be called earlier or later than another.
+        alone = None if _release_number(column) else label
+        groups[json.dumps([column.framework, setup, hardware, alone], sort_keys=True)].append(label)
+
+    def number(label: str) -> Version:
+        return _release_number(columns[label]) or Version("0")
+
+    frameworks = [column.framework for column in sorted(columns.values(), key=lambda column: column.ours)]
+    found = []
+    for labels in sorted(
+        groups.values(), key=lambda labels: Version(max(map(number, labels)).public), reverse=True
+    ):
+        first = columns[labels[0]]
+        releases = [Release(label, columns[label].info["version"]) for label in sorted(labels, key=number)]
+        found.append(Series(first.framework, first.options, first.info["device"], releases))
+    return sorted(found, key=lambda series: (frameworks.index(series.framework), bool(series.options)))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any, cast
 
-from conformance.core.errors import UserError
 from conformance.core.results.old_secrets import stored_options
 from conformance.core.results.records import Result
 from conformance.core.secrecy import Secrets
+from conformance.report.frameworks import target_of
 from conformance.run.targets import Target, builtin_adapter
 
 # A slash that follows a word, as in a case id or a URL, starts no path. Nor does one in a formula.
@@ -34,17 +34,14 @@ _PRIVATE_OPTIONS = ("import", "module", "command", "dir")
 # A shorter value could be any word or number of a message. Secrets are gone by now, whatever their length.
 _SHORTEST_PRIVATE = 6
 _LOGS = ("detail", "explainer_errors")
-_FREE_TEXT = ("call", "message", "diagnosis", "cause", "entry", "reproducer")
+_FREE_TEXT = ("call", "message", "diagnosis", "cause", "title", "source", "entry", "reproducer")
 
 
 class Censor:
     """For one backend, given how it was named on the command line."""
 
     def __init__(self, argument: str) -> None:
-        try:
-            target = Target.parse(argument)
-        except UserError:
-            target = Target(backend="BACKEND")
+        target = target_of(argument)
         public = {key: value for key, value in target.options.items() if _is_public(target, key, str(value))}
         hidden = {key: str(value) for key, value in target.options.items() if key not in public}
         nested = {key: value for key, value in stored_options(argument).items() if key in hidden}

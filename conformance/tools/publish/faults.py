@@ -1,0 +1,92 @@
+"""Each bug and each difference once for its framework, however many releases and paths show it."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from conformance.core.results.records import Kind, Result
+from conformance.core.results.scoring import why_unscored
+from conformance.core.results.tally import finding_key
+from conformance.explain.reproduce.bug_report import title_from
+from conformance.report.digest import Digest, Finding
+from conformance.tools.publish.releases import Historian, History, Series
+
+
+@dataclass(frozen=True)
+class Fault:
+    framework: str
+    findings: Sequence[Finding]
+    """One for each column that shows it. The first speaks for them: the newest on the plainest path."""
+    histories: Sequence[History]
+
+    @property
+    def lead(self) -> Finding:
+        return self.findings[0]
+
+    @property
+    def example(self) -> Result:
+        return self.lead.example
+
+    @property
+    def id(self) -> str:
+        """Names its file and its anchor, and stays the same from one publication to the next."""
+        name = f"{self.framework}-{finding_key(self.example)[1]}"
+        if self.lead.known and re.fullmatch(r"[a-z0-9-]{1,100}", name):
+            return name
+        digest = hashlib.sha256(ascii((name, self.lead.known)).encode()).hexdigest()[:10]
+        return f"{slug(self.framework)}-{digest}"
+
+    @property
+    def kind(self) -> Kind:
+        return "difference" if self.lead.is_difference else "bug"
+
+    @property
+    def title(self) -> str:
+        return self.example.get("title") or title_from(self.example["op"], self.lead.cause)
+
+    @property
+    def is_current(self) -> bool:
+        return any(history.is_current for history in self.histories)
+
+    @property
+    def unscored(self) -> str:
+        """Why it counts in no score, if it shows only on routes that do not."""
+        return why_unscored(self.lead.smallest)
+
+
+def slug(label: str) -> str:
+    return re.sub(r"[^a-z0-9.]+", "-", label.lower())[:80].strip("-.") or "backend"
+
+
+def _indirectness(finding: Finding) -> tuple[bool, bool]:
+    return "known_from" in finding.example, bool(why_unscored(finding.smallest))
+
+
+def gather_faults(digest: Digest, all_series: Sequence[Series]) -> list[Fault]:
+    """In the order of the frameworks. Within one: new before known, current before past, then by size."""
+    frameworks = {release.label: series.framework for series in all_series for release in series.releases}
+    newest_first = [release.label for series in all_series for release in reversed(series.releases)]
+    groups: defaultdict[tuple[str, str, bool], dict[str, Finding]] = defaultdict(dict)
+    for finding in sorted(digest.findings, key=lambda finding: newest_first.index(finding.backend)):
+        # A conversion path may only pass on the fault of the runtime behind it.
+        owner = finding.example.get("known_from", frameworks[finding.backend])
+        key = owner, finding_key(finding.example)[1], finding.known
+        groups[key][finding.backend] = finding
+    historian, faults = Historian(digest), []
+    for (framework, _, _), by_column in groups.items():
+        findings = sorted(by_column.values(), key=_indirectness)
+        histories = [history for series in all_series if (history := historian.history(series, by_column))]
+        faults.append(Fault(framework, findings, histories))
+    order = [*frameworks.values(), *sorted(fault.framework for fault in faults)]
+    return sorted(
+        faults,
+        key=lambda fault: (
+            order.index(fault.framework),
+            fault.lead.known,
+            not fault.is_current,
+            -len(fault.lead.violations),
+            fault.id,
+        ),
+    )
