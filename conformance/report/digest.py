@@ -90,11 +90,8 @@ class Digest:
         """By backend and entry: the cases that no longer show it."""
         self.tolerated: Counter[str] = Counter()
         self.altering: Counter[str] = Counter()
-<<<<<<< HEAD
         self.paths: defaultdict[str, PathTally] = defaultdict(PathTally)
-=======
         self.outside_subset: Counter[str] = Counter()
->>>>>>> 94108c5 (wip)
         self._outcomes: defaultdict[str, dict[str, CaseOutcome]] = defaultdict(dict)
         self._by_setting: defaultdict[str, dict[str, dict[str, CaseOutcome]]] = defaultdict(dict)
         self._findings: dict[tuple[tuple[str, str], bool], Finding] = {}

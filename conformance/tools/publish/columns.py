@@ -167,6 +167,11 @@ class Columns:
                 yield Notice(f"Joined from several files: {labels}", note)
 
 
+def _standard(header: Header) -> list[object]:
+    """What the run held outputs to, in place of the derived ranges."""
+    return [header["tolerance"], header.get("profile"), header.get("golden")]
+
+
 def _identity(header: Header) -> str:
     """What the parts of one run share. Shards may run on different machines, but whole runs may not."""
     infos = header["backends"]
@@ -174,8 +179,9 @@ def _identity(header: Header) -> str:
         name: [info["version"], info["argument"], info.get("precision")] for name, info in infos.items()
     }
     place = None if header["shard"] else [header["machine"], {name: infos[name]["device"] for name in infos}]
-    standard = [header["tolerance"], header.get("profile"), header.get("golden")]
-    return json.dumps([header["corpus"], standard, backends, lasting_digests(header), place], sort_keys=True)
+    return json.dumps(
+        [header["corpus"], _standard(header), backends, lasting_digests(header), place], sort_keys=True
+    )
 
 
 def _columns(run: Merged) -> Iterator[Column]:
@@ -217,7 +223,7 @@ def _series(columns: dict[str, Column]) -> list[Series]:
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for label, column in columns.items():
         header, options = column.header, target_of(column.stored["argument"]).options
-        setup = [options, column.stored.get("precision"), header["corpus"], header["tolerance"]]
+        setup = [options, column.stored.get("precision"), header["corpus"], _standard(header)]
         hardware = [header["machine"].get("cpu"), column.stored["device"]]
         # A version that is no number cannot be called earlier or later than another.
         alone = None if _release_number(column) else label

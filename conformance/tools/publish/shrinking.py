@@ -47,12 +47,13 @@ def shrink_bugs(
         by_column[bug.lead.backend][bug.id] = [bug.lead.smallest, bug.example]
     shrunk, jobs = Shrunk(), []
     for label, own in sorted(by_column.items(), key=lambda pair: -len(pair[1])):
-        if target := _target(columns[label], trusted):
-            jobs.append(_Job(target, columns[label].stored["version"], own, seconds))
+        column, left = columns[label], f"{label}: {counted(len(own), 'bug')} not shrunk"
+        if column.header.keys() & {"golden", "profile"}:
+            shrunk.problems.append(f"{left}; its run has --golden or --profile")
+        elif target := _target(column, trusted):
+            jobs.append(_Job(target, column.stored["version"], own, seconds))
         else:
-            shrunk.problems.append(
-                f"{label}: {counted(len(own), 'bug')} not shrunk; --config does not list it"
-            )
+            shrunk.problems.append(f"{left}; --config does not list it")
     if jobs:
         print(f"Shrinking {counted(sum(len(job.bugs) for job in jobs), 'bug')}", file=sys.stderr)
         with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:

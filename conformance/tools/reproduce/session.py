@@ -9,12 +9,8 @@ from conformance.core.results.wording import printable
 from conformance.core.schema.loader import Loader, case_files
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
-<<<<<<< HEAD
 from conformance.profiles import profile_named
 from conformance.profiles.profile import Profile
-from conformance.run.attempts import attempts
-=======
->>>>>>> 94108c5 (wip)
 from conformance.run.backend import Backend, open_backend
 from conformance.run.settings import Settings
 from conformance.tools.reproduce.picking import Pick, built_in_targets, failures_of, findings
