@@ -42,7 +42,7 @@ cases:
   - {{name: boxes, op: prior_box, feature: [3, 3], image: [90, 90], min_size: [20]}}
   - {{name: wide, op: eltwise, operation: sum, dtype: int64, inputs: [{{shape: [2], values: [9007199254740993, 1]}}, {{shape: [2], values: [2, 3]}}]}}
   - {{name: {json.dumps(MARKUP)}, op: eltwise, operation: sub, shape: [3]}}
-"""
+"""  # noqa: E501
 
 
 @pytest.fixture(scope="module")

@@ -95,7 +95,7 @@ KNOWN = """
 divergences:
   - {id: corners, kind: difference, cause: takes corners, cases: [grow, all], symptom: {behaves_as: {coordinates: asymmetric}}}
   - {id: three, kind: bug, cause: raises, cases: [all], symptom: {verdict: error, exact_message: "ValueError: three"}}
-"""
+"""  # noqa: E501
 
 
 def test_the_terminal_sets_differences_apart_and_none_hides_a_bug_in_a_sweep(tmp_path):
