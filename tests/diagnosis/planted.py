@@ -17,6 +17,7 @@ class InProcess:
 
     precision = FULL_PRECISION
     adapter = Adapter({})
+    open_keys = Adapter.open_keys
 
     def __init__(self, make):
         self.make, self.runs = make, 0
