@@ -20,6 +20,7 @@ KNOWN, COMPOSED = 32, 64
 Feature = tuple[str, str, str, str]
 """Op, mode, convention and dtype."""
 
+_SMALLEST_KEPT = 5
 _WORST = ("index", "actual", "expected", "low", "high")
 _yaml_value = json.JSONEncoder(ensure_ascii=False).encode
 _DETAILS = ("call", "message", "detail", "sweep", "tolerance", "altered_inputs")
@@ -49,8 +50,8 @@ class Finding:
 
     example: Result
     """The one that the page shows first: it has a script and pictures, if any does."""
-    smallest: Result
-    """The one to shrink: a scored one if there is any, with few elements."""
+    smallest: list[Result] = field(default_factory=list)
+    """The few that are best to shrink: scored ones first, and then by size."""
     violations: list[Violation] = field(default_factory=list)
 
     @property
@@ -142,11 +143,11 @@ class Digest:
     def _add_violation(self, result: Result, case: str, code: int) -> None:
         key = finding_key(result), result.get("known", False)
         if key not in self._findings:
-            self._findings[key] = Finding(result, result)
+            self._findings[key] = Finding(result)
         finding = self._findings[key]
         if _example_rank(result) < _example_rank(finding.example):
             finding.example = result
-        finding.smallest = min(finding.smallest, result, key=_size_rank)
+        finding.smallest = sorted([*finding.smallest, result], key=_size_rank)[:_SMALLEST_KEPT]
         seen, setting = result.get("message", ""), result.get("setting", "")
         finding.violations.append(Violation(case, result["route"], setting, code, seen, _details(result)))
 

@@ -175,3 +175,26 @@ def test_a_built_in_backend_is_taken_from_the_results_and_its_script_stands_alon
     report = path.with_suffix(".md").read_text()
     assert f"```python\n{path.read_text()}```" in report
     assert re.search(r"(?s)^# \w.*## Versions\n\n- opencv \d.*expected nan.*## Source\n\n(?!None)", report)
+
+
+def test_a_fault_of_the_heap_shrinks_only_as_far_as_its_script_shows_it(tmp_path):
+    # Below eight elements it goes wrong only in a process that has done other work.
+    leaky = """
+class Chip(Adder):
+    calls = 0
+    def run(self, case, inputs):
+        self.calls += 1
+        if inputs[0].size >= 8 or self.calls > 1:
+            raise ValueError("overrun")
+        return super().run(case, inputs)
+"""
+    symptom = "{verdict: error, message: overrun}"
+    known = (
+        f"divergences: [{{id: heap, cause: overruns, cases: [big], symptom: {symptom}, cpu_dependent: true}}]"
+    )
+    cases = "cases: [{name: big, op: eltwise, operation: sum, shape: [9]}]"
+    write(tmp_path, chip_py=ADDER + leaky, cases_yaml=cases, known_yaml=known)
+    conformance(tmp_path, "reproduce", "--cases", "cases.yaml", "-b", "chip.py:Chip,known=known.yaml")
+    [path] = (tmp_path / "reports/reproducers").glob("*.py")
+    done = subprocess.run([sys.executable, path], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stderr.endswith("ValueError: overrun\n")

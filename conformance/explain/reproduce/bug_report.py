@@ -51,9 +51,12 @@ def title_from(op: str, cause: str) -> str:
 
 def _reproduction(evidence: Evidence) -> Iterator[str]:
     if evidence.script:
-        yield "This script exits with 0 only once the fault is gone." + (
-            "" if evidence.shrunk else " It is as the run stored it, not shrunk."
-        )
+        if not evidence.steady:
+            yield "The fault does not show on every run, so this script may have to be run several times."
+        elif evidence.shrunk:
+            yield "This script exits with 0 only once the fault is gone."
+        else:
+            yield "This script exits with 0 only once the fault is gone. It is from the run, not shrunk."
         yield markdown_block(evidence.script, "python")
         return
     if evidence.shrunk:

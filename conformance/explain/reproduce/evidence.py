@@ -29,14 +29,18 @@ class Evidence:
     """This and the case file stand in for the script."""
     case_file: str = ""
     shrunk: bool = False
+    steady: bool = True
+    """False for a script that was seen to pass on some runs."""
 
     def censored(self, censor: Callable[[str], str]) -> "Evidence":
         texts = self.call, self.outputs, self.script, self.inputs, self.case_file
         call, outputs, source, inputs, cases = map(censor, texts)
-        return Evidence(call, outputs, source, inputs, cases, self.shrunk)
+        return Evidence(call, outputs, source, inputs, cases, self.shrunk, self.steady)
 
 
-def evidence_of(backend: Backend, failure: Failure, cause: str, tolerance: Tolerance | None) -> Evidence:
+def evidence_of(
+    backend: Backend, failure: Failure, cause: str, tolerance: Tolerance | None, steady: bool
+) -> Evidence:
     """For a failure that has been shrunk."""
     trial = failure.trial
     call = failure.outcome.call or next(
@@ -44,7 +48,7 @@ def evidence_of(backend: Backend, failure: Failure, cause: str, tolerance: Toler
     )
     outputs = _outputs(failure, backend.precision)
     if has_script(backend):
-        return Evidence(call, outputs, script(backend, failure, cause, tolerance), shrunk=True)
+        return Evidence(call, outputs, script(backend, failure, cause, tolerance), shrunk=True, steady=steady)
     inputs = "\n".join(_array(f"input {number}", x) for number, x in enumerate(trial.backend_inputs))
     case = trial.case.changed(tolerance=trial.case.tolerance or tolerance)
     return Evidence(call, outputs, inputs=inputs, case_file=case_file([case]), shrunk=True)

@@ -24,6 +24,7 @@ def save(
     folder: Path,
     tolerance: Tolerance | None,
     divergence: Divergence | None = None,
+    steady: bool = True,
 ) -> str:
     """Writes the files into `folder`, and returns a summary for the user."""
     case = failure.trial.case
@@ -34,7 +35,7 @@ def save(
     }
     errors: list[str] = []
     with forgiving(errors, "the script and the report"):
-        evidence = evidence_of(backend, failure, cause, tolerance)
+        evidence = evidence_of(backend, failure, cause, tolerance, steady)
         if evidence.script:
             files[f"{stem}.py"] = evidence.script
         files[f"{stem}.md"] = _report(

@@ -61,18 +61,24 @@ class Shrinker:
 
     def shrink(self, failure: Failure, seconds: float) -> Failure:
         """The smallest failure of the same kind that is found in that time. Its case keeps its id."""
+        return self.trail(failure, seconds)[-1]
+
+    def trail(self, failure: Failure, seconds: float) -> list[Failure]:
+        """The failure, and each smaller one on the way."""
+        found = [failure]
         deadline, kind = time.monotonic() + seconds, self.kind(failure)
         tried: set[str] = set()
         while True:
             for case in _simpler(failure, tried):
                 if time.monotonic() > deadline:
-                    return failure
+                    return found
                 smaller = self._run(failure.route, Trial(case))
                 if smaller and smaller.verdict == failure.verdict and self.kind(smaller) == kind:
                     failure = smaller
+                    found.append(failure)
                     break
             else:
-                return failure
+                return found
 
     def _run(self, route: str, trial: Trial) -> Failure | None:
         """As in a run, so that nothing shrinks into a case for which the backend is excused."""

@@ -53,7 +53,7 @@ class Fault:
     @property
     def unscored(self) -> str:
         """Why it counts in no score, if it shows only on routes that do not."""
-        return why_unscored(self.lead.smallest)
+        return why_unscored(self.lead.smallest[0])
 
 
 def slug(label: str) -> str:
@@ -61,7 +61,7 @@ def slug(label: str) -> str:
 
 
 def _indirectness(finding: Finding) -> tuple[bool, bool]:
-    return "known_from" in finding.example, bool(why_unscored(finding.smallest))
+    return "known_from" in finding.example, bool(why_unscored(finding.smallest[0]))
 
 
 def gather_faults(digest: Digest, all_series: Sequence[Series]) -> list[Fault]:

@@ -41,7 +41,7 @@ class Matrix:
         versions.append(
             f"The output below is from {column.framework} {column.info['version']}, on {column.hardware}."
         )
-        if bug.lead.smallest.get("setting"):
+        if bug.lead.smallest[0].get("setting"):
             versions.append(f"It was seen only off the default path: {bug.unscored}.")
         return BugReport(
             bug.title,

@@ -11,6 +11,7 @@ from conformance.core.errors import UserError, forgiving
 from conformance.core.known.entries import Known
 from conformance.core.results.records import Result
 from conformance.core.results.wording import counted
+from conformance.explain.reproduce.confirming import shrink_and_confirm
 from conformance.explain.reproduce.evidence import Evidence, evidence_of
 from conformance.explain.reproduce.shrinking import Shrinker
 from conformance.report.frameworks import target_of
@@ -44,7 +45,7 @@ def shrink_bugs(
     """A results file never chooses code: a column runs only as a `trusted` target or a plain built-in."""
     by_column: defaultdict[str, dict[str, list[Result]]] = defaultdict(dict)
     for bug in bugs:
-        by_column[bug.lead.backend][bug.id] = [bug.lead.smallest, bug.example]
+        by_column[bug.lead.backend][bug.id] = bug.lead.smallest
     shrunk, jobs = Shrunk(), []
     for label, own in sorted(by_column.items(), key=lambda pair: -len(pair[1])):
         column, left = columns[label], f"{label}: {counted(len(own), 'bug')} not shrunk"
@@ -92,12 +93,16 @@ def _shrink_column(job: _Job) -> Shrunk:
 
 
 def _shrink(backend: Backend, known: Known, results: Sequence[Result], seconds: float) -> Evidence | None:
+    """From the first result that shows the bug again, and whose script keeps showing it, if any does."""
+    evidence = None
     for result in filter(lambda result: "entry" in result, results):
         pick = pick_of(result)
         shrinker = Shrinker(backend, known, pick.tolerance)
         for failure in failures_of(backend, pick):
             divergence = shrinker.divergence(failure)
             if (divergence.id if divergence else None) == result.get("divergence"):
-                smallest = shrinker.shrink(failure, seconds)
-                return evidence_of(backend, smallest, result["cause"], pick.tolerance)
-    return None
+                smallest, steady = shrink_and_confirm(shrinker, failure, seconds)
+                evidence = evidence_of(backend, smallest, result["cause"], pick.tolerance, steady)
+                if steady:
+                    return evidence
+    return evidence

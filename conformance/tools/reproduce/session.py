@@ -7,6 +7,7 @@ from conformance.core.errors import UserError
 from conformance.core.results.reading import Run
 from conformance.core.results.wording import printable
 from conformance.core.schema.loader import Loader, case_files
+from conformance.explain.reproduce.confirming import shrink_and_confirm
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
 from conformance.profiles import profile_named
@@ -69,8 +70,12 @@ def _reproduce(backend: Backend, picks: Sequence[Pick], out: Path, seconds: floa
             if (kind := shrinker.kind(failure)) not in kinds:
                 kinds.add(kind)
                 cause, divergence = shrinker.cause(failure), shrinker.divergence(failure)
-                smallest = shrinker.shrink(failure, seconds)
-                print(save(backend, smallest, cause, out, pick.tolerance, divergence), end="\n\n", flush=True)
+                smallest, steady = shrink_and_confirm(shrinker, failure, seconds)
+                print(
+                    save(backend, smallest, cause, out, pick.tolerance, divergence, steady),
+                    end="\n\n",
+                    flush=True,
+                )
     if not kinds:
         print(printable(f"Nothing to reproduce on {backend.name}."))
     return len(kinds)
