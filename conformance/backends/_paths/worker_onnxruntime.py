@@ -15,6 +15,8 @@ def load_model(file: bytes) -> Any:
 
     def run_model(arrays: list[np.ndarray]) -> Any:
         feeds = {f"x{position}": array for position, array in enumerate(arrays) if f"x{position}" in names}
-        return session.run(None, feeds)[0]
+        [output] = session.run(None, feeds)
+        # Its uint64 is C's `unsigned long long`, which NumPy tells from the one that torch takes.
+        return output.view(output.dtype.name)
 
     return run_model
