@@ -98,8 +98,13 @@ def _excuse(backend: Backend, attempt: Attempt, tolerance: Tolerance | None) -> 
 
 def _answers_if_all_is_defined(backend: Backend, trial: Trial, route: str) -> bool:
     """An error that stays when the undefined elements are gone has another cause, and is not excused."""
-    inputs = OPS[trial.case.op].defined_inputs(trial) if backend.adapter.live else None
-    if inputs is None:
+    steps = [*trial.earlier, trial] if backend.adapter.live else []
+    inputs = [OPS[trial.case.op].defined_inputs(step) for step in steps]
+    if not any(inputs):
         return False
-    outcome = Prober(backend, route).outcome(Trial(trial.case, inputs))
+    *earlier, last = (
+        Trial(step.case, defined or step.inputs) for step, defined in zip(steps, inputs, strict=True)
+    )
+    last.earlier = earlier
+    outcome = Prober(backend, route).outcome(last)
     return outcome is not None and outcome.status == "ok"

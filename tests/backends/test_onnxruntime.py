@@ -166,6 +166,16 @@ def test_a_shift_that_no_model_can_state_is_declined(runtime):
     }
 
 
+def test_raising_on_an_undefined_element_of_a_before_step_is_excused(runtime):
+    def operands(divisor):
+        return [{"shape": [1], "values": [6]}, {"shape": [1], "values": [divisor]}]
+
+    one = new_case(
+        "eltwise", operation="div", dtype="int32", inputs=operands(3), before=[{"inputs": operands(0)}]
+    )
+    assert "leaves undefined" in reason(runtime, one)
+
+
 def test_a_provider_that_leaves_the_work_to_the_cpu_never_passes():
     # Every build has this provider, and it takes no standard operator.
     with installed("onnxruntime,provider=azure") as backend:
