@@ -61,3 +61,30 @@ cases:
       - {shape: [64], range: [0.22144395, 0.22144395]}
       - {shape: [64], range: [0.96923465, 0.96923465], constant: true}
     operation: div
+
+  - name: small-pair-first
+    op: eltwise
+    note: a fold whose first step takes one of its two inputs to have the output's shape
+    inputs: [{shape: [1, 3]}, {shape: [1, 1]}, {shape: [40, 3]}]
+    operation: sum
+
+  - name: scalar-first-of-four
+    op: eltwise
+    note: a fold that does not go back to the start of its output for each further input
+    inputs: [{shape: [1, 1]}, {shape: [1, 3]}, {shape: [1, 1]}, {shape: [1, 3]}]
+    operation: sum
+
+  - name: scalar-is-clamped
+    op: eltwise
+    note: an activation that takes a tensor of rank 0 for float32
+    inputs: [{shape: [], values: [5]}, {shape: [], values: [4]}]
+    operation: sum
+    activation: relu6
+    matrix: {dtype: [int32, float64]}
+
+  - name: high-power
+    op: eltwise
+    note: exp(b * log(a)), whose error grows with the exponent
+    dtype: float64
+    inputs: [{shape: [64], range: [200, 900]}, {shape: [64], range: [60, 100]}]
+    operation: pow

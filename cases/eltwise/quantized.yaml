@@ -143,4 +143,4 @@ cases:
       - {shape: [4], values: [0, 1, 200, 255], quant: {scale: 1}}
       - {shape: [4], values: [0, 1, 200, 255], quant: {scale: 1}}
     output_quant: {scale: 1.0e-7}
-    matrix: {operation: [prod]}
+    matrix: {operation: [sum, prod]}

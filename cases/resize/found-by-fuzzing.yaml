@@ -40,3 +40,13 @@ cases:
     coordinates: tf_crop_and_resize
     roi: [0.1, -0.3, 0.9, 0.8]
     extrapolation_value: 10
+
+  - name: int32-overshoot-on-many-threads
+    op: resize
+    note: an overflow check that throws inside a thread pool
+    dtype: int32
+    shape: [1, 3, 40, 31]
+    fill: extremes
+    mode: cubic
+    antialias: true
+    size: [41, 35]

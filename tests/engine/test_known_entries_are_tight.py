@@ -37,6 +37,8 @@ MOST_ELEMENTS = 70_000
 # These faults put other memory into some elements, so only a change to the other elements can be noticed.
 STRAY = {
     "constant-slope-is-read-as-float32": lambda trial, output: (trial.inputs[0] < 0) & (output.itemsize == 2),
+    "clip-of-a-scalar-is-float32": lambda trial, output: np.ones(output.shape, bool),
+    "three-way-broadcast-reads-past-an-input": lambda trial, output: ~first_of(np.ones(output.shape, bool)),
     "shift-of-a-scalar-is-not-written": lambda trial, output: np.ones(output.shape, bool),
 }
 
@@ -191,7 +193,13 @@ def test_a_corrupted_output_is_a_new_failure(target, older):
 
 
 # These say only which elements may hold anything, and rely on their entry to pick the cases.
-UNPREDICTABLE = {"scalar_unwritten", "slope_from_stray_bytes", "channels_out_of_step", "reads_past_the_end"}
+UNPREDICTABLE = {
+    "first_pair_read_past_its_end",
+    "scalar_unwritten",
+    "slope_from_stray_bytes",
+    "channels_out_of_step",
+    "reads_past_the_end",
+}
 
 
 @pytest.mark.parametrize("op", OPS)

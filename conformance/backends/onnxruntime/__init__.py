@@ -1,6 +1,7 @@
 """ONNX Runtime, on its CPU provider or on any other execution provider."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from conformance.api import Spec, Unsupported
@@ -58,15 +59,19 @@ class OnnxRuntime(Adapter):
             raise Unsupported("InferenceSession.run takes no bfloat16 array")
         calls = []
         for model in models(spec, inputs):
-            arguments = "model, threads=1" if model.elements < _THREADED_ELEMENTS else "model"
-            calls.append(
-                model.call(
-                    build=f"session = load({arguments})",
-                    feed=f"feeds = {model.feeds_source}",
-                    run="[y] = session.run(None, feeds)",
-                )
+            threaded = model.elements >= _THREADED_ELEMENTS
+            call = model.call(
+                build="session = load(model)" if threaded else "session = load(model, threads=1)",
+                feed=f"feeds = {model.feeds_source}",
+                run="[y] = session.run(None, feeds)",
             )
+            calls.append(replace(call, isolated=threaded and _may_throw_in_threads(spec)))
         return calls
+
+
+def _may_throw_in_threads(spec: Spec) -> bool:
+    """The separable filter throws for an int32 result that does not fit, which corrupts the thread pool."""
+    return spec["dtype"] == "int32" and (spec.get("mode") == "cubic" or bool(spec.get("antialias")))
 
 
 ADAPTER = OnnxRuntime

@@ -56,35 +56,9 @@ divergences:
       ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) takes int8, and makes each output a weighted
       average of its neighbours.
     options: *cpu
-    recorded:
-      full-scale/cubic/int8: 337-bf2ae095e4
-      mean-error/cubic-antialias/int8/nchw: 1787-cb2a2ea417
-      mean-error/cubic-antialias/int8/nhwc: 1815-14534b0e2e
-      mean-error/cubic/int8/nhwc: 1867-a58752bdec
-      mean-error/linear-antialias/int8/nchw: 1586-88645ad89e
-      mean-error/linear-antialias/int8/nhwc: 1579-d0630b4d5a
-      type-grid/cubic-antialias/int8/double/nchw: 990-5ee966fd73
-      type-grid/cubic-antialias/int8/double/nhwc: 945-e916e719b0
-      type-grid/cubic-antialias/int8/down/nchw: 373-12881140a4
-      type-grid/cubic-antialias/int8/down/nhwc: 387-1ee51b282e
-      type-grid/cubic-antialias/int8/up/nchw: 367-3073c5384a
-      type-grid/cubic-antialias/int8/up/nhwc: 318-8160f4e7b1
-      type-grid/cubic-asymmetric/int8/double/nhwc: 761-1c8fcf5f9c
-      type-grid/cubic-asymmetric/int8/up/nhwc: 323-4a1eeef2c6
-      type-grid/cubic-corners/int8/double/nhwc: 858-e188c6e394
-      type-grid/cubic-corners/int8/up/nhwc: 304-95f0dcdaf1
-      type-grid/cubic-keys/int8/double/nhwc: 879-eb9edc6335
-      type-grid/cubic-keys/int8/up/nhwc: 315-17f5d2a16c
-      type-grid/cubic/int8/double/nhwc: 945-49544d0bca
-      type-grid/cubic/int8/up/nhwc: 313-358a093cba
-      type-grid/linear-antialias/int8/double/nchw: 816-7130887f60
-      type-grid/linear-antialias/int8/double/nhwc: 821-47a3d3a81e
-      type-grid/linear-antialias/int8/down/nchw: 367-46d47ca01a
-      type-grid/linear-antialias/int8/down/nhwc: 358-062305b6f1
-      type-grid/linear-antialias/int8/up/nchw: 282-7999180d74
-      type-grid/linear-antialias/int8/up/nhwc: 238-1b19d20027
-      type/linear-antialias/int8/down: 183-88c944bc5a
-      type/linear-antialias/int8/up: 132-21a43c5417
+    cases: [full-scale/cubic/int8, mean-error/linear-antialias/int8/nchw, mean-error/cubic/int8/nhwc]
+    where: [{dtype: int8, antialias: true}, {dtype: int8, mode: cubic}]
+    symptom: {model: int8_clamped_as_uint8}
 
   - id: int32-does-not-saturate
     kind: bug
@@ -94,8 +68,29 @@ divergences:
       ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) makes each output a weighted average of its
       neighbours, which in linear mode lies between them.
     options: *cpu
-    recorded:
-      full-scale/linear/int32: 52-4f10bbf405
+    cases: [full-scale/linear/int32]
+    where: {mode: linear, dtype: int32}
+    symptom: {model: largest_becomes_lowest}
+
+  - id: int32-overshoot-crashes
+    kind: bug
+    title: Resize of int32 kills the process when a result overflows on several threads
+    cause: >-
+      The separable filter throws for an int32 result that does not fit. On one thread that is a clean error, but
+      in the thread pool it corrupts the process.
+    source: >-
+      onnxruntime/core/providers/cpu/tensor/upsample_antialias.h checks each int32 result inside a parallel loop,
+      so an error is what it intends.
+    options: *cpu
+    cases: [int32-overshoot-on-many-threads]
+    where: [{dtype: int32, antialias: true}, {dtype: int32, mode: cubic}]
+    symptom:
+      verdict: crash
+      exact_message:
+        - "killed by SIGSEGV (Segmentation fault)"
+        - "killed by SIGFPE (Floating point exception)"
+        - "killed by SIGABRT (Aborted)"
+    cpu_dependent: true
 
   - id: nan-crosses-channels
     kind: difference
@@ -106,20 +101,37 @@ divergences:
       ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) interpolates every axis, and does not say
       whether a NaN under a weight of 0 counts.
     options: *cpu
-    recorded:
-      nan-stays-in-its-channel/packed-cubic: 3-84622a4467
-      nan-stays-in-its-channel/signal-linear: 3-df63543eb8
+    cases: [nan-stays-in-its-channel/packed-cubic, nan-stays-in-its-channel/signal-linear]
+    where: [{mode: cubic, layout: NHWC}, {mode: linear, rank: 3}]
+    symptom: {model: nan_crosses_channels}
 
   - id: packed-crop-filled-as-planar
     kind: bug
-    title: Cubic Resize in NHWC writes extrapolation_value to the wrong elements
+    title: Cubic or antialiased Resize in NHWC writes extrapolation_value to the wrong elements
     cause: The separable filter writes extrapolation_value into a channels-last output as if it were channels-first.
     source: >-
       ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) gives extrapolation_value to just those
       outputs whose coordinate is outside the input.
     options: *cpu
-    recorded:
-      packed-crop-is-filled: 16-78414efedf+10.4646+3.2420
+    cases: [packed-crop-is-filled]
+    where: [{layout: NHWC, roi: {not: null}, antialias: true}, {layout: NHWC, roi: {not: null}, mode: cubic}]
+    symptom:
+      - {model: packed_fill_written_as_planar}
+      - {model: [packed_fill_written_as_planar, nan_crosses_channels]}
+
+  - id: zero-divisor-crashes
+    kind: bug
+    title: Integer Div and Mod by 0 kill the process with SIGFPE
+    cause: Integer Div and Mod hand a divisor of 0 to the CPU's divide instruction, which traps.
+    source: >-
+      ONNX Div (https://onnx.ai/onnx/operators/onnx__Div.html) leaves this quotient open, but an input's values
+      must not end the process. Later releases raise an error.
+    upstream: https://github.com/microsoft/onnxruntime/issues/27686
+    versions: <1.26
+    options: *cpu
+    cases: [divide-by-zero, undefined-neighbours/mod-by-zero/int8]
+    where: {operation: [div, mod], dtype: "*int*", quantized: false, id: {not: quotient-does-not-fit}}
+    symptom: {verdict: crash, exact_message: "killed by SIGFPE (Floating point exception)"}
 
   - id: smallest-quotient-crashes
     kind: bug
@@ -130,6 +142,7 @@ divergences:
       must not end the process. ONNX Runtime mended the same trap for a divisor of 0.
     options: *cpu
     cases: [quotient-does-not-fit]
+    where: {operation: [div, mod], dtype: [int32, int64]}
     symptom: {verdict: crash, exact_message: "killed by SIGFPE (Floating point exception)"}
 
   - id: integer-pow-does-not-wrap
@@ -160,24 +173,11 @@ divergences:
     source: ONNX QuantizeLinear (https://onnx.ai/onnx/operators/onnx__QuantizeLinear.html) saturates its result.
     options: *cpu
     routes: [Add, Mul]
-    cases: [steps-past-int32/prod]
+    cases: [steps-past-int32/sum, steps-past-int32/prod]
     where: {quantized: true}
     symptom: {model: misfit_becomes_lowest}
 
   # Mended by 1.32.
-  - id: zero-divisor-crashes
-    kind: bug
-    title: Integer Div and Mod by 0 kill the process with SIGFPE
-    cause: Integer Div and Mod hand a divisor of 0 to the CPU's divide instruction, which traps.
-    source: >-
-      ONNX Div (https://onnx.ai/onnx/operators/onnx__Div.html) leaves this quotient open, but an input's values
-      must not end the process. Later releases raise an error.
-    upstream: https://github.com/microsoft/onnxruntime/issues/27686
-    versions: <1.26
-    options: *cpu
-    cases: [divide-by-zero, undefined-neighbours/mod-by-zero/int8]
-    symptom: {verdict: crash, exact_message: "killed by SIGFPE (Floating point exception)"}
-
   - id: fmod-through-double
     kind: bug
     title: Mod with fmod=1 loses the bits of int64 and uint64 past 2^53

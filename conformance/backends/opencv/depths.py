@@ -88,8 +88,9 @@ def _require_held(operands: Sequence[str], result: str, about: Mapping[str, Any]
 
 
 def _require_overflow(spec: EltwiseSpec, function: str, result: str, about: Mapping[str, Any]) -> None:
-    # The manual exempts int32 from saturation, but from 5.1 integer arithmetic saturates there too.
-    overflow = "wrap" if result == "int32" and release(about) < (5, 1) else "saturate"
+    # The manual exempts int32 from saturation, but from 5.1 all functions but pow saturate there too.
+    exempt = release(about) < (5, 1) or function == "pow"
+    overflow = "wrap" if result == "int32" and exempt else "saturate"
     if spec["overflow"] != overflow:
         raise Unsupported(f"its {result} arithmetic has overflow: {overflow}")
     if overflow == "wrap" and function not in _WRAP_INT32:

@@ -70,7 +70,8 @@ class OpenCvDnn(Adapter):
 
     def eltwise(self, spec: EltwiseSpec, inputs: Sequence[Array]) -> Iterable[Call]:
         return _calls_of_any(
-            lambda: [layers.eltwise(spec, inputs)], lambda: importer.calls(spec, inputs, self.about)
+            lambda: [layers.eltwise(spec, inputs, self.about)],
+            lambda: importer.calls(spec, inputs, self.about),
         )
 
     def prior_box(self, spec: PriorBoxSpec, inputs: Sequence[Array]) -> Iterable[Call]:

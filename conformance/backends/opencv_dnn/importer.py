@@ -31,6 +31,7 @@ REFUSALS = (
     "isScalarShift || inputs[1] == inputs[0]",
     "scale.type() == CV_32F",
 )
+_VARIADIC = ("ONNX Sum", "ONNX Mean", "ONNX Min", "ONNX Max", "ONNX composed")
 
 
 def calls(spec: CaseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -> list[Call]:
@@ -39,8 +40,13 @@ def calls(spec: CaseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -> 
     if spec["op"] == "resize" and spec["layout"] == "NHWC" and inputs[0].ndim > 2:
         return _of_one_channel(cast(ResizeSpec, spec), inputs[0], about)
     stated = models(spec, inputs, open_lengths=False)
-    fetch = _fetch_in_version_4(spec, inputs) if release(about) < (5, 0) else ""
-    return [replace(model_call(model), route=f"ONNX {model.route}", fetch=fetch) for model in stated]
+    imported = [replace(model_call(model), route=f"ONNX {model.route}") for model in stated]
+    if release(about) >= (5, 0):
+        return imported
+    fetch = _fetch_in_version_4(spec, inputs)
+    # A variadic node of OpenCV 4 may write past its output.
+    overruns = len(inputs) > 3 and len({x.shape for x in inputs}) > 1
+    return [replace(call, fetch=fetch, isolated=overruns and call.route in _VARIADIC) for call in imported]
 
 
 def _types(spec: CaseSpec, inputs: Sequence[Array]) -> set[str]:
@@ -55,7 +61,9 @@ def _fetch_in_version_4(spec: CaseSpec, inputs: Sequence[Array]) -> str:
         raise Unsupported("OpenCV 4 predates the opset in which Mod takes floats with fmod=0")
     fed = [x for x, tensor in zip(inputs, spec["inputs"], strict=True) if not tensor.get("constant")]
     shape = np.broadcast_shapes(*(x.shape for x in inputs))
-    if len(shape) > 1 and any(x.ndim == 1 and x.size > 1 for x in fed):
+    # It takes a constant with one axis for a row.
+    has_rows = len(shape) > 1 or sum(x.size > 1 for x in inputs) > sum(x.size > 1 for x in fed)
+    if has_rows and any(x.ndim == 1 and x.size > 1 for x in fed):
         raise Unsupported("OpenCV 4 takes an input with one axis for a column")
     lines = [f"y = y.reshape({shape})"] if len(shape) < 2 else []
     if spec.get("operation") in PREDICATES and "output_dtype" not in spec:

@@ -67,7 +67,14 @@ divergences:
     routes: ONNX *
     cases: [axes/nearest/channels/nchw]
     where: [{axes: {any: {not: [2, 3]}}}]
-    symptom: {model: only_height_and_width}
+    symptom:
+      - {model: only_height_and_width}
+      # Together with the other faults of Resize.
+      - {model: only_height_and_width_by_two_flags}
+      - {model: only_height_and_width, behaves_as: {border: replicate}, precision: {intermediate: float32}}
+      - {model: only_height_and_width, behaves_as: {coordinates: asymmetric, border: replicate}}
+      - {model: only_height_and_width, behaves_as: {coordinates: half_pixel, rounding: round_prefer_floor}}
+      - {model: only_height_and_width, precision: {output_rounding: toward_zero}}
 
   - id: pow-of-a-subnormal
     kind: difference
@@ -100,7 +107,7 @@ divergences:
     symptom:
       - {model: volume_taken_for_image}
       # Together with the faults of images.
-      - {model: volume_taken_for_image, behaves_as: {antialias: false, border: replicate}}
+      - {model: volume_taken_for_image, behaves_as: {antialias: false, border: replicate, aspect: stretch}}
       - {model: volume_taken_for_image, precision: {intermediate: float32, output_rounding: toward_zero}}
 
   - id: resize-10-takes-later-defaults
@@ -191,7 +198,7 @@ divergences:
     routes: ONNX Resize-*
     cases: ["filter-attributes/linear/align_corners/replicate/antialias:true/sized"]
     where: {antialias: true, coordinates: align_corners}
-    symptom: {behaves_as: {coordinates: asymmetric, border: replicate}}
+    symptom: {behaves_as: {coordinates: asymmetric, border: replicate}, precision: {intermediate: float32}}
 
   - id: float64-through-float32
     kind: difference
@@ -204,7 +211,9 @@ divergences:
     routes: ONNX *
     cases: [type/cubic/float64/up, exact-copy/nearest-floor/float64/nchw]
     where: {op: resize, dtype: float64}
-    symptom: {precision: {intermediate: float32}}
+    symptom:
+      - {precision: {intermediate: float32}}
+      - {model: input_rounded_to_float32}
 
   - id: float64-floor-through-float32
     kind: bug
@@ -229,6 +238,7 @@ divergences:
     options: *cpu
     routes: [ONNX Div, ONNX Mod]
     cases: [quotient-does-not-fit, divide-by-zero, undefined-neighbours/mod-by-zero/int8]
+    where: {operation: [div, mod], dtype: "*int*", quantized: false}
     symptom: {verdict: crash, exact_message: "killed by SIGFPE (Floating point exception)"}
 
   - id: quantized-operations-become-sums
@@ -279,10 +289,15 @@ divergences:
     where: {quantized: true, broadcast: true}
     symptom:
       verdict: error
-      exact_message: >-
-        error: OpenCV(<version>) <path>/net_impl2.cpp:<number>: error: (-3:Internal error) layer
-        'onnx_node!<number>' (Eltwise2Int8): output #0 changed during forward(): inferred shape [<numbers>] / type
-        <word>, actual [<numbers>] / <word> in function 'forwardGraph'
+      exact_message:
+        - >-
+          error: OpenCV(<version>) <path>/net_impl2.cpp:<number>: error: (-3:Internal error) layer
+          'onnx_node!<number>' (Eltwise2Int8): output #0 changed during forward(): inferred shape [<numbers>] / type
+          <word>, actual [<numbers>] / <word> in function 'forwardGraph'
+        - >-
+          error: OpenCV(<version>) <path>/net_impl2.cpp:<number>: error: (-3:Internal error) layer
+          'onnx_node!<number>' (Eltwise2Int8): output #0 changed during forward(): inferred shape [<numbers>] / type
+          <word>, actual [<scalar>] / <word> in function 'forwardGraph'
 
   - id: quantized-types-must-agree
     kind: bug
@@ -294,11 +309,12 @@ divergences:
     versions: ">=5"
     options: *cpu
     routes: ONNX *
-    recorded:
-      quantized-other-output/prod/int8: 220-196b2c522a
-      quantized-other-output/prod/uint8: 140-9c3060a393
-      quantized-other-output/sum/int8: 175-5f0226e255
-      quantized-other-output/sum/uint8: 172-1d0c96491c
+    cases: [quantized-other-output/prod/int8, quantized-other-output/sum/uint8]
+    where: {op: eltwise, quantized: true, input_count: 2}
+    symptom:
+      - {model: all_in_the_first_type}
+      # Together with quantized-operations-become-sums.
+      - {model: all_in_the_first_type, behaves_as: {operation: sum}}
 
   - id: four-doubles-are-a-scalar
     kind: bug
@@ -308,24 +324,14 @@ divergences:
     versions: ">=5"
     options: *cpu
     routes: ONNX *
-    cases: [broadcast/same-count/sub/float64]
-    where: {id: "broadcast/same-count/*/float64"}
+    cases: [broadcast/same-count/sub/float64, broadcast/height/sum/float64]
+    where: {dtype: float64, broadcast: true}
     symptom:
-      verdict: error
-      exact_message: >-
-        error: OpenCV(<version>) <path>/nary_eltwise_layers.cpp:<number>: error: (-215:Assertion failed) out.data ==
-        output.data in function 'forwardCore'
-    recorded:
-      broadcast/height/abs_diff/float64: 90-62d800409b+7.5043+2.9322
-      broadcast/height/div/float64: 90-62d800409b+1.9044+4.6388
-      broadcast/height/floor_div/float64: 80-b1c2c5ca51-0.8599+2.3304
-      broadcast/height/max/float64: 88-22dfbd41c7+2.6117-5.7851
-      broadcast/height/min/float64: 62-b33c70d8af+0.8538-0.9295
-      broadcast/height/prod/float64: 90-62d800409b-8.9518+9.9327
-      broadcast/height/round_div/float64: 65-630a97389a+0.4441-0.0276
-      broadcast/height/squared_diff/float64: 90-62d800409b+0.6863-2.5330
-      broadcast/height/sub/float64: 90-62d800409b+14.9046+0.9719
-      broadcast/height/sum/float64: 90-62d800409b-2.8975-1.7002
+      - {model: column_of_four_taken_for_a_scalar}
+      - verdict: error
+        exact_message: >-
+          error: OpenCV(<version>) <path>/nary_eltwise_layers.cpp:<number>: error: (-215:Assertion failed) out.data
+          == output.data in function 'forwardCore'
 
   - id: constant-slope-is-read-as-float32
     kind: bug
@@ -378,7 +384,7 @@ divergences:
       about strides, inside a vector kernel.
     versions: ">=5"
     options: *cpu
-    routes: [ONNX Sum, ONNX Mean, ONNX Min, ONNX Max]
+    routes: &variadic [ONNX Sum, ONNX Mean, ONNX Min, ONNX Max, ONNX composed]
     cases: [broadcast-three/sum/one-axis-each]
     where: {broadcast: true, input_count: {min: 3}}
     symptom:
@@ -386,6 +392,46 @@ divergences:
       exact_message: >-
         error: OpenCV(<version>) <path>/arithm.simd.hpp:<number>: error: (-215:Assertion failed) (s0x|s1x) == 1u ||
         (s0x|s1x) + (size_t)width == 1u in function 'vecBinaryKernel'
+
+  - id: three-way-broadcast-reads-past-an-input
+    kind: bug
+    title: ONNX Sum, Mean, Min and Max read out of bounds when the first two inputs are both broadcast
+    cause: >-
+      If only a later input has the output's full shape, a variadic node may read one of the first two as if it had
+      that shape too. The output then holds other memory.
+    source: ONNX Sum (https://onnx.ai/onnx/operators/onnx__Sum.html) broadcasts any number of inputs.
+    versions: ">=5"
+    options: *cpu
+    routes: *variadic
+    cases: [small-pair-first]
+    where: {broadcast: true, input_count: {min: 3}}
+    symptom:
+      - {model: first_pair_read_past_its_end}
+      # Together with min-and-max-drop-nan.
+      - {model: [first_pair_read_past_its_end, nan_dropped]}
+
+  - id: float64-pow-through-the-logarithm
+    kind: difference
+    cause: Pow of float64 is exp(y * log(x)), whose error grows with the exponent to hundreds of ulp.
+    source: ONNX Pow (https://onnx.ai/onnx/operators/onnx__Pow.html) promises no accuracy.
+    versions: ">=5"
+    options: *cpu
+    routes: ONNX Pow
+    cases: [high-power]
+    where: {dtype: float64}
+    symptom: {model: pow_by_exp_of_log}
+
+  - id: clip-of-a-scalar-is-float32
+    kind: bug
+    title: ONNX Clip of an int32 or float64 scalar returns garbage
+    cause: Clip handles a tensor of rank 0 as float32 whatever its type, so an int32 6 comes back as 1086324736.
+    source: ONNX Clip (https://onnx.ai/onnx/operators/onnx__Clip.html) takes every numeric type, at any rank.
+    versions: ">=5"
+    options: *cpu
+    routes: ONNX *
+    cases: [scalar-is-clamped/int32, scalar-is-clamped/float64]
+    where: {rank: 0, activation: [relu6, clamp], dtype: {not: float32}, quantized: false}
+    symptom: {model: scalar_unwritten}
 
   - id: shift-keeps-the-first-shape
     kind: bug
@@ -429,8 +475,8 @@ divergences:
     options: *cpu
     routes: ONNX *
     cases: [other-output/sum/int32-to-int8-wrapped]
-    where: {dtype: "*int*", output_dtype: "*int*", quantized: false, operation: {not: pow}}
-    symptom: {behaves_as: {overflow: saturate}}
+    where: {dtype: "*int*", output_dtype: "*int*", quantized: false}
+    symptom: {model: conversion_saturates}
 
   - id: integer-pow-saturates
     kind: difference
@@ -490,6 +536,25 @@ divergences:
     where: {input_count: {min: 4}}
     symptom: {model: mean_divided_at_each_step}
 
+  - id: fourth-input-overruns
+    kind: bug
+    title: ONNX Sum, Mean, Min and Max of four or more broadcast inputs write past the end of the output
+    cause: >-
+      If one of the first two inputs is broadcast along the last axis, the output pointer is not set back after the
+      third input. The later ones are lost, and their results land past the output.
+    source: >-
+      ONNX Sum (https://onnx.ai/onnx/operators/onnx__Sum.html) broadcasts any number of inputs. The loop is
+      nary_forward_impl in modules/dnn/src/layers/nary_eltwise_layers.cpp.
+    versions: ">=4.11,<5"
+    options: *cpu
+    routes: *variadic
+    cases: [scalar-first-of-four]
+    where: {broadcast: true, input_count: {min: 4}}
+    symptom:
+      - {model: inputs_past_the_third_lost}
+      - verdict: crash
+        exact_message: ["killed by SIGSEGV (Segmentation fault)", "killed by SIGABRT (Aborted)"]
+
   - id: constant-slope-is-per-channel
     kind: bug
     title: ONNX PRelu ignores the shape of a constant slope
@@ -499,16 +564,14 @@ divergences:
     source: ONNX PRelu (https://onnx.ai/onnx/operators/onnx__PRelu.html) broadcasts the slope to the input.
     versions: "<5"
     routes: ONNX PRelu
-    cases: [constant/prelu/row/float32]
+    cases: [constant/prelu/row/float32, constant/prelu/channel-nhwc/float32, constant/prelu/whole/float32]
     where: {constant: true}
     symptom:
-      verdict: error
-      exact_message: >-
-        error: OpenCV(<version>) <path>/elementwise_layers.cpp:<number>: error: (-215:Assertion failed) 0 <= cn0 &&
-        cn0 < cn1 && cn1 <= (int)scale.total() in function 'apply'
-    recorded:
-      constant/prelu/channel-nhwc/float32: 44-0619f9e829-3.9136-2.3908
-      constant/prelu/whole/float32: 28-a4a789b75f+5.5534-5.8214
+      - {model: slope_shape_ignored}
+      - verdict: error
+        exact_message: >-
+          error: OpenCV(<version>) <path>/elementwise_layers.cpp:<number>: error: (-215:Assertion failed) 0 <= cn0
+          && cn0 < cn1 && cn1 <= (int)scale.total() in function 'apply'
 
   - id: relu-of-minus-infinity
     kind: bug

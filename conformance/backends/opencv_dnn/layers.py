@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from conformance.api import Unsupported
+from conformance.backends.opencv.limits import release
 from conformance.backends.opencv_dnn.importer import model_call
 from conformance.core.call import Call
 from conformance.core.tensors import Array
@@ -106,11 +107,13 @@ def _lengths(spec: ResizeSpec, planes: Planes) -> dict[str, float]:
     return {"zoom_factor_y": along_y, "zoom_factor_x": along_x}
 
 
-def eltwise(spec: EltwiseSpec, inputs: Sequence[Array]) -> Call:
+def eltwise(spec: EltwiseSpec, inputs: Sequence[Array], about: Mapping[str, Any]) -> Call:
     from conformance.formats.onnx.writing.eltwise import activated
     from conformance.formats.onnx.writing.graph import Graph
 
     _require_float32(spec, _eager.KEYS)
+    if release(about) < (5, 0) and any(tensor.get("constant") for tensor in spec["inputs"]):
+        raise Unsupported("OpenCV 4 cannot connect a constant to the Eltwise layer")
     operation, coeff = spec["operation"], spec["coeff"]
     if operation == "sub":
         operation, coeff = "sum", [1, -1]

@@ -36,6 +36,25 @@ divergences:
     where: {operation: sum}
     symptom: {model: operands_requantized}
 
+  - id: quantized-add-wraps-past-int32
+    kind: bug
+    title: UniformQuantizedAdd gives the lowest code for a sum of 2^31 steps or more
+    cause: UniformQuantizedAdd adds in int32 before it clips, so a sum of 2^31 output steps or more wraps.
+    source: The docstring of tf.raw_ops.UniformQuantizedAdd clips the output to its quantization range.
+    routes: [UniformQuantizedAdd]
+    cases: [steps-past-int32/sum]
+    where: {operation: sum}
+    symptom: {model: misfit_becomes_lowest}
+
+  - id: float64-pow-loses-digits
+    kind: difference
+    cause: The error of pow in float64 grows with the exponent, to tens of ulp.
+    source: The docstring of tf.math.pow promises no accuracy.
+    cpu_dependent: true
+    cases: [high-power]
+    where: {operation: pow, dtype: float64}
+    symptom: {model: pow_by_exp_of_log}
+
   - id: pow-of-subnormal
     kind: difference
     title: pow of a subnormal base depends on its place in the tensor

@@ -18,7 +18,10 @@ def room_for_too_many_offsets(answer: Answer) -> Array:
     offsets = len(answer.spec.get("offset_h") or ())
     require(offsets > 2 and answer.output.shape == (*leading, length // offsets * 2 * (offsets - 1)))
     found = ~answer.nowhere()
-    found[..., :length] = replace(answer, output=answer.output[..., :length]).passing()
+    boxes = replace(answer, output=answer.output[..., :length])
+    found[..., :length] = boxes.passing()
+    if answer.trial.earlier and not answer.spec["step"]:
+        found[..., :length] |= first_step_kept(boxes)  # The layer that has the one fault has the other.
     variances = answer.output[:, 1]
     found[:, 1, length:] = variances[:, length:] == np.resize(variances[0, :4], variances[0, length:].shape)
     return found

@@ -70,7 +70,15 @@ def only_height_and_width(answer: Answer) -> Array:
     return np.asarray(as_image.passing() | stops_short_of_the_edge(as_image))
 
 
+def only_height_and_width_by_two_flags(answer: Answer) -> Array:
+    return only_height_and_width(_by_two_flags(answer))
+
+
 def reduced_to_two_flags(answer: Answer) -> Array:
+    return _by_two_flags(answer).passing()
+
+
+def _by_two_flags(answer: Answer) -> Answer:
     """Only what align_corners and half_pixel_centers can say is left of the case."""
     rule = answer.spec["coordinates"]
     if rule in ("half_pixel", "pytorch_half_pixel", "tf_half_pixel_for_nn"):
@@ -79,7 +87,7 @@ def reduced_to_two_flags(answer: Answer) -> Array:
         sampling = {"rounding": "round_prefer_ceil"}
     else:
         sampling = {"coordinates": "asymmetric", "rounding": "floor"}
-    return answer.to_case(**sampling, antialias=False, scale_from="lengths").passing()
+    return answer.to_case(**sampling, antialias=False, scale_from="lengths")
 
 
 def real_fill_taken_for_a_code(answer: Answer) -> Array:
@@ -170,7 +178,7 @@ def _filtered(values: Array, taps: dict[int, Taps], clamped: bool = False) -> Ar
 
 def _is_filtered_by(answer: Answer, taps_of: Callable[[Axis], Taps], steps: float = 0) -> Array:
     """`steps` is what an integer kernel's own rounding may add."""
-    require(not answer.trial.case.quantized)
+    require(answer.spec["inputs"][0].get("quant") == answer.spec.get("output_quant"))
     source = answer.trial.inputs[0].astype(np.float64)
     taps = {number: taps_of(axis) for number, axis in _axes(answer).items()}
     unweighted = {number: (positions, np.ones(positions.shape)) for number, (positions, _) in taps.items()}
@@ -327,7 +335,84 @@ def resampled_in_float32(answer: Answer) -> Array:
     return np.asarray((answer.accepted.exact >= largest) & answer.equals(largest))
 
 
+def input_rounded_to_float32(answer: Answer) -> Array:
+    """A float64 value past float32's range becomes an infinity or 0."""
+    require(answer.output.dtype == answer.trial.inputs[0].dtype == np.float64)
+    narrow = answer.trial.inputs[0].astype(np.float32)
+    rounded = replace(answer.to_case([narrow], dtype="float32"), output=answer.output.astype(np.float32))
+    require(rounded.judgement.violation != "shape")
+    found = rounded.passing() | stops_short_of_the_edge(rounded)
+    if not rounded.judgement.violation:
+        found |= np.isnan(rounded.output)  # Infinities may leave too little to judge for a pass.
+    if rounded.accepted.judged is not None:
+        found |= ~rounded.accepted.judged  # Correct float32 code may overflow there.
+    return np.asarray(found & answer.equals(rounded.output))
+
+
+def largest_becomes_lowest(answer: Answer) -> Array:
+    """A value that float32 arithmetic takes to 2^31 does not fit, and x86 gives the least int32 for it."""
+    require(answer.output.dtype == np.int32 and answer.judgement.violation == "values")
+    return np.asarray((answer.accepted.exact >= 2**31 * (1 - _ROUNDING)) & answer.equals(-(2**31)))
+
+
+def int8_clamped_as_uint8(answer: Answer) -> Array:
+    """Each pass is clamped to [0, 255] and stored as int8, so a value above 127 wraps."""
+    require(answer.output.dtype == answer.trial.inputs[0].dtype == np.int8)
+    values = clamped = answer.trial.inputs[0].astype(np.float64)
+    for number, axis in sorted(_axes(answer).items(), reverse=True):
+        if axis.length != axis.output_length:
+            clamped = np.clip(_filtered(values, {number: _filter_taps(answer, axis)}), 0, 255)
+            # Next to 127.5, rounding decides between two values that are far apart.
+            values = np.where(np.abs(clamped - 127.5) < 0.1, np.nan, np.rint(clamped))
+            values -= 256 * (values > 127)
+    return np.asarray(np.isnan(clamped) | (np.abs(answer.output.view(np.uint8) - clamped) < 2))
+
+
+def _filter_taps(answer: Answer, axis: Axis) -> Taps:
+    """The case's own filter, also at coordinates outside the input."""
+    require(answer.spec["mode"] in ("linear", "cubic"))
+    stretch = max(1 / float(axis.scale), 1) if answer.spec["antialias"] else 1
+    centres, reach = _coordinates(axis), int(2 * stretch) + 1
+    positions = np.floor(centres).astype(np.int64)[:, None] + np.arange(-reach, reach + 1)
+    weights = _weights(answer, (positions - centres[:, None]) / stretch)
+    if answer.spec["border"] == "exclude":
+        return positions, np.nan_to_num(_normalized(positions, weights, axis.length)[1])
+    return positions, weights / weights.sum(axis=1, keepdims=True)
+
+
+def packed_fill_written_as_planar(answer: Answer) -> Array:
+    """The outputs that the fill misses keep what the filter gave at their coordinates."""
+    require(answer.spec["roi"] and answer.spec["layout"] == "NHWC" and answer.output.ndim == 4)
+    axes, outside = _axes(answer), answer.nowhere()
+    for number, axis in axes.items():
+        centres = _coordinates(axis)
+        outside |= _along((centres < 0) | (centres > axis.length - 1), number, outside.ndim)
+    batch, channels, *lengths = outside.shape
+    filled = np.moveaxis(outside.reshape(batch, *lengths, channels), -1, 1)
+    taps = {number: _filter_taps(answer, axis) for number, axis in sorted(axes.items())}
+    source = answer.trial.inputs[0].astype(np.float64)
+    reach = 2 if answer.output.dtype.kind in "iu" else 2.0**-9 * np.nanmax(np.abs(source), initial=0)
+    unfilled = _filtered(source, taps, clamped=answer.output.dtype == np.uint8)
+    kept = outside & (answer.is_near(unfilled, reach) | ~np.isfinite(unfilled))
+    return np.where(filled, answer.equals(answer.spec.get("extrapolation_value", 0)), kept)
+
+
+def nan_crosses_channels(answer: Answer) -> Array:
+    """A channel gets the NaN that one up to two places away may have."""
+    require(answer.output.dtype.kind == "f" and answer.output.ndim > 2)
+    may_be_nan = replace(answer, output=np.full_like(answer.output, np.nan)).passing()
+    channels = np.arange(answer.output.shape[1])
+    nearby = [may_be_nan.take(channels + step, 1, mode="clip") for step in (-2, -1, 1, 2)]
+    return np.asarray(np.any(nearby, axis=0) & answer.equals(np.nan))
+
+
 MODELS: list[FaultModel] = [
+    input_rounded_to_float32,
+    largest_becomes_lowest,
+    int8_clamped_as_uint8,
+    packed_fill_written_as_planar,
+    nan_crosses_channels,
+    only_height_and_width_by_two_flags,
     unchanged_axes_copied,
     doubled_axes_repeated,
     only_height_and_width,

@@ -6,7 +6,7 @@ from typing import get_args
 import numpy as np
 
 from conformance.core.op.answer import Answer, require
-from conformance.core.tensors import FLOATS, Array, numpy_dtype
+from conformance.core.tensors import FLOATS, Array, numpy_dtype, to_channels_first
 from conformance.ops.eltwise.wrong_answers.operands import gives, operands
 from conformance.reference.eltwise.spec import Comparison
 from conformance.reference.formats import comparable, float_info
@@ -153,6 +153,14 @@ def pow_of_clamped_arguments(answer: Answer) -> Array:
     return np.asarray(~(a <= 0) & (underflows | answer.is_near(powers, powers * 2.0**-15)))
 
 
+def pow_by_exp_of_log(answer: Answer) -> Array:
+    """The logarithm and its product each round, and exp makes that a relative error of the power."""
+    a, b = _floats(answer, "pow")
+    require(answer.trial.case.result_dtype == answer.spec["dtype"] == "float64")
+    exact = answer.accepted.exact
+    return answer.is_near(exact, np.abs(exact) * (2 * np.abs(b * np.log(np.abs(a))) + 4) * 2.0**-52)
+
+
 def channels_out_of_step(answer: Answer) -> Array:
     """Elements past the end of the shortest input come from other memory, and may hold anything."""
     inputs, size = answer.trial.inputs, answer.output.size
@@ -171,6 +179,19 @@ def slope_from_stray_bytes(answer: Answer) -> Array:
         return np.asarray(a < 0)
     misread = slope.astype(np.float64).ravel().view(np.float32)[:1].astype(np.float64)
     return answer.to_case([x, misread.reshape(slope.shape)]).passing()
+
+
+def slope_shape_ignored(answer: Answer) -> Array:
+    """A slope with one long axis lies along the second stored axis. Any other is read as one image."""
+    require(answer.spec["operation"] == "prelu" and answer.output.shape == answer.trial.inputs[0].shape)
+    layout, (x, slope) = answer.spec["layout"], answer.trial.backend_inputs
+    require(x.ndim > 1 and slope.size > 1)
+    per_channel = sum(length > 1 for length in slope.shape) == 1
+    shape = (x.shape[1], *[1] * (x.ndim - 2)) if per_channel else x.shape[1:]
+    places = to_channels_first(np.broadcast_to(np.arange(np.prod(shape)).reshape(shape), x.shape), layout)
+    misread = answer.to_case([answer.trial.inputs[0], slope.ravel().take(places, mode="clip")])
+    # Past the slope's end lies other memory.
+    return np.asarray(misread.passing() | ((places >= slope.size) & (answer.trial.inputs[0] <= 0)))
 
 
 def prelu_by_masks(answer: Answer) -> Array:

@@ -102,6 +102,22 @@ def misfit_becomes_lowest(answer: Answer) -> Array:
     return np.asarray(misfit & (answer.output == np.iinfo(answer.output.dtype).min))
 
 
+def conversion_saturates(answer: Answer) -> Array:
+    """Only the conversion to `output_dtype` saturates. The operation before it is right."""
+    require("output_dtype" in answer.spec and answer.output.dtype.kind in "iu")
+    require(answer.spec["dtype"] in INTEGERS and answer.judgement.violation == "values")
+    results = answer.to_case(output_dtype=None).accepted.nominal()
+    require(results.dtype.name == answer.spec["dtype"] and not answer.trial.case.quantized)
+    changes = {
+        "operation": "max",
+        "overflow": "saturate",
+        "channels": None,
+        "activation": None,
+        "clamp": None,
+    }
+    return answer.to_case([results, results], **changes).passing()
+
+
 def low_halves_compared_as_signed(answer: Answer) -> Array:
     values = _plain(answer, "min", "max", count=None)
     require(answer.spec["dtype"] == "int64")

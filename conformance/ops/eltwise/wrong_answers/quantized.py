@@ -153,3 +153,16 @@ def compared_in_256ths(answer: Answer) -> Array:
     codes, scales = _codes(answer, *_COMPARISONS)
     a, b = (_rounded_twice(code << 8, scale) for code, scale in zip(codes, scales, strict=True))
     return answer.equals(_COMPARISONS[answer.spec["operation"]](a, b))
+
+
+def all_in_the_first_type(answer: Answer) -> Array:
+    """Every input's bytes are read as the first input's type, to which the result is saturated too."""
+    inputs, scale = answer.trial.inputs, _output_scale(answer)
+    require(answer.trial.case.quantized and answer.output.shape == answer.trial.case.output_shape())
+    require({array.itemsize for array in (*inputs, answer.output)} == {1})
+    require(len({array.dtype for array in (*inputs, answer.output)}) > 1)
+    misread = [array.view(inputs[0].dtype) for array in inputs]
+    real = answer.to_case(misread, output_dtype="float64", output_quant=None).accepted.exact
+    limits = np.iinfo(inputs[0].dtype)
+    codes = np.clip(real / scale + answer.spec["output_quant"]["zero_point"], limits.min, limits.max)
+    return answer.is_near(codes, 2.0**-6)
