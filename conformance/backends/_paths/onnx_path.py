@@ -11,6 +11,7 @@ from conformance.api import Spec, Unsupported
 from conformance.backends._paths.converter import Converter
 from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
+from conformance.core.errors import UserError
 from conformance.core.tensors import Array
 from conformance.formats.nodes import Reading
 from conformance.formats.request import ScanRequest
@@ -29,6 +30,8 @@ _RUNTIMES = {
     "openvino": _Runtime("worker_openvino.py", "ov.__version__.partition('-')[0]", "openvino"),
     "opencv-dnn": _Runtime("worker_opencv_dnn.py", "cv2.__version__", "opencv"),
 }
+# The first opset that ONNX Runtime runs.
+_FIRST_OPSET = 7
 RUNTIME_OPTION = {"runtime": "onnxruntime (the default), openvino or opencv-dnn"}
 
 
@@ -51,6 +54,10 @@ class OnnxPath(Converter):
         self.modules = (*self.eager.modules, *self.exporter_packages, *self._runtime_adapter.modules)
         extras = ",".join([*self.extras, _RUNTIMES[self.runtime].extra])
         self.install = f'pip install "vision-op-conformance[{extras}]", or make backends'
+        opset = str(options.get("opset", ""))
+        if "opset" in options and not (opset.isdecimal() and _FIRST_OPSET <= int(opset) < 100):
+            raise UserError(f"via=onnx: opset is a whole number from {_FIRST_OPSET} up, such as 18")
+        self.opset = int(opset) if opset else None
 
     def exporter_source(self) -> str:
         """Source that defines `convert`."""

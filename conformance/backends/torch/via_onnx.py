@@ -8,11 +8,7 @@ from conformance.backends._paths.onnx_path import RUNTIME_OPTION, OnnxPath
 from conformance.backends.adapter import worker_source
 from conformance.backends.torch.paths import TORCH, unquantized
 from conformance.core.call import Call
-from conformance.core.errors import UserError
 from conformance.core.tensors import Array
-
-# The first opset that torch has ever written.
-_FIRST_OPSET = 7
 
 
 class TorchViaOnnx(OnnxPath):
@@ -30,10 +26,6 @@ class TorchViaOnnx(OnnxPath):
         self.exporter_packages = ("onnxscript", "onnx_ir", "onnx") if is_dynamo else ("onnx",)
         self.extras = ("torch", "torch-onnx") if is_dynamo else ("torch",)
         super().__init__(options, python)
-        opset = str(options.get("opset", ""))
-        if "opset" in options and not (opset.isdecimal() and _FIRST_OPSET <= int(opset) < 100):
-            raise UserError(f"via=onnx: opset is a whole number from {_FIRST_OPSET} up, such as 18")
-        self.opset = int(opset) if opset else None
 
     def exporter_source(self) -> str:
         exporter = worker_source(__package__, f"worker_via_onnx_{self.exporter}.py")
