@@ -21,6 +21,7 @@ from conformance.core.tensors import Array
 from conformance.profiles.profile import Profile
 
 if TYPE_CHECKING:
+    from conformance.core.judging.trial import Trial
     from conformance.core.schema.case import Case
 
 _BOOT = Path(__file__).parents[1] / "run" / "workers" / "boot.py"
@@ -109,6 +110,10 @@ class Adapter:
 
         Others may come too, and with several workers only some of these will.
         """
+
+    def restated(self, trial: "Trial") -> "Trial":
+        """The case to judge, where the backend itself chooses a part of it, as a quantizer does its scales."""
+        return trial
 
     def prepared(self, call: Call) -> Call | Outcome:
         """What the worker runs for a call, such as the call with a compiled model; or why it cannot run."""

@@ -67,6 +67,7 @@ def attempts(
 ) -> Iterator[Attempt]:
     """Every route of one case that is not a sweep, but the `dropped`; one `unsupported` attempt if none."""
     try:
+        trial = backend.adapter.restated(trial)
         calls = backend.calls(trial)
     except Unsupported as reason:
         yield Attempt(trial, NO_CALL, Outcome("unsupported", message=str(reason)))

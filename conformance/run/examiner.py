@@ -94,7 +94,7 @@ class Examiner:
 
     def _result(self, case: Case, route: RouteTally, steps: int = 0) -> Result:
         attempt = route.shown
-        sweep = attempt.trial.case is not case
+        sweep = next(case.steps()) is not case
         verdict = route.members.verdict if route.gravity < Gravity.KNOWN_VIOLATION else attempt.verdict
         result = bare_result(case, self.backend.name, attempt.call.route, verdict)
         if attempt.call is not NO_CALL:
