@@ -112,7 +112,7 @@ class Adapter:
         """
 
     def restated(self, trial: "Trial") -> "Trial":
-        """The case to judge, where the backend itself chooses a part of it, as a quantizer does its scales."""
+        """The case to judge, where the backend chooses a part of it, as a quantizer does its scales."""
         return trial
 
     def prepared(self, call: Call) -> Call | Outcome:

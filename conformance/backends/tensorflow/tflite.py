@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-from conformance.api import Spec, Unsupported
+from conformance.api import Spec
 from conformance.backends._paths.adapter import SUBSET_OPTION
 from conformance.backends._paths.converter import Converter
 from conformance.backends.adapter import worker_source

@@ -27,7 +27,7 @@ def part_of(whole: Any, inputs: list[int], output: int) -> Any:
     producers = {index: operator for operator in graph.operators or () for index in operator.outputs}
     new_index = {index: position for position, index in enumerate(inputs)}
     part = schema.ModelT(version=whole.version, operatorCodes=[], buffers=[schema.BufferT()])
-    operators, tensors = [], []
+    operators, tensors = list[Any](), list[Any]()
 
     def renumbered(index: int) -> int:
         """A tensor's index in the part, once the operators that lead to it are there. -1 is no tensor."""

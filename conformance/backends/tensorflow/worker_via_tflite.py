@@ -28,13 +28,13 @@ def converted(converter: Any) -> bytes:
 
 def convert_as_it_is(function: Any, examples: list[np.ndarray], open_axes: list[list[int]]) -> bytes:
     converter = converter_for(function, examples, open_axes)
-    # An op that it has no built-in for would fail a whole model of many calls. `load_model` declines that call.
+    # An op with no built-in would fail a whole model of many calls. `load_model` declines its call alone.
     converter.allow_custom_ops = True
     return converted(converter)
 
 
 def convert_to_int8(function: Any, examples: list[np.ndarray], settings: list[dict[str, Any]]) -> bytes:
-    """Each input's settings hold its `open_axes`, and the two `ends` of the range that it is calibrated on."""
+    """Each input's settings hold its `open_axes`, and the `ends` of the range that it is calibrated on."""
 
     def every_pair_of_ends() -> Any:
         for choice in ((0, 0), (0, 1), (1, 0), (1, 1)):
