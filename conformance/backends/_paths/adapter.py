@@ -24,6 +24,8 @@ class Framework:
     to_array: str
     channel_axis: int
     """Of the tensors that its resize takes."""
+    constants_inside: bool = False
+    """Whether a constant must be made inside the traced function, because one from outside is an input."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +78,7 @@ class Compiler(PathAdapter):
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterator[PathCall]:
         for eager in self.eager_calls(spec, inputs):
-            function = Function.of(eager, inputs, self.constant_inputs(spec))
+            function = Function.of(eager, inputs, self.constant_inputs(spec), self.framework.constants_inside)
             fed = self._fed_operands(eager, function, inputs)
             yield self._call(spec, eager, function, fed, "static")
             constants = [x.shape for x in function.constants.values()]

@@ -39,15 +39,23 @@ class Function:
     """The case's inputs that `definition` reads, by name."""
 
     @classmethod
-    def of(cls, call: Call, inputs: Sequence[Array], constant: Collection[int]) -> "Function":
-        """`call.run` is the body. The inputs at the `constant` positions become part of the function."""
+    def of(
+        cls, call: Call, inputs: Sequence[Array], constant: Collection[int], inside: bool = False
+    ) -> "Function":
+        """`call.run` is the body. The inputs at the `constant` positions become part of the function.
+
+        Their tensors are made before the function, or `inside` it.
+        """
         variable = tuple(f"x{position}" for position in range(len(inputs)) if position not in constant)
         arguments, feed, set_up = _divided(call.feed, call.run, variable)
         constants = {f"x{position}": inputs[position] for position in sorted(constant)}
         # The digests make the source differ whenever the model does.
         lines = [f"# {name} is a constant, with digest {_digest(x)}." for name, x in constants.items()]
+        body = call.run
+        if inside and set_up:
+            set_up, body = "", f"{set_up}\n{body}"
         lines += [call.build, set_up, f"def function({', '.join(arguments)}):"]
-        lines.append(textwrap.indent(f"{call.run}\nreturn [y]", "    "))
+        lines.append(textwrap.indent(f"{body}\nreturn [y]", "    "))
         return cls(arguments, feed, "\n".join(filter(None, lines)), constants)
 
 
