@@ -8,7 +8,9 @@ from conformance.backends.adapter import worker_source
 from conformance.backends.tensorflow import TensorFlow
 from conformance.core.call import Call
 
-TENSORFLOW = Framework(TensorFlow, to_tensor="tf.constant({})", to_array="{}.numpy()", channel_axis=-1)
+TENSORFLOW = Framework(
+    TensorFlow, to_tensor="tf.constant({})", to_array="np.asarray({})", channel_axis=-1, constants_inside=True
+)
 
 
 def after_tracing(worker_file: str) -> str:

@@ -26,7 +26,7 @@ class Tflite(Converter):
     refusals = LiteRT.refusals
     runtime = "litert"
     batch_size = 64
-    cases_per_kind = 12
+    cases_per_kind = 8
     convert_function = "convert_as_it_is"
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:

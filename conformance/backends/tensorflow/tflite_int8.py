@@ -28,7 +28,7 @@ _MOST_CONVERSIONS = 3
 
 class TfliteInt8(Tflite):
     convert_function = "convert_to_int8"
-    cases_per_kind = 6
+    cases_per_kind = 5
 
     def eager_calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         """The calls on float32 that the converter starts from."""

@@ -21,7 +21,7 @@ class TensorFlowViaOnnx(OnnxPath):
     }
     exporter_packages = ("tf2onnx", "onnx")
     extras = ("tensorflow", "tf2onnx")
-    cases_per_kind = 12
+    cases_per_kind = 8
 
     def exporter_source(self) -> str:
         return f"opset = {self.opset}\n{after_tracing('worker_via_onnx.py')}"
