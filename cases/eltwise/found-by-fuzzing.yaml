@@ -48,11 +48,16 @@ cases:
     op: eltwise
     note: a scale of 1 or more, where the kernel takes each scale for a fraction
     dtype: int8
-    inputs:
-      - {shape: [4], values: [-3, 2, 4, 5], quant: {scale: 1}}
-      - {shape: [4], values: [-1, 1, 3, 2], quant: {scale: 2}}
     operation: less
     expect: [1, 0, 1, 0]
+    matrix:
+      scale:
+        one:
+          inputs:
+            - &halves {shape: [4], values: [-6, 5, 8, 10], quant: {scale: 0.5}}
+            - {shape: [4], values: [-2, 2, 6, 4], quant: {scale: 1}}
+        two:
+          inputs: [*halves, {shape: [4], values: [-1, 1, 3, 2], quant: {scale: 2}}]
 
   - name: constant-divisor-near-a-tie
     op: eltwise
@@ -88,3 +93,30 @@ cases:
     dtype: float64
     inputs: [{shape: [64], range: [200, 900]}, {shape: [64], range: [60, 100]}]
     operation: pow
+
+  - name: quotient-on-a-reused-instance
+    op: eltwise
+    note: a kernel for open shapes that rounds an integer quotient
+    dtype: uint8
+    inputs: [{shape: [3], values: [7, 20, 9]}, {shape: [3], values: [2, 3, 5]}]
+    operation: div
+    before: [{seed: 1}]
+    expect: [3, 6, 1]
+
+  - name: overflow-before-activation
+    op: eltwise
+    note: an activation that is fused in a wider type, and so sees a sum that has not wrapped
+    dtype: int16
+    inputs: [{shape: [3], values: [32767, -32768, 2]}, {shape: [3], values: [2, -1, 3]}]
+    operation: sum
+    activation: relu6
+    expect: [0, 6, 5]
+
+  - name: subnormal-against-a-constant
+    op: eltwise
+    note: subnormals that are flushed in one operand only
+    inputs:
+      - {shape: [3], values: [1.0e-40, 1, 2]}
+      - {shape: [3], values: [1.0e-40, 2, 1], constant: true}
+    operation: less_equal
+    expect: [1, 1, 0]

@@ -151,12 +151,28 @@ divergences:
 
   - id: comparison-scale-aborts
     kind: bug
-    title: A quantized comparison aborts the process when an input's scale is 1 or more
-    cause: The comparisons take each input's scale for a multiplier below 1, and end the process if it is not.
+    title: A quantized comparison aborts the process when an input's scale is exactly 1
+    cause: >-
+      The comparisons split a scale below 1 by one function and any other by a second, which ends the process unless
+      the scale is above 1.
     source: >-
       The quantization specification makes a code stand for (code - zero_point) * scale, allows only slight
       deviations, and sets no limit on the scales:
       https://github.com/tensorflow/tensorflow/blob/master/tensorflow/lite/g3doc/performance/quantization_spec.md
-    cases: [comparison-of-whole-steps]
+    cases: [comparison-of-whole-steps/one]
     where: {quantized: true, output_dtype: bool}
     symptom: {verdict: crash, exact_message: "killed by SIGABRT (Aborted)"}
+
+  - id: comparison-scale-above-one
+    kind: bug
+    title: A quantized comparison is wrong when an input's scale is above 1
+    cause: >-
+      The comparisons rescale each input by a right shift alone. A scale above 1 makes its count negative, and that
+      input is lost.
+    source: >-
+      The quantization specification makes a code stand for (code - zero_point) * scale, allows only slight
+      deviations, and sets no limit on the scales:
+      https://github.com/tensorflow/tensorflow/blob/master/tensorflow/lite/g3doc/performance/quantization_spec.md
+    cases: [comparison-of-whole-steps/two]
+    where: {quantized: true, output_dtype: bool}
+    symptom: {model: scale_taken_for_a_fraction}

@@ -21,6 +21,7 @@ divergences:
     symptom:
       - {precision: {intermediate: float32}}
       - {computed_in: float32}
+      - {model: clamped_to_float32}
       # The same, together with another difference.
       - {computed_in: float32, model: [nan_dropped, division_by_reciprocal]}
     recorded:
@@ -38,22 +39,24 @@ divergences:
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
     upstream: https://github.com/openvinotoolkit/openvino/issues/37766
     versions: *version
-    cases: [integer-arithmetic/sum/int64/nchw, integer-landmarks/less/uint32, type/linear/int64/up]
+    cases:
+      - integer-arithmetic/sum/int64/nchw
+      - integer-landmarks/less/uint32
+      - type/linear/int64/up
+      - constant-keeps-its-bits/prod/int64
+      - constant-keeps-its-bits/max/int64
+      - constant-keeps-its-bits/sum/int64
+      - shift-counts/shift_left/uint64
+      - shift-counts/shift_right/int64
+      - shift-counts/shift_right/uint64
     where: {dtype: [int64, uint64, uint32]}
     symptom:
       - {computed_in: int32}
+      - {model: narrowed_to_int32}
       # The same, together with integers-through-float32.
       - {computed_in: int32, model: [through_float32, resampled_in_float32]}
     recorded:
       activation-limits/int64: 157-78e5064bba
-      constant-keeps-its-bits/max/int64: 9-6d23179824
-      constant-keeps-its-bits/prod/int64: 9-9139258ce0
-      constant-keeps-its-bits/sum/int64: 9-72e65b5b74
-      python-number/past-float64: 9-4d15fb7544
-      shift-counts/shift_left/int64: 574-d299333089
-      shift-counts/shift_left/uint64: 571-b5fd31b533
-      shift-counts/shift_right/int64: 561-15f9ebce53
-      shift-counts/shift_right/uint64: 573-a3ac3a7326
 
   - id: integers-through-float32
     kind: bug
@@ -117,6 +120,20 @@ divergences:
       # The same, together with large-uint8-results-become-zero.
       - {behaves_as: {overflow: saturate}, model: [through_float32, packed_as_int16]}
 
+  - id: fused-activation-precedes-wrapping
+    kind: difference
+    title: A fused activation sees a 16-bit result before it wraps
+    cause: >-
+      The plugin fuses 16-bit arithmetic with its activation in int32, so the activation acts on a result that has not
+      wrapped.
+    source: >-
+      The specifications of the arithmetic ops give a formula, and no rule for a result that does not fit. See
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/subtract-1.rst
+    versions: *version
+    cases: [overflow-before-activation]
+    where: {dtype: [int16, uint16], activation: {not: null}}
+    symptom: {model: activated_before_wrapping}
+
   - id: int8-subtract-negates-first
     kind: bug
     title: int8 Subtract is off by one when the second operand is -128
@@ -141,17 +158,19 @@ divergences:
     where: {dtype: [int8, uint8], operation: squared_diff}
     symptom: {model: negative_operand_or_zero}
 
-  - id: folded-int8-division-rounds
+  - id: eight-bit-division-rounds
     kind: bug
-    title: Divide of two 8-bit constants rounds to nearest
-    cause: When both operands are constants, an 8-bit quotient is rounded to nearest, so 7 / 2 gives 4.
+    title: Divide of 8-bit tensors rounds to nearest if the shapes are dynamic or both operands are constants
+    cause: With dynamic shapes, or two constant operands, an 8-bit quotient is rounded to nearest, so 7 / 2 gives 4.
     source: >-
       Divide-1 divides integers with or without flooring, and neither makes 7 / 2 equal 4. The same op on parameters
-      gives 3:
+      of static shapes gives 3:
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/divide-1.rst
     versions: *version
-    cases: [constant/div/both/int8]
-    where: {dtype: [int8, uint8], operation: div, constant: true}
+    cases: [constant/div/both/int8, quotient-on-a-reused-instance]
+    where:
+      - {dtype: [int8, uint8], operation: div, constant: true}
+      - {dtype: [int8, uint8], operation: div, before: true}
     symptom: {behaves_as: {operation: round_div}}
 
   - id: min-max-drop-nan
@@ -183,6 +202,21 @@ divergences:
       - {model: nan_comparison_inverted}
       # The same, together with float64-is-float32.
       - {computed_in: float32, model: nan_comparison_inverted}
+
+  - id: constant-subnormals-are-flushed
+    kind: difference
+    title: A subnormal is 0 in a constant, but not in a parameter
+    cause: >-
+      The plugin flushes the subnormals of a constant and keeps those of a parameter, so two equal subnormals compare
+      as unequal.
+    source: >-
+      The comparison ops say nothing of subnormals. See
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/comparison/greater-1.rst
+    versions: *version
+    cpu_dependent: true
+    cases: [subnormal-against-a-constant]
+    where: {dtype: float32, output_dtype: bool, constant: true}
+    symptom: {model: constant_subnormals_flushed}
 
   - id: division-by-reciprocal
     kind: difference
@@ -264,33 +298,46 @@ divergences:
     kind: bug
     title: Interpolate with antialias enlarges a volume in steps, not linearly
     cause: >-
-      With five axes, antialias scales the triangle on enlarged axes too, which narrows it:
-      0 10 20 30 doubled gives 0 0 10 10 20 20 30 30.
+      With five axes, antialias scales the triangle even if no axis shrinks, which narrows it: 0 10 20 30 doubled
+      gives 0 0 10 10 20 20 30 30.
     source: >-
       The code in the specification Interpolate-4 turns antialias off where no axis shrinks, which leaves plain linear
       interpolation.
     versions: *version
     routes: [linear]
-    recorded:
-      rank/linear-antialias/volume-same-depth/nchw: 684-1ceeadb3c4+9.7846-10.2559
-      rank/linear-antialias/volume-same-depth/nhwc: 684-1ceeadb3c4-29.2205-8.0165
-      rank/linear-antialias/volume-scaled/nchw: 204-d05461f5d9-29.0413+9.0519
-      rank/linear-antialias/volume-scaled/nhwc: 204-d05461f5d9+3.9063+10.4790
-      rank/linear-antialias/volume/nchw: 624-76122a4451+18.5697+30.2293
-      rank/linear-antialias/volume/nhwc: 624-76122a4451+0.1481+40.6639
+    cases: [rank/linear-antialias/volume-same-depth/nchw]
+    where: {rank: 5, resized: [up, same]}
+    symptom: {model: triangle_narrowed}
 
-  - id: volume-linear-truncates
+  - id: antialias-narrows-beside-a-shrinking-axis
     kind: difference
-    title: Linear Interpolate of an 8-bit volume truncates
-    cause: With five axes, mode linear casts its result to an 8-bit type, where the other modes round.
-    source: >-
-      Interpolate-11 has no rule for rounding to an integer type:
-      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
+    title: Interpolate with antialias narrows its filter on a growing axis while another shrinks
+    cause: >-
+      With five axes, of which one shrinks, antialias scales the triangle on the growing axes too. Those are enlarged
+      in steps, with zeros where no tap reaches.
+    source: The code in the specification Interpolate-4 scales the filter on every axis once any axis shrinks.
     versions: *version
     routes: [linear]
+    cases: [rank/linear-antialias/volume/nchw, rank/linear-antialias/volume-scaled/nhwc]
+    where: {rank: 5, resized: [both, down]}
+    symptom: {model: triangle_narrowed}
+
+  - id: eight-bit-volume-is-cast
+    kind: difference
+    title: Interpolate of an 8-bit volume truncates, and wraps an overshoot
+    cause: >-
+      With five axes, modes linear and cubic cast their result to an 8-bit type, so it is truncated and an overshoot
+      wraps. Images are rounded and saturated.
+    source: >-
+      Interpolate-11 has no rule for rounding or saturating to an integer type:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
+    versions: *version
+    routes: [linear, cubic]
     cases: [volume-types/linear/uint8]
     where: {dtype: [uint8, int8], rank: 5}
-    symptom: {precision: {output_rounding: toward_zero}}
+    symptom:
+      - {precision: {output_rounding: toward_zero}}
+      - {precision: {output_rounding: toward_zero}, model: overshoot_wraps}
 
   - id: pillow-ignores-cube-coeff
     kind: bug
@@ -366,19 +413,9 @@ divergences:
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/detection/prior-box-8.rst
     versions: *version
     routes: [prior_box]
-    recorded:
-      dense/uneven/fixed/automatic/clipped: 228-bf177fde41+25.3515+15.6308
-      dense/uneven/fixed/automatic/plain: 228-bf177fde41+25.3515+15.6308
-      dense/uneven/fixed/given/clipped: 224-7817061bbe+5.4416+8.2455
-      dense/uneven/fixed/given/plain: 224-7817061bbe+5.4416+8.2455
-      dense/uneven/listed/automatic/clipped: 1084-90964ee78f-11.1524+1.7225
-      dense/uneven/listed/automatic/plain: 1084-90964ee78f-11.1524+1.7225
-      dense/uneven/listed/given/clipped: 1076-ac2bc645e6+39.0270+5.2004
-      dense/uneven/listed/given/plain: 1076-ac2bc645e6+39.0270+5.2004
-      dense/uneven/square/automatic/clipped: 208-e89d43dc93+5.4417+10.7941
-      dense/uneven/square/automatic/plain: 208-e89d43dc93+5.4417+10.7941
-      dense/uneven/square/given/clipped: 214-6fc64d7d6a+2.6634+21.8644
-      dense/uneven/square/given/plain: 214-6fc64d7d6a+2.6634+21.8644
+    cases: [dense/uneven/fixed/automatic/clipped, dense/uneven/listed/given/plain]
+    where: {fixed_size: {count: {min: 1}}}
+    symptom: {model: odd_sizes_halved_exactly}
 
   - id: fixed-ratios-overrun
     kind: bug
@@ -390,26 +427,12 @@ divergences:
       PriorBox-8 takes a list for fixed_ratio, and a kernel may not write outside its output:
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/detection/prior-box-8.rst
     versions: *version
-    cases: [dense/single/two-fixed/given/plain]
+    cases: [dense/single/two-fixed/given/plain, dense/uneven/two-fixed/automatic/clipped]
     where: {fixed_ratio: {count: {min: 2}}}
     symptom:
-      verdict: crash
-      exact_message:
-        - "killed by SIGABRT (Aborted)"
-        - "killed by SIGSEGV (Segmentation fault)"
-    recorded:
-      dense/face-boxes/two-fixed/automatic/clipped: 4680-fa0240ba0e-2.3420+48.8898
-      dense/face-boxes/two-fixed/automatic/plain: 4680-fa0240ba0e-2.3420+48.8898
-      dense/face-boxes/two-fixed/given/clipped: 4680-fa0240ba0e-3.7660+52.5123
-      dense/face-boxes/two-fixed/given/plain: 4680-fa0240ba0e-3.7660+52.5123
-      dense/single/two-fixed/automatic/clipped: 120-35f884eca6-12.6491+30.6158
-      dense/single/two-fixed/automatic/plain: 120-35f884eca6-12.6491+30.6158
-      dense/single/two-fixed/given/clipped: 120-35f884eca6-12.4126+31.2167
-      dense/single/two-fixed/given/plain: 120-35f884eca6-12.4126+31.2167
-      dense/uneven/two-fixed/automatic/clipped: [2880-d18361d6ee-2.7274-11.5216, 2880-d18361d6ee-2.7602-11.6003, 2880-d18361d6ee+5.0085-13.4550, 2880-d18361d6ee+5.0298-13.5569, 2880-d18361d6ee-18.3152-61.0894, 2880-d18361d6ee-18.2819-61.5095]
-      dense/uneven/two-fixed/automatic/plain: [2880-d18361d6ee-2.7274-11.5216, 2880-d18361d6ee-2.7602-11.6003, 2880-d18361d6ee+5.0085-13.4550, 2880-d18361d6ee+5.0298-13.5569, 2880-d18361d6ee-18.3152-61.0894, 2880-d18361d6ee-18.2819-61.5095]
-      dense/uneven/two-fixed/given/clipped: [2880-d18361d6ee-2.9584-10.1953, 2880-d18361d6ee-2.9910-10.2693, 2880-d18361d6ee+3.8887-12.3685, 2880-d18361d6ee+3.9085-12.4644, 2880-d18361d6ee-20.4766-57.1887, 2880-d18361d6ee-20.4219-57.5834]
-      dense/uneven/two-fixed/given/plain: [2880-d18361d6ee-2.9584-10.1953, 2880-d18361d6ee-2.9910-10.2693, 2880-d18361d6ee+3.8887-12.3685, 2880-d18361d6ee+3.9085-12.4644, 2880-d18361d6ee-20.4766-57.1887, 2880-d18361d6ee-20.4219-57.5834]
+      - {model: room_for_one_fixed_ratio}
+      - verdict: crash
+        exact_message: ["killed by SIGABRT (Aborted)", "killed by SIGSEGV (Segmentation fault)"]
 
   - id: unchanged-axis-is-not-shifted
     kind: bug

@@ -5,3 +5,6 @@ gaps:
   - reason: The CPU plug-in resizes spatial axes only.
     message: "*only supports resize on spatial dimensions*"
     where: [{op: resize, axes: {any: {max: 1}}}, {op: resize, rank: {not: 4}}]
+  - reason: The CPU plug-in has no cubic kernel for volumes, and the code that it falls back to lacks some types.
+    message: "*doesn't support input tensor with rank*"
+    where: {mode: cubic, rank: 5}

@@ -1,5 +1,6 @@
 """Faults of prior-box."""
 
+import math
 from dataclasses import replace
 from typing import cast
 
@@ -65,7 +66,48 @@ def repeated_ratios_kept(answer: Answer) -> Array:
     return listed.passing()
 
 
+def _dense_corners(spec: PriorBoxSpec, halved_exactly: bool) -> Array:
+    """Dense boxes start half their size from the centre, which is rounded down unless `halved_exactly`."""
+    boxes = []
+    for size, density in zip(spec["fixed_size"], spec["density"], strict=True):
+        moved = size % 2 / 2 if halved_exactly else 0
+        for box in cell_boxes(spec | {"fixed_size": [size], "density": [density]}):
+            x, y = box.shift_x - moved, box.shift_y - moved
+            boxes.append((x - box.width / 2, y - box.height / 2, x + box.width / 2, y + box.height / 2))
+    steps = spec["step"] or np.divide(spec["image"], spec["feature"])
+    rows, columns = np.indices(spec["feature"]).reshape(2, -1, 1, 1)
+    centres = [(columns + spec["offset_w"][0]) * steps[1], (rows + spec["offset_h"][0]) * steps[0]]
+    corners = (np.concatenate(centres * 2, axis=-1) + boxes) / np.tile(spec["image"][::-1], 2)
+    corners = corners.clip((0, 0, -np.inf, -np.inf), (np.inf, np.inf, 1, 1))
+    return np.asarray(corners.clip(0, 1) if spec["clip"] else corners).ravel()
+
+
+def _starts_with(answer: Answer, corners: Array) -> Array:
+    """Where the output holds as many of these corners as it has room for, and the right variances."""
+    length = answer.output.shape[-1]
+    values = np.stack([corners[:length], np.resize(answer.spec["variance"], length)])[None]
+    return answer.is_near(values, CORNER_ROUNDOFFS * 2.0**-24 * np.maximum(np.abs(values), 2))
+
+
+def odd_sizes_halved_exactly(answer: Answer) -> Array:
+    spec = cast(PriorBoxSpec, answer.spec)
+    require(spec.get("fixed_size") and len(spec["offset_w"]) == 1 and answer.judgement.violation == "values")
+    return _starts_with(answer, _dense_corners(spec, halved_exactly=True))
+
+
+def room_for_one_fixed_ratio(answer: Answer) -> Array:
+    """The first box of each grid is counted once, however many ratios there are. The last boxes are lost."""
+    spec = cast(PriorBoxSpec, answer.spec)
+    require(spec.get("fixed_ratio") and len(spec["offset_w"]) == 1)
+    per_cell = sum(1 + len(spec["fixed_ratio"]) * (density**2 - 1) for density in spec["density"])
+    require(answer.output.shape == (1, 2, 4 * per_cell * math.prod(spec["feature"])))
+    rounded, exact = (_starts_with(answer, _dense_corners(spec, exactly)) for exactly in (False, True))
+    return np.asarray(rounded | exact)
+
+
 MODELS: list[FaultModel] = [
+    odd_sizes_halved_exactly,
+    room_for_one_fixed_ratio,
     repeated_ratios_kept,
     room_for_too_many_offsets,
     centres_accumulated,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from typing import cast
 
 import numpy as np
@@ -306,8 +307,10 @@ def area_by_two_taps(answer: Answer) -> Array:
 def area_window_too_wide(answer: Answer) -> Array:
     """An output whose window starts before the border, which is one element wide, may hold anything."""
     require(answer.spec["mode"] == "area" and answer.output.dtype == np.uint8)
+    require(answer.output.ndim == 4 and answer.judgement.violation != "shape")
     taps, counts, stray = {}, np.ones(answer.output.shape), answer.nowhere()
-    for number, axis in _axes(answer).items():
+    as_image = answer.to_case(axes=[2, 3], size=list(answer.output.shape[2:]), scale=None)
+    for number, axis in _axes(as_image).items():
         step = float(np.float32(axis.length) / np.float32(axis.output_length))
         # Each product is fused with its sum, so it is rounded to float32 once.
         lefts, centres, rights = (
@@ -406,6 +409,45 @@ def nan_crosses_channels(answer: Answer) -> Array:
     return np.asarray(np.any(nearby, axis=0) & answer.equals(np.nan))
 
 
+def clamped_to_float32(answer: Answer) -> Array:
+    """Also where a float64 input is so large that the case in float32 would leave the output undefined."""
+    require(answer.spec["dtype"] == "float64" and answer.judgement.violation == "values")
+    largest = float(np.finfo(np.float32).max)
+    source = np.clip(answer.trial.inputs[0], -largest, largest)
+    exact = Trial(answer.trial.case, [source]).expectation().at(answer.output.shape).exact
+    narrow = answer.narrowed("float32")[0]
+    undefined = answer.nowhere() if narrow.accepted.judged is None else ~narrow.accepted.judged
+    near = answer.is_near(np.clip(exact, -largest, largest), largest * 2.0**-16)
+    return np.asarray(np.where(undefined, near, narrow.passing() | (near & bool(narrow.judgement.inconclusive))))
+
+
+def overshoot_wraps(answer: Answer) -> Array:
+    """A result past the limits of an 8-bit type is truncated, and keeps its low bits."""
+    require(answer.output.dtype.name in ("uint8", "int8") and answer.judgement.violation == "values")
+    exact = answer.accepted.exact
+    candidates = [np.trunc(exact + noise).astype(np.int64) for noise in (-(2.0**-10), 2.0**-10)]
+    return np.asarray(answer.equals(candidates[0]) | answer.equals(candidates[1]))
+
+
+def triangle_narrowed(answer: Answer) -> Array:
+    """Antialiasing scales the filter on a growing axis too. An output that no tap reaches is 0."""
+    require(answer.spec["mode"] == "linear" and answer.spec["antialias"])
+
+    def taps(axis: Axis, nudge: float) -> Taps:
+        positions = np.broadcast_to(np.arange(axis.length), (axis.output_length, axis.length))
+        distances = np.abs(positions - _coordinates(axis)[:, None]) * float(axis.scale)
+        weights = np.maximum(1 + nudge - distances, 0)
+        return positions, np.nan_to_num(weights / weights.sum(axis=1, keepdims=True))
+
+    # A tap at the very end of the filter may get a weight of nearly 0, which counts if it is the only one.
+    found, axes = answer.nowhere(), list(_axes(answer).values())
+    for nudges in product((-(2.0**-22), 2.0**-22), repeat=len(axes)):
+        nudge_of = dict(zip(axes, nudges, strict=True))
+        steps = 0.5 if answer.output.dtype.kind in "iu" else 0
+        found |= _is_filtered_by(answer, lambda axis, of=nudge_of: taps(axis, of[axis]), steps)  # type: ignore[misc]
+    return found
+
+
 MODELS: list[FaultModel] = [
     input_rounded_to_float32,
     largest_becomes_lowest,
@@ -413,6 +455,9 @@ MODELS: list[FaultModel] = [
     packed_fill_written_as_planar,
     nan_crosses_channels,
     only_height_and_width_by_two_flags,
+    clamped_to_float32,
+    overshoot_wraps,
+    triangle_narrowed,
     unchanged_axes_copied,
     doubled_axes_repeated,
     only_height_and_width,

@@ -14,6 +14,7 @@ def scalar_unwritten(answer: Answer) -> Array:
 MODELS: list[FaultModel] = [
     floats.nan_dropped,
     floats.nan_comparison_inverted,
+    floats.constant_subnormals_flushed,
     floats.infinity_clamped,
     floats.ties_away,
     floats.result_truncated,
@@ -45,6 +46,8 @@ MODELS: list[FaultModel] = [
     integers.misfit_becomes_lowest,
     integers.low_halves_compared_as_signed,
     integers.through_float32,
+    integers.narrowed_to_int32,
+    integers.activated_before_wrapping,
     integers.through_float64,
     integers.weighted_in_float64,
     integers.negates_first,
@@ -56,5 +59,6 @@ MODELS: list[FaultModel] = [
     quantized.wraps_before_saturating,
     quantized.shift_count_wraps,
     quantized.compared_in_256ths,
+    quantized.scale_taken_for_a_fraction,
     scalar_unwritten,
 ]

@@ -40,6 +40,16 @@ def nan_comparison_inverted(answer: Answer) -> Array:
     return np.asarray((np.isnan(a) | np.isnan(b)) & answer.equals(answer.accepted.exact == 0))
 
 
+def constant_subnormals_flushed(answer: Answer) -> Array:
+    """Subnormals are zero in the constant operands, and keep their values in the others."""
+    require(answer.spec["dtype"] == "float32" and answer.trial.case.result_dtype == "bool")
+    values = [
+        np.where(np.abs(array) < _FLOAT32.tiny, np.zeros_like(array), array) if "constant" in tensor else array
+        for array, tensor in zip(answer.trial.inputs, answer.spec["inputs"], strict=True)
+    ]
+    return answer.to_case(values).passing()
+
+
 def infinity_clamped(answer: Answer) -> Array:
     values = _floats(answer, *_ARITHMETIC, count=None)
     step, largest = _ARITHMETIC[answer.spec["operation"]], float_info(numpy_dtype(answer.spec["dtype"])).max
@@ -122,6 +132,8 @@ def remainder_through_estimate(answer: Answer) -> Array:
     a, b = (array.astype(np.float32) for array in _floats(answer, "fmod"))
     # One refinement leaves the estimate within 2 ulp, and the product rounds again.
     estimates = [*_within_ulps(a / b, 3), _estimated_quotients(a, b), _estimated_without_avx512(a, b)]
+    # The loop of four lanes truncates through int32, which makes its least value of whatever does not fit.
+    estimates += [np.where(np.abs(one) < 2**31, one, np.float32(-(2**31))) for one in estimates[-2:]]
     return np.asarray(np.any([_remainder_by(answer, a, b, estimate) for estimate in estimates], axis=0))
 
 

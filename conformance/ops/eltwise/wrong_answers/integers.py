@@ -75,6 +75,27 @@ def through_float64(answer: Answer) -> Array:
     return _through_floats(answer, np.float64, _IN_FLOAT64)
 
 
+def narrowed_to_int32(answer: Answer) -> Array:
+    """A constant is clamped to int32, where any other operand keeps its low bits, as does a shift's count."""
+    operation, limits = answer.spec["operation"], np.iinfo(np.int32)
+    values = _plain(answer, operation, count=None)
+    for position, tensor in enumerate(answer.spec["inputs"]):
+        if "constant" in tensor:
+            values[position] = np.clip(values[position], limits.min, limits.max)
+    if operation in ("shift_left", "shift_right"):
+        values[1] = values[1] & 31
+    [narrow] = answer.to_case(values).narrowed("int32")
+    return narrow.passing() | through_float32(narrow) if operation in _IN_FLOAT32 else narrow.passing()
+
+
+def activated_before_wrapping(answer: Answer) -> Array:
+    """The operation and its activation are fused in int32, and only their result is cut to the type."""
+    require("activation" in answer.spec and answer.output.dtype.name in ("int16", "uint16"))
+    values = [array.astype(np.int32) for array in _plain(answer, answer.spec["operation"], count=None)]
+    wide = answer.to_case(values, dtype="int32").trial.expectation().at(answer.output.shape)
+    return answer.equals(wide.exact)
+
+
 def weighted_in_float64(answer: Answer) -> Array:
     require(answer.spec["dtype"] in INTEGERS and not answer.trial.case.quantized)
     values, found = operands(answer, ["sum"], weighted=True), answer.nowhere()

@@ -132,6 +132,12 @@ def _shifted_on_x86(values: Array, counts: Array | int) -> Array:
     return np.asarray((values >> (counts & 31)) + ((values & masks) > (masks >> 1) + (values < 0)))
 
 
+def _taken_for_a_fraction(values: Array, factor: float, more_bits: Array | int = 0) -> Array:
+    """The rescaling that only shifts right, given any factor."""
+    multiplier, exponent = _split(factor)
+    return _shifted_on_x86((values * multiplier + 2**30) >> 31, more_bits - exponent)
+
+
 def shift_count_wraps(answer: Answer) -> Array:
     """The last right shift of a difference or a quotient is by less than 0 bits, or by more than 31."""
     counts: Array | int = 0
@@ -143,15 +149,22 @@ def shift_count_wraps(answer: Answer) -> Array:
         # The dividend and the divisor's reciprocal are each shifted up to fill 31 bits.
         counts = 31 - np.frexp(np.where(a < 0, -a - 1, a))[1].astype(np.int64) + np.frexp(b)[1] - 1
         values = np.rint(np.ldexp(a / b, counts)).astype(np.int64)
-    multiplier, exponent = _split(step / _output_scale(answer))
-    counts = counts - exponent
-    steps = _shifted_on_x86((values * multiplier + 2**30) >> 31, counts)
+    factor = step / _output_scale(answer)
+    steps, counts = _taken_for_a_fraction(values, factor, counts), counts - _split(factor)[1]
     return np.asarray(((counts < 0) | (counts > 31)) & _gives_steps(answer, steps))
 
 
 def compared_in_256ths(answer: Answer) -> Array:
+    return _compared(answer, _rounded_twice)
+
+
+def scale_taken_for_a_fraction(answer: Answer) -> Array:
+    return _compared(answer, _taken_for_a_fraction)
+
+
+def _compared(answer: Answer, rescaled: _Rescale) -> Array:
     codes, scales = _codes(answer, *_COMPARISONS)
-    a, b = (_rounded_twice(code << 8, scale) for code, scale in zip(codes, scales, strict=True))
+    a, b = (rescaled(code << 8, scale) for code, scale in zip(codes, scales, strict=True))
     return answer.equals(_COMPARISONS[answer.spec["operation"]](a, b))
 
 
