@@ -63,8 +63,8 @@ cases:
     op: eltwise
     note: a constant divisor that is replaced by a roughly estimated reciprocal
     inputs:
-      - {shape: [64], range: [0.22144395, 0.22144395]}
-      - {shape: [64], range: [0.96923465, 0.96923465], constant: true}
+      - {shape: [1, 1, 1, 64], range: [0.22144395, 0.22144395]}
+      - {shape: [1, 1, 1, 64], range: [0.96923465, 0.96923465], constant: true}
     operation: div
 
   - name: small-pair-first
@@ -116,7 +116,7 @@ cases:
     op: eltwise
     note: subnormals that are flushed in one operand only
     inputs:
-      - {shape: [3], values: [1.0e-40, 1, 2]}
-      - {shape: [3], values: [1.0e-40, 2, 1], constant: true}
+      - {shape: [1, 1, 1, 3], values: [1.0e-40, 1, 2]}
+      - {shape: [1, 1, 1, 3], values: [1.0e-40, 2, 1], constant: true}
     operation: less_equal
     expect: [1, 1, 0]

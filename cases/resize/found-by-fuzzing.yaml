@@ -50,3 +50,14 @@ cases:
     mode: cubic
     antialias: true
     size: [41, 35]
+
+  - name: packed-axes-in-reverse
+    op: resize
+    note: a channels-last image that is recognised only when its height is named before its width
+    shape: [1, 2, 3, 4]
+    layout: NHWC
+    mode: linear
+    antialias: true
+    border: exclude
+    axes: [3, 2]
+    size: [7, 5]

@@ -12,7 +12,7 @@ divergences:
       https://github.com/tensorflow/tensorflow/blob/master/tensorflow/lite/g3doc/performance/quantization_spec.md
     cases: [fixed-point-drift, quantized-mean-error/int16]
     where: {mode: linear, dtype: [int8, int16], step_bits: null}
-    symptom: {behaves_as: {step_bits: 10, antialias: false, border: replicate}}
+    symptom: {model: step_in_ten_bits}
 
   - id: fixed-point-step-overruns
     kind: bug

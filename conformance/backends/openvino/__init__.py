@@ -28,7 +28,11 @@ class OpenVino(Adapter):
     # Interpolate-11 defines the scale of an axis both as the one given and by its lengths.
     open_keys = MappingProxyType({"same_length": "unscaled"})
     takes_views = True
-    refusals = ("Input element type must be", "only supports resize on spatial dimensions", "for 'cubic' mode")
+    refusals = (
+        "Input element type must be",
+        "only supports resize on spatial dimensions",
+        "for 'cubic' mode",
+    )
     accepts = {"inference_precision": "f32 (the default), bf16 or f16"}  # noqa: RUF012
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:

@@ -352,6 +352,24 @@ divergences:
     where: {mode: cubic}
     symptom: {behaves_as: {cubic_a: -0.5}}
 
+  - id: pillow-axes-in-reverse
+    kind: bug
+    title: The Pillow modes of Interpolate return mostly zeros for axes [2, 1]
+    cause: >-
+      The Pillow modes know a channels-last image only by the axes [1, 2]. Given [2, 1], they resample one column for
+      each image of the batch, and leave the rest 0.
+    source: >-
+      Interpolate-11 takes its axes in any order, and names 1 and 2 for a channels-last image:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
+    versions: *version
+    routes: ["*_pillow"]
+    cases: [packed-axes-in-reverse]
+    where: {axes: [[3, 2], [2, 1]]}
+    symptom:
+      - {model: columns_taken_for_batch}
+      # The same, together with pillow-ignores-cube-coeff.
+      - {behaves_as: {cubic_a: -0.5}, model: columns_taken_for_batch}
+
   - id: stale-scale
     kind: bug
     title: Interpolate keeps the scale of an earlier inference when the shapes stay the same

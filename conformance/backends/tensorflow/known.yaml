@@ -74,7 +74,7 @@ divergences:
     title: A graph divides by a constant through an estimate of its reciprocal
     cause: >-
       In a tf.function, division by a constant becomes a product with its reciprocal. That reciprocal is not correctly
-      rounded, so a rare quotient is almost 3 ulp off.
+      rounded, so a rare quotient is almost 3 ulp off, and it is 0 for a divisor past 2^126.
     source: The docstring of tf.math.divide states no accuracy.
     routes: [graph]
     cpu_dependent: true

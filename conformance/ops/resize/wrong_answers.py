@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import cast
 
@@ -257,10 +258,12 @@ def weights_from_a_table(answer: Answer) -> Array:
 
 def _windows(answer: Answer, axis: Axis) -> Taps:
     """Centred on (x + 0.5) * step whatever the coordinate rule, and starting inside the input."""
-    step = float(line(axis)[0])
+    # The kernels for float64 hold their step in float64, and all others in float32.
+    held = np.float64 if answer.output.dtype == np.float64 else np.float32
+    step = float(held(float(line(axis)[0])))
     stretch = max(step, 1) if answer.spec["antialias"] else 1
     radius = named_filter(answer.spec["mode"], answer.spec["cubic_a"], answer.spec["lobes"]).radius * stretch
-    centres = (np.arange(axis.output_length) + 0.5) * step
+    centres = ((np.arange(axis.output_length) + 0.5) * step).astype(held).astype(np.float64)
     starts = np.maximum(centres - radius + 0.5, 0).astype(np.int64)
     positions = starts[:, None] + np.arange(2 * int(np.ceil(radius)) + 1)
     return _normalized(
@@ -272,7 +275,12 @@ def corners_at_pixel_centres(answer: Answer) -> Array:
     require(answer.spec["mode"] in ("linear", "cubic"))
     # A uint8 image is rounded between the passes, and a cubic's weights have magnitudes that add up to 1.25.
     steps = 0.65 if answer.output.dtype == np.uint8 else 0
-    return _is_filtered_by(answer, lambda axis: _windows(answer, axis), steps)
+    source = answer.trial.inputs[0]
+    # A NaN or an infinity shows in the outputs whose windows hold it, if only with a weight of zero.
+    windows = {number: _windows(answer, axis) for number, axis in _axes(answer).items()}
+    spoilt = ~np.isfinite(_filtered(source.astype(np.float64), windows)) & ~np.isfinite(answer.output)
+    finite = replace(answer, trial=Trial(answer.trial.case, [np.nan_to_num(source, posinf=0, neginf=0)]))
+    return np.asarray(spoilt | _is_filtered_by(finite, lambda axis: _windows(answer, axis), steps))
 
 
 def first_row_repeated(answer: Answer) -> Array:
@@ -418,7 +426,31 @@ def clamped_to_float32(answer: Answer) -> Array:
     narrow = answer.narrowed("float32")[0]
     undefined = answer.nowhere() if narrow.accepted.judged is None else ~narrow.accepted.judged
     near = answer.is_near(np.clip(exact, -largest, largest), largest * 2.0**-16)
-    return np.asarray(np.where(undefined, near, narrow.passing() | (near & bool(narrow.judgement.inconclusive))))
+    return np.asarray(
+        np.where(undefined, near, narrow.passing() | (near & bool(narrow.judgement.inconclusive)))
+    )
+
+
+def step_in_ten_bits(answer: Answer) -> Array:
+    """The kernel knows the lengths only, so this also holds for a case that gives a scale."""
+    require(answer.judgement.violation != "shape")
+    size = [answer.output.shape[number] for number in answer.spec["axes"]]
+    unset = dict.fromkeys(("scale", "scale_from", "aspect", "length_rounding", "same_length"))
+    return answer.to_case(size=size, step_bits=10, antialias=False, border="replicate", **unset).passing()
+
+
+def columns_taken_for_batch(answer: Answer) -> Array:
+    """With the axes reversed, one column of the first image is resampled for each image. The rest is 0."""
+    axes, source = _axes(answer), answer.trial.inputs[0]
+    require(len(axes) == 2 and answer.spec["axes"][0] > answer.spec["axes"][1])
+    across, down = answer.spec["axes"]
+    count = min(len(source), axes[across].length, axes[across].output_length)
+    written = (slice(1), *[slice(None)] * (across - 1), slice(count))
+    unset = dict.fromkeys(("scale", "scale_from", "length_rounding", "intermediate"))
+    columns = answer.to_case([source[written]], axes=[down], size=[axes[down].output_length], **unset)
+    found = answer.equals(0)
+    found[written] = replace(columns, output=answer.output[written]).passing()
+    return found
 
 
 def overshoot_wraps(answer: Answer) -> Array:
@@ -433,18 +465,17 @@ def triangle_narrowed(answer: Answer) -> Array:
     """Antialiasing scales the filter on a growing axis too. An output that no tap reaches is 0."""
     require(answer.spec["mode"] == "linear" and answer.spec["antialias"])
 
-    def taps(axis: Axis, nudge: float) -> Taps:
+    def taps(nudges: dict[Axis, float], axis: Axis) -> Taps:
         positions = np.broadcast_to(np.arange(axis.length), (axis.output_length, axis.length))
         distances = np.abs(positions - _coordinates(axis)[:, None]) * float(axis.scale)
-        weights = np.maximum(1 + nudge - distances, 0)
+        weights = np.maximum(1 + nudges[axis] - distances, 0)
         return positions, np.nan_to_num(weights / weights.sum(axis=1, keepdims=True))
 
     # A tap at the very end of the filter may get a weight of nearly 0, which counts if it is the only one.
     found, axes = answer.nowhere(), list(_axes(answer).values())
+    truncation = 0.5 if answer.output.dtype.kind in "iu" else 0
     for nudges in product((-(2.0**-22), 2.0**-22), repeat=len(axes)):
-        nudge_of = dict(zip(axes, nudges, strict=True))
-        steps = 0.5 if answer.output.dtype.kind in "iu" else 0
-        found |= _is_filtered_by(answer, lambda axis, of=nudge_of: taps(axis, of[axis]), steps)  # type: ignore[misc]
+        found |= _is_filtered_by(answer, partial(taps, dict(zip(axes, nudges, strict=True))), truncation)
     return found
 
 
@@ -456,6 +487,8 @@ MODELS: list[FaultModel] = [
     nan_crosses_channels,
     only_height_and_width_by_two_flags,
     clamped_to_float32,
+    step_in_ten_bits,
+    columns_taken_for_batch,
     overshoot_wraps,
     triangle_narrowed,
     unchanged_axes_copied,

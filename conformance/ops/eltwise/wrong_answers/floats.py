@@ -44,7 +44,7 @@ def constant_subnormals_flushed(answer: Answer) -> Array:
     """Subnormals are zero in the constant operands, and keep their values in the others."""
     require(answer.spec["dtype"] == "float32" and answer.trial.case.result_dtype == "bool")
     values = [
-        np.where(np.abs(array) < _FLOAT32.tiny, np.zeros_like(array), array) if "constant" in tensor else array
+        _flushed(array) if "constant" in tensor else array
         for array, tensor in zip(answer.trial.inputs, answer.spec["inputs"], strict=True)
     ]
     return answer.to_case(values).passing()
@@ -82,9 +82,15 @@ def division_by_reciprocal(answer: Answer) -> Array:
 
 
 def division_by_rough_reciprocal(answer: Answer) -> Array:
-    """a * r, where r is a refined estimate of 1 / b, and so within 2 ulp of it."""
-    a, b = (array.astype(np.float32) for array in _floats(answer, "div"))
-    return np.asarray(np.any([gives(answer, a * near) for near in _within_ulps(1 / b, 2)], axis=0))
+    """The last divisor becomes a factor within 2 ulp of its reciprocal. Subnormals are read as zero."""
+    *others, last = (_flushed(array.astype(np.float32)) for array in _floats(answer, "div", count=None))
+    factors = [_flushed(1 / last), *_within_ulps(1 / last, 2)]
+    dividend = _flushed(reduce(np.divide, others))
+    return np.asarray(np.any([gives(answer, dividend * factor) for factor in factors], axis=0))
+
+
+def _flushed(values: Array) -> Array:
+    return np.where(np.abs(values) < _FLOAT32.tiny, values * 0, values)
 
 
 def _within_ulps(values: Array, most: int) -> list[Array]:
