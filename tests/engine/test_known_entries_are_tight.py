@@ -124,7 +124,10 @@ def reach(entry):
     selected = [
         case
         for case, case_facts in corpus()
-        if elements(case) < 5000 and any(selects(selector, case_facts) for selector in entry.where)
+        if elements(case) < 5000
+        and any(selects(selector, case_facts) for selector in entry.where)
+        # Where a type's largest values cancel, even correct code may be further off than a nudge.
+        and not (case.op == "resize" and case.dtype == "float16" and case.inputs[0].fill == "extremes")
     ]
     # With clip, OpenCV's OpenCL kernel ends the process.
     return [
