@@ -9,7 +9,7 @@ from conformance.core.results.records import BackendInfo
 from conformance.core.results.scoring import Score
 from conformance.core.results.wording import counted
 from conformance.report.digest import KNOWN, Digest
-from conformance.report.frameworks import is_ours
+from conformance.report.frameworks import framework_of, is_ours
 from conformance.report.states import NUMBER, STATES, State
 
 
@@ -36,6 +36,7 @@ class Row:
     name: str
     info: BackendInfo
     ours: bool
+    framework: str
     cells: list[Cell]
     settings: dict[str, dict[tuple[str, ...], Score]]
     """By setting and op: how the routes off the default path went."""
@@ -62,6 +63,7 @@ def rows(digest: Digest, backends: Mapping[str, BackendInfo]) -> list[Row]:
             name,
             info,
             is_ours(info),
+            framework_of(info) or name,
             [cell(name, op, score) for (op,), score in digest.scores(name).items()],
             {setting: digest.scores(name, setting=setting) for setting in digest.settings(name)},
         )

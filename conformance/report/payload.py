@@ -11,8 +11,9 @@ from itertools import pairwise
 from typing import Any
 
 from conformance.core.results.merging import golden_text, tolerance_text
-from conformance.core.results.records import Header
+from conformance.core.results.records import BackendInfo, Header
 from conformance.report.digest import COMPOSED, KNOWN, Digest, Lane
+from conformance.report.frameworks import is_ours
 from conformance.report.states import STATES
 
 # A rerun must not replace the report that it was copied from.
@@ -49,7 +50,10 @@ def rerun_prefix(header: Header, backend: str) -> str:
 
 
 def payload(
-    digest: Digest, reruns: Mapping[str, str], ours: Collection[str], published: Publication | None = None
+    digest: Digest,
+    reruns: Mapping[str, str],
+    infos: Mapping[str, BackendInfo],
+    published: Publication | None = None,
 ) -> dict[str, str]:
     """`index` is read when the page opens, `details` when a finding does.
 
@@ -63,7 +67,8 @@ def payload(
         "states": [state._asdict() for state in STATES],
         "flags": {"known": KNOWN, "composed": COMPOSED},
         "backends": [
-            {"name": name, "rerun": prefix, "ours": name in ours} for name, prefix in reruns.items()
+            {"name": name, "rerun": prefix, "version": infos[name]["version"], "ours": is_ours(infos[name])}
+            for name, prefix in reruns.items()
         ],
         "features": list(features),
         "cases": cases,

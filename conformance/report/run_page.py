@@ -9,7 +9,6 @@ from conformance.core.results.sameness import selection_text
 from conformance.core.results.tally import Tally
 from conformance.core.results.wording import counted, inconclusive_count, known_count, why_unproven
 from conformance.report.digest import Digest
-from conformance.report.frameworks import is_ours
 from conformance.report.overview import Notice, backend_notices, rows, stale_notices
 from conformance.report.pages import render
 from conformance.report.payload import payload, rerun_prefix
@@ -43,7 +42,6 @@ def run_page(run: Merged) -> RunPage:
         *stale_notices(digest),
     ]
     reruns = {name: rerun_prefix(header, name) for name in header["backends"]}
-    ours = [name for name, info in header["backends"].items() if is_ours(info)]
     html = render(
         "run.html",
         header=header,
@@ -52,7 +50,7 @@ def run_page(run: Merged) -> RunPage:
         notices=notices,
         digest=digest,
         rows=rows(digest, header["backends"]),
-        payload=payload(digest, reruns, ours),
+        payload=payload(digest, reruns, header["backends"]),
     )
     return RunPage(html, verdict, notices)
 

@@ -14,10 +14,10 @@ function addTally(sum, part) {
 }
 
 // The backend's default path, and beside it each other setting.
-function pathColumns({ name, ours }) {
+function pathColumns({ name, version, ours }) {
   const settings = new Set(data.lanes.filter((lane) => holds([name], lane) && lane.setting).map((lane) => lane.setting));
   return [
-    { key: [name, null, ""], label: name, note: ours && "ours", whole: true },
+    { key: [name, null, ""], label: name, note: ours ? "ours" : version, whole: true },
     ...[...settings].map((setting) => ({ key: [name, null, setting], label: `${name} ${setting}`, note: "not scored" })),
   ];
 }
@@ -69,7 +69,7 @@ function matrixCell(tally, path, column) {
   const declined = tally.states[UNSUPPORTED] + tally.states[NO_NATIVE_OP];
   const taken = tally.states.reduce((sum, count) => sum + count) - declined;
   const notable = tally.bugs || tally.states[DIFFERENCE] || tally.states[INCONCLUSIVE];
-  const counts = notable ? `${notable}/${taken}` : taken ? taken : "";
+  const counts = notable ? `${notable}/${taken}` : taken || (tally.states[NO_NATIVE_OP] ? "no native op" : "");
   const words = present.map((state) => `${grouped(tally.states[state])} ${data.states[state].name}`);
   const title = words.join(", ") + (tally.new ? `; ${grouped(tally.new)} new` : "");
   const parts = present.toReversed().filter((state) => state !== UNSUPPORTED && state !== NO_NATIVE_OP).map((state) => (

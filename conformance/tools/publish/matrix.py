@@ -41,6 +41,8 @@ class Matrix:
         versions.append(
             f"The output below is from {column.framework} {column.info['version']}, on {column.hardware}."
         )
+        if len(releases := bug.histories[0].series.releases) > 1:
+            versions.insert(1, f"No release was run but {', '.join(one.version for one in releases)}.")
         if bug.lead.smallest[0].get("setting"):
             versions.append(f"It was seen only off the default path: {bug.unscored}.")
         return BugReport(

@@ -50,7 +50,7 @@ def site_files(matrix: Matrix, calls: Calls, shrunk: Mapping[str, Evidence]) -> 
         "frameworks": list(dict.fromkeys(fault.framework for fault in matrix.faults)),
         "found": Counter((finding.backend, finding.is_difference) for finding in digest.findings),
         "rerun": lambda found: f"{reruns[found.backend]} {shlex.quote('--case=' + found.example['case'])}",
-        "payload": payload(digest, reruns, [label for label in columns if columns[label].ours], publication),
+        "payload": payload(digest, reruns, matrix.infos, publication),
         "reports": packed(reports),
         "listed_per_finding": 1,
         "calls": calls,
