@@ -55,6 +55,7 @@ def titles(diff):
         ("fail", "pass", "Fixes", False),
         ("known", "pass", "Fixes", False),
         ("declined", "pass", "New passes", False),
+        ("declined", "known", "Known bugs in new places", False),
         ("pass", "difference", "New differences", False),
         ("declined", "difference", "New differences", False),
         ("difference", "known", "Regressions", True),

@@ -28,12 +28,25 @@ LOST = Kind("Lost support", fails=True, worse=True)
 UNPROVEN = Kind("Now inconclusive", fails=True, worse=True)
 NOT_RUN = Kind("No longer run", fails=True)
 NO_BASELINE = Kind("Not run before", fails=True)
+KNOWN_BUGS = Kind("Known bugs in new places", fails=False)
 DIFFERENCES = Kind("New differences", fails=False)
 FIXES = Kind("Fixes", fails=False)
 GAINED = Kind("New passes", fails=False)
 CHANGED = Kind("Other changes", fails=False)
 REMOVED = Kind("Removed cases", fails=False)
-KINDS = (REGRESSIONS, LOST, UNPROVEN, NOT_RUN, NO_BASELINE, DIFFERENCES, FIXES, GAINED, CHANGED, REMOVED)
+KINDS = (
+    REGRESSIONS,
+    LOST,
+    UNPROVEN,
+    NOT_RUN,
+    NO_BASELINE,
+    KNOWN_BUGS,
+    DIFFERENCES,
+    FIXES,
+    GAINED,
+    CHANGED,
+    REMOVED,
+)
 
 
 class Standing(NamedTuple):
@@ -183,6 +196,8 @@ def _kind(old: Standing, new: Standing) -> Kind | None:
     if new.wrong:
         if old.verdict == "pass" or old.differs or (not new.known and (old.known or not old.wrong)):
             return REGRESSIONS
+        if not old.wrong:
+            return KNOWN_BUGS
         return CHANGED if (str(old), old.cause) != (str(new), new.cause) else None
     if new.verdict == "pass":
         if old.wrong and not old.differs:
