@@ -21,9 +21,18 @@ def command(
     ] = None,
     inputs: Annotated[
         list[str] | None,
-        Option("--input", metavar="NAME=FILE.npy", help="An input's values, where shapes depend on them."),
+        Option("--input", metavar="NAME=FILE.npy", help="An input's values, in place of made-up ones."),
     ] = None,
     backends: Backends = None,
+    source: Annotated[
+        str | None,
+        Option(
+            "--source",
+            metavar="SOURCE",
+            help="The torch or TensorFlow model that the file came from: file.py:name, or a saved model. "
+            "Loading it runs its code.",
+        ),
+    ] = None,
     out: Annotated[Path, Option(metavar="DIR", help="The output folder.")] = Path("reports/scan"),
     cases: Annotated[
         Path | None, Option(metavar="FILE", help="Where to write the cases; cases.yaml in --out by default.")
@@ -33,9 +42,9 @@ def command(
     config: ConfigFile = None,
     timeout: Timeout = None,
 ) -> None:
-    """Turn a model's resize, prior-box and eltwise nodes into cases, and say which backends reproduce them.
+    """Say whether a model will be right on each backend, and name the first node that goes wrong.
 
-    Exits as `run` does.
+    Exits 1 if the model would be wrong on any of them, even by a known divergence.
     """
     from conformance.formats.request import ScanRequest
     from conformance.run.settings import resolve_settings
@@ -43,4 +52,4 @@ def command(
 
     request = ScanRequest.parse(model, shapes or [], inputs or [])
     settings = resolve_settings(config, backends or (), out=out, timeout=timeout)
-    raise typer.Exit(scan(request, settings, cases, not no_run, everything))
+    raise typer.Exit(scan(request, settings, cases, not no_run, everything, source))

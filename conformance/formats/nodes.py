@@ -47,6 +47,8 @@ class Step:
     kind: str
     inputs: list[str]
     outputs: list[str]
+    rounds_to_8_bits: bool = False
+    """Its weights are quantized and its tensors are not, so a runtime may quantize its input on the fly."""
 
 
 @dataclass

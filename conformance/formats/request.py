@@ -2,6 +2,7 @@
 
 import math
 import re
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +18,7 @@ from conformance.core.tensors import DTYPES, FLOATS, Array, numpy_dtype
 Declared = Sequence[int | str] | None
 """A shape as a model states it: an open length is its name, or empty. None if even the rank is open."""
 
-FROM_A_RUN = "Some shapes come from one run. Inputs without --input held floats from 0 to 1, or ones."
+FROM_A_RUN = "Some shapes come from one run. Inputs without --input held made-up values."
 
 
 @dataclass
@@ -86,8 +87,12 @@ class ScanRequest:
             return read_tensor(Path(self.files[name]), tuple(shape), dtype)
         if math.prod(shape) > MAX_ELEMENTS:
             raise UserError(f"{self.path}: input {name} is past the limit of {MAX_ELEMENTS:,} elements")
+        random = np.random.default_rng(zlib.crc32(name.encode()))
         if dtype in FLOATS:
-            return np.random.default_rng(0).random(tuple(shape), np.float32).astype(numpy_dtype(dtype))
+            return random.random(tuple(shape), np.float32).astype(numpy_dtype(dtype))
+        # Bytes hold pixels or codes. Wider integers may be indices or lengths, for which only 1 is safe.
+        if dtype in ("uint8", "int8"):
+            return random.integers(0, 256, tuple(shape), np.uint8).view(dtype)
         return np.ones(shape, dtype if dtype in DTYPES else np.str_)
 
 

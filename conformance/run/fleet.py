@@ -46,7 +46,8 @@ class Fleet:
 
     def _leave_out(self, error: UserError) -> Sequence[str]:
         """Only an absent backend that nobody asked for may go: a broken one would hide behind a green run."""
-        if isinstance(error, Unavailable) and error.absent and not self.settings.backends:
+        unasked = self.settings.backends_are_optional or not self.settings.backends
+        if isinstance(error, Unavailable) and error.absent and unasked:
             self.left_out[error.name] = error.reason
             return ()
         return error.problems

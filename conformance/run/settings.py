@@ -78,6 +78,8 @@ class Settings(Config):
     resume: bool = False
     typed_selection: bool = True
     """False where `ops` and `patterns` come from an export, whose cases are settled."""
+    backends_are_optional: bool = False
+    """The user named none of `backends`, so one that is absent is left out."""
     declining_is_an_answer: bool = False
     """A backend may decline every case, as where the question is which backends have a call for them."""
 

@@ -60,6 +60,8 @@ def test_each_node_gets_each_backends_verdict(tmp_path):
     }
     for line in (
         "4 nodes stated as 3 cases; 1 not stated",
+        "adder, node by node: WRONG",
+        "reference, node by node: no node is wrong",
         "DIFFERS on: adder",
         "no call in: adder",
         "local.Warp: w",
@@ -153,7 +155,7 @@ def test_a_file_that_is_no_model_is_refused(name, content, tmp_path):
 
 def test_a_model_with_nothing_to_judge_does_not_pass(tmp_path):
     save_onnx(tmp_path, "(float[2] x) => (float[] y) { y = local.Warp(x) }")
-    done = conformance(tmp_path, "scan", "model.onnx")
+    done = conformance(tmp_path, "scan", "model.onnx", "-b", "reference")
     assert done.status == 2
     assert "local.Warp: y" in done.text
     assert "nothing to judge" in done.text

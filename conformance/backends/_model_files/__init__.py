@@ -18,7 +18,9 @@ class Runtime(NamedTuple):
 
 RUNTIMES = {
     "onnxruntime": Runtime((".onnx",), "graph_optimization_level = ORT_DISABLE_ALL"),
-    "openvino": Runtime((".onnx", ".tflite", ".xml"), 'INFERENCE_PRECISION_HINT "f32"'),
+    "openvino": Runtime(
+        (".onnx", ".tflite", ".xml"), "INFERENCE_PRECISION_HINT f32, in place of a half type"
+    ),
     "opencv-dnn": Runtime((".onnx", ".tflite", ".prototxt")),
     "litert": Runtime((".tflite",), "the resolver BUILTIN_WITHOUT_DEFAULT_DELEGATES"),
     "ncnn": Runtime((".param",), "packing, Winograd and half types turned off in net.opt"),

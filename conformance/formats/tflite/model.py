@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from conformance.api import Unsupported
+from conformance.core.tensors import FLOATS
 from conformance.formats.nodes import (
     CUSTOM,
     Entry,
@@ -55,9 +56,12 @@ def _outline(tensors: Tensors) -> Outline:
         if not all(tensors.is_constant((0, index)) for index in as_list(operator.outputs)):
             custom = text(tensors.model.operatorCodes[operator.opcodeIndex].customCode)
             outputs = named(operator.outputs)
-            outline.steps.append(
-                Step(outputs[0], custom or tensors.kind(operator), named(operator.inputs), outputs)
+            step = Step(outputs[0], custom or tensors.kind(operator), named(operator.inputs), outputs)
+            step.rounds_to_8_bits = tensors.dtype((0, operator.outputs[0])) in FLOATS and any(
+                tensors.is_constant((0, index)) and tensors.is_quantized((0, index))
+                for index in as_list(operator.inputs)
             )
+            outline.steps.append(step)
     return outline
 
 

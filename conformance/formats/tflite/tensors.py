@@ -265,10 +265,13 @@ class Tensors:
             key = (0, index)
             if not self.is_constant(key):
                 shape = self._input_shape(name) if name in self._inputs else self.shape(key)
-                stored = self.tensor(key).quantization
-                quantized = bool(stored and any(as_list(stored.scale))) and "int" in self.dtype(key)
-                types[name] = TensorType(self.dtype(key), None if shape is None else list(shape), quantized)
+                lengths = None if shape is None else list(shape)
+                types[name] = TensorType(self.dtype(key), lengths, self.is_quantized(key))
         return types
+
+    def is_quantized(self, key: TensorId) -> bool:
+        stored = self.tensor(key).quantization
+        return bool(stored and any(as_list(stored.scale))) and "int" in self.dtype(key)
 
     def is_constant(self, key: TensorId) -> bool:
         return self._dependence(key) == _Dependence.NOTHING

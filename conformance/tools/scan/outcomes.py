@@ -75,16 +75,27 @@ def outcomes(run: Run, cases: Sequence[MergedCase]) -> dict[str, dict[str, CaseO
     return {case.name: {name: outcome(results[case.name, name]) for name in backends} for case in cases}
 
 
+def lost_cases(run: Run) -> dict[str, set[str]]:
+    """For each backend, the cases that it gets wrong by every call that it has for them."""
+    wrong, passed = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for result in run.results():
+        if went_wrong(result):
+            wrong[result["backend"]].add(result["case"])
+        elif result["verdict"] == "pass" and "setting" not in result:
+            passed[result["backend"]].add(result["case"])
+    return {name: wrong[name] - passed[name] for name in run.header["backends"]}
+
+
 def overview(reading: Reading, cases: Sequence[MergedCase]) -> Iterator[str]:
     stated = sum(len(case.nodes) for case in cases)
     yield (
         f"{counted(stated, 'node')} stated as {counted(len(cases), 'case')}; "
         f"{len(reading.nodes) - stated:,} not stated; {reading.others:,} of other ops."
     )
-    yield from map(_wrapped, reading.notes)
+    yield from map(wrapped, reading.notes)
 
 
-def _wrapped(text: str, indent: str = "") -> str:
+def wrapped(text: str, indent: str = "") -> str:
     text = printable(" ".join(text.split()))
     return textwrap.fill(
         text, _WIDTH, initial_indent=indent, subsequent_indent=indent + "    ", break_on_hyphens=False
@@ -94,16 +105,16 @@ def _wrapped(text: str, indent: str = "") -> str:
 def by_outcome(
     cases: Sequence[MergedCase], found: Mapping[str, Mapping[str, CaseOutcome]], everything: bool
 ) -> Iterator[str]:
-    """Nodes that fare alike on every backend stand together, those that some backend gets wrong last."""
+    """Nodes that fare alike on every backend stand together, those that some backend gets wrong first."""
     groups: defaultdict[tuple[str, ...], list[MergedCase]] = defaultdict(list)
     for case in cases:
         groups[tuple(_verdict_lines(found.get(case.name, {})))].append(case)
     wrong = {lines: _is_wrong(found.get(members[0].name, {})) for lines, members in groups.items()}
-    for lines, members in sorted(groups.items(), key=lambda group: wrong[group[0]]):
+    for lines, members in sorted(groups.items(), key=lambda group: not wrong[group[0]]):
         yield ""
         yield counted(sum(len(case.nodes) for case in members), "node")
         yield from lines
-        rows = [(f"{short(case.nodes[0].kind)} {_described(case.entry)}", case.nodes) for case in members]
+        rows = [(f"{short(case.nodes[0].kind)} {described(case.entry)}", case.nodes) for case in members]
         yield from _rows(rows, everything, None if wrong[lines] else _ROWS_SHOWN)
 
 
@@ -114,7 +125,7 @@ def unstated(nodes: Sequence[Node], everything: bool) -> Iterator[str]:
             groups[node.reason][short(node.kind)].append(node)
     for reason, kinds in groups.items():
         yield ""
-        yield _wrapped(f"{counted(sum(map(len, kinds.values())), 'node')} NOT STATED: {reason}")
+        yield wrapped(f"{counted(sum(map(len, kinds.values())), 'node')} NOT STATED: {reason}")
         yield from _rows(list(kinds.items()), everything, None)
 
 
@@ -130,7 +141,7 @@ def _verdict_lines(found: Mapping[str, CaseOutcome]) -> Iterator[str]:
             if each.state == state
         ]
         if names:
-            yield _wrapped(f"{heading}: {', '.join(names)}", "  ")
+            yield wrapped(f"{heading}: {', '.join(names)}", "  ")
 
 
 def _rows(rows: Sequence[tuple[str, Sequence[Node]]], everything: bool, most: int | None) -> Iterator[str]:
@@ -153,7 +164,7 @@ def _lengths(shape: Sequence[float]) -> str:
     return "x".join(f"{length:g}" if length % 1 else str(int(length)) for length in shape) or "scalar"
 
 
-def _described(entry: Entry) -> str:
+def described(entry: Entry) -> str:
     if "feature" in entry:
         return f"{_lengths(entry['feature'])} on {_lengths(entry['image'])}"
     shapes = []

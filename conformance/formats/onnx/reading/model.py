@@ -33,6 +33,7 @@ from conformance.formats.request import FROM_A_RUN, ScanRequest
 from conformance.ops.eltwise.case import NOT_QUANTIZED, PREDICATES
 
 _QLINEAR = {"QLinearAdd": "sum", "QLinearMul": "prod"}
+_QUANTIZED_INSIDE = ("MatMulNBits", "DynamicQuantize", "QAttention")
 _QUANTIZING = ("QuantizeLinear", "DequantizeLinear", "DynamicQuantizeLinear")
 
 
@@ -65,12 +66,18 @@ class _Reader:
             node = flat.node
             if not flat.scope and not all(map(self.tensors.is_constant, node.output)):
                 outputs = [name for name in node.output if name]
-                outline.steps.append(Step(flat.label, _kind(node), sources(node), outputs))
+                outline.steps.append(
+                    Step(flat.label, _kind(node), sources(node), outputs, self._has_quantized_weights(node))
+                )
             if node.op_type in _QUANTIZING or node.op_type.startswith("QLinear"):
                 codes = node.input[:1] if node.op_type == "DequantizeLinear" else node.output[:1]
                 for name in codes:
                     outline.types.setdefault(name, TensorType("")).quantized = True
         return outline
+
+    def _has_quantized_weights(self, node: NodeProto) -> bool:
+        weights = filter(self.tensors.is_constant, node.input)
+        return node.op_type.startswith(_QUANTIZED_INSIDE) or any(map(self.quantization.dequantizer, weights))
 
     def _resolve_tensors(self, before_run: Callable[[], None]) -> None:
         operands, parameters = set[str](), set[str]()

@@ -1,0 +1,84 @@
+"""One resize, prior-box or eltwise node, judged by the reference on the values that it really got."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.core.judging.judge import Judgement
+from conformance.core.judging.readings import OpenKeys, reading_followed
+from conformance.core.judging.trial import Trial
+from conformance.core.tensors import Array, layout_shape, to_channels_first, to_layout
+from conformance.formats.nodes import Node
+from conformance.ops import make_case
+from conformance.reference.accepted import Precision
+from conformance.tools.scan.whole.rounding import Gap, Grain, gap
+
+
+@dataclass(frozen=True)
+class InPlace:
+    trial: Trial
+    output: Array
+    """In the case's layout."""
+    judgement: Judgement
+    precision: Precision
+
+    @property
+    def right(self) -> Array:
+        """A correct output, in the case's layout."""
+        nominal = self.trial.expectation(self.precision).at().nominal()
+        return to_layout([nominal], self.trial.case.layout)[0]
+
+    def gap(self, grain: Grain, quantized: bool) -> Gap:
+        """The distance of the elements that are out of range. In steps, it is from the unrounded value."""
+        judgement, right = self.judgement, self.right
+        if judgement.violation == "shape":
+            return gap(self.output, right, grain)
+        outside = np.zeros(right.shape, bool)
+        if judgement.outside is not None:
+            outside = to_layout([judgement.outside], self.trial.case.layout)[0]
+        found = gap(np.where(outside, self.output, right), right, grain, quantized, near_zero=0)
+        if np.any(outside & ~np.isfinite(right.astype(np.float64))):
+            return Gap(math.inf, found.magnitude, math.inf)
+        error = judgement.max_error if quantized and found.error <= 1 else found.error
+        return Gap(error, found.magnitude, found.excess, quantized)
+
+
+def judged(
+    node: Node, tensors: Mapping[str, Array], precision: Precision, open_keys: OpenKeys
+) -> InPlace | None:
+    """None unless `tensors` has the node's output, and its inputs in the shapes that its case states."""
+    assert node.entry is not None
+    stated = node.entry.get("inputs", ())
+    bare = [{key: value for key, value in tensor.items() if key != "values"} for tensor in stated]
+    case = make_case(node.entry | {"name": "node", "inputs": bare})
+    inputs = []
+    for position, (tensor, own) in enumerate(zip(stated, case.inputs, strict=True)):
+        if "values" in tensor:
+            inputs.append(tensor["values"])
+            continue
+        real, shape = tensors.get(node.inputs[position]), layout_shape(own.shape, case.layout)
+        if real is None or not same_but_for_ones(real.shape, shape):
+            return None
+        typed = real.reshape(shape).astype(tensor.get("dtype", node.entry["dtype"]), copy=False)
+        inputs.append(to_channels_first(typed, case.layout))
+    if (output := tensors.get(node.outputs[0])) is None:
+        return None
+    trial = Trial(case, inputs)
+    for shape in (layout_shape(shape, case.layout) for shape in trial.expectation(precision).shapes):
+        # Each format groups a prior-box's numbers in its own way.
+        if same_but_for_ones(output.shape, shape) or (not stated and output.size == math.prod(shape)):
+            output = output.reshape(shape)
+            break
+    output = output.astype(case.result_dtype, copy=False)
+    judgement = trial.judge(output, precision)
+    # Either reading of a specification is right, as either side of a tie is.
+    if judgement.violation and reading_followed(trial, output, open_keys, precision):
+        judgement = Judgement(judged=output.size, ties=1)
+    return InPlace(trial, output, judgement, precision)
+
+
+def same_but_for_ones(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
+    """ncnn has no batch axis, and OpenCV 4 gives every tensor two axes or more."""
+    return [length for length in first if length != 1] == [length for length in second if length != 1]
