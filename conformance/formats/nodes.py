@@ -117,11 +117,15 @@ def _check_inputs(entry: Entry) -> None:
             raise Unsupported("a constant does not have the shape that the model gives it")
 
 
+def case_of(entry: Entry) -> Case:
+    """The entry's case, without the values of its constants."""
+    bare = [{key: value for key, value in x.items() if key != "values"} for x in entry.get("inputs", ())]
+    return make_case(entry | {"name": "node", "inputs": bare})
+
+
 def _validated(entry: Entry, output_shape: Sequence[int] | None) -> Case:
-    inputs = entry.get("inputs", ())
-    bare = [{key: value for key, value in tensor.items() if key != "values"} for tensor in inputs]
     try:
-        case = make_case(entry | {"name": "node", "inputs": bare})
+        case = case_of(entry)
     except ValidationError as error:
         problems = "; ".join(problem for _, problem in explain(error, OPS[entry["op"]].case))
         raise Unsupported(f"no case can hold it: {problems}") from error

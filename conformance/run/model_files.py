@@ -8,6 +8,7 @@ from typing import Literal
 
 from conformance.backends import _model_files
 from conformance.core.tensors import Array
+from conformance.formats.nodes import TensorType
 from conformance.formats.variant import Variant
 from conformance.run.backend import Backend
 
@@ -46,6 +47,7 @@ def run_model_file(
     wanted: Sequence[str] = (),
     *,
     replaced: Mapping[str, Array] | None = None,
+    types: Mapping[str, TensorType] | None = None,
     as_written: bool = False,
     timed_runs: int = 0,
 ) -> FileRun:
@@ -55,12 +57,13 @@ def run_model_file(
 
     `wanted` names tensors, inner ones or outputs, to return instead. The runtime then gets a copy of the
     model, in which it cannot fuse them away, so only a run without `wanted` shows what users get.
+    Some ONNX importers need the `types` of those tensors, which a reader's outline has.
     The readers of each tensor in `replaced` get that value; a wanted one is still returned as computed.
     `as_written` turns off what the runtime does for speed. `timed_runs` are further runs, for `seconds`.
     """
     replaced = replaced or {}
     with TemporaryDirectory(prefix="conformance-") as folder:
-        variant = _variant(path, Path(folder), feeds, wanted, replaced)
+        variant = _variant(path, Path(folder), feeds, wanted, replaced, types or {})
         if variant:
             replaced = {}
         else:
@@ -86,13 +89,18 @@ def run_model_file(
 
 
 def _variant(
-    path: Path, folder: Path, feeds: Mapping[str, Array], wanted: Sequence[str], replaced: Mapping[str, Array]
+    path: Path,
+    folder: Path,
+    feeds: Mapping[str, Array],
+    wanted: Sequence[str],
+    replaced: Mapping[str, Array],
+    types: Mapping[str, TensorType],
 ) -> Variant | None:
     """ONNX and .tflite files are cut here. Each other format has one runtime, which cuts it itself."""
     if path.suffix.lower() == ".onnx":
         from conformance.formats.onnx.variant import variant as onnx_variant
 
-        return onnx_variant(path, folder, feeds, wanted, replaced)
+        return onnx_variant(path, folder, feeds, wanted, replaced, types)
     if path.suffix.lower() == ".tflite":
         from conformance.formats.tflite.variant import variant as tflite_variant
 

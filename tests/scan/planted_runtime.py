@@ -1,8 +1,10 @@
 """`onnx.backend` runtimes that are ONNX Runtime with one planted habit each."""
 
 import os
+from types import SimpleNamespace
 
 import numpy as np
+import onnxruntime
 from onnx import helper, numpy_helper
 
 
@@ -15,13 +17,13 @@ class Correct:
 
     @classmethod
     def prepare(cls, model, device):
-        from tests.scan.scanned import run_onnx
-
         cls.rewrite(model.graph)
         names = [value.name for value in model.graph.input]
-        prepared = cls()
-        prepared.run = lambda feeds: run_onnx(model, dict(zip(names, feeds, strict=True)))
-        return prepared
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+        return SimpleNamespace(run=lambda feeds: session.run(None, dict(zip(names, feeds, strict=True))))
 
     @staticmethod
     def rewrite(graph):
@@ -58,6 +60,10 @@ class SlightlyOffSum(Correct):
 
 class WrongSum(Correct):
     rewrite = staticmethod(lambda graph: scale_outputs(graph, "Add", 1.002))
+
+
+class VeryWrongSum(Correct):
+    rewrite = staticmethod(lambda graph: scale_outputs(graph, "Add", 1.047))
 
 
 class WrongFusion(Correct):

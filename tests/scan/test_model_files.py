@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from conformance.formats.nodes import TensorType
 from conformance.run.model_files import imports, run_model_file
 from tests.needs import installed, on_opencv_4
 from tests.scan.scanned import save_onnx
@@ -22,7 +23,15 @@ def check(backend, path, x, doubled="doubled", y="y"):
     plain = run_model_file(backend, path, {"x": x}, timed_runs=2)
     assert (plain.status, list(plain.tensors), len(plain.seconds)) == ("ok", [y], 2), plain.message
     assert np.array_equal(plain.tensors[y], np.maximum(2 * x, 0))
-    cut = run_model_file(backend, path, {"x": x}, [doubled, y], replaced={doubled: -x}, as_written=True)
+    cut = run_model_file(
+        backend,
+        path,
+        {"x": x},
+        [doubled, y],
+        replaced={doubled: -x},
+        types={doubled: TensorType("float32", [*x.shape])},
+        as_written=True,
+    )
     assert cut.status == "ok", cut.message
     assert np.array_equal(cut.tensors[doubled], 2 * x)
     assert np.array_equal(cut.tensors[y], np.maximum(-x, 0))

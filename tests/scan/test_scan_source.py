@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -10,9 +11,10 @@ import pytest
 from conformance.core.errors import UserError
 from conformance.formats.request import ScanRequest
 from conformance.run.settings import resolve_settings
-from conformance.tools.scan.scanning import scan
+from conformance.tools.scan import scanning
+from conformance.tools.scan.reading import read_here
 from tests.command_line import write
-from tests.needs import find_spec, imported, require
+from tests.needs import imported, require
 from tests.scan.scanned import save_onnx
 
 TORCH_MODELS = """
@@ -70,6 +72,11 @@ TENSORFLOW_MODELS = """
 """
 
 
+@pytest.fixture(autouse=True)
+def without_the_readers_worker(monkeypatch):
+    monkeypatch.setattr(scanning, "read_model", lambda request, *_: read_here(request))
+
+
 def converted(folder, text, *modules):
     for module in ("onnxruntime", *modules):
         require(find_spec(module), module)
@@ -90,7 +97,7 @@ def from_tensorflow(tmp_path_factory):
 
 def compared(folder, file, source):
     settings = resolve_settings(None, ["onnxruntime"], out=folder / "out")
-    status = scan(ScanRequest(str(folder / file)), settings, None, True, False, str(folder / source))
+    status = scanning.scan(ScanRequest(str(folder / file)), settings, None, True, False, str(folder / source))
     return status, json.loads((folder / "out" / "scan.json").read_text())["source"]
 
 

@@ -1,6 +1,7 @@
 """The verdict on a whole model: on real runtimes, and on runtimes with a planted habit."""
 
 import json
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -9,14 +10,16 @@ from hypothesis import strategies as st
 
 from conformance.formats.request import ScanRequest
 from conformance.run.settings import resolve_settings
-from conformance.tools.scan.scanning import scan
+from conformance.tools.scan import scanning
+from conformance.tools.scan.reading import read_here
 from conformance.tools.scan.whole import flow
 from conformance.tools.scan.whole.rounding import FINE, Noise, gap
 from tests.command_line import ROOT
-from tests.needs import imported, installed
+from tests.needs import installed, on_opencv_4, require
 from tests.scan.scanned import save_onnx
 
 F32 = "openvino,inference_precision=f32"
+MODULES = {"openvino": "openvino", "opencv-dnn": "cv2", "ncnn": "ncnn"}
 RANDOM = np.random.default_rng(0)
 WEIGHTS = RANDOM.normal(0, 0.3, (16, 16)).astype(np.float32)
 BLOCK = """(float[8,16] x) => (float[8,16] y) {
@@ -26,15 +29,19 @@ BLOCK = """(float[8,16] x) => (float[8,16] y) {
 @pytest.fixture
 def scanned(tmp_path, capsys, monkeypatch):
     """Scans a model, and returns the exit status, the text, and each backend's verdict."""
-    imported("onnxruntime")
+    require(find_spec("onnxruntime"), "onnxruntime")
+    # The reader's worker has tests of its own, and takes longer to start than these scans do.
+    monkeypatch.setattr(scanning, "read_model", lambda request, *_: read_here(request))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
 
     def run(path, *backends, inputs=()):
-        for module in {"openvino": "openvino", "opencv-dnn": "cv2"}.items():
-            if any(module[0] in backend for backend in backends):
-                imported(module[1])
+        for name, module in MODULES.items():
+            if any(name in backend for backend in backends):
+                require(find_spec(module), module)
         chosen = resolve_settings(None, backends, out=tmp_path / "out")
-        status = scan(ScanRequest.parse(path, [], inputs), chosen, None, judging=True, everything=False)
+        status = scanning.scan(
+            ScanRequest.parse(path, [], inputs), chosen, None, judging=True, everything=False
+        )
         verdicts = json.loads((tmp_path / "out" / "scan.json").read_text())["verdicts"]
         return status, " ".join(capsys.readouterr().out.split()), *verdicts.values()
 
@@ -119,6 +126,52 @@ def test_each_planted_habit_gets_its_verdict(tmp_path, scanned, habit, state, fi
     status, text, verdict = scanned(save_onnx(tmp_path, BLOCK, w=WEIGHTS), planted(habit))
     assert (verdict["state"], verdict["first_wrong"], status) == (state, first, int(state != "right")), text
     assert words in text
+
+
+INT8_SHRINK = 'Resize<mode="linear", antialias=1>(x,,,s)'
+
+
+def test_the_baselines_own_fault_is_not_taken_for_right(tmp_path, scanned):
+    graph = f"(int8[1,1,9,9] x) => (float[1,1,4,4] y) {{ small = {INT8_SHRINK} y = Cast<to=1>(small) }}"
+    status, text, verdict = scanned(save_onnx(tmp_path, graph, s=np.int64([1, 1, 4, 4])), "onnxruntime")
+    assert (status, verdict["first_wrong"]) == (1, "small"), text
+    assert verdict["outputs"]["y"]["error"] > 5
+    assert verdict["problems"][0]["known"]
+
+
+def test_nor_is_one_that_hides_in_a_branch(tmp_path, scanned):
+    branch = "b () => (int8[1,1,4,4] small) { small = " + INT8_SHRINK + " }"
+    graph = f"""(int8[1,1,9,9] x, bool c) => (int8[1,1,4,4] y) {{
+        y = If(c) <then_branch = {branch}, else_branch = {branch}> }}"""
+    _, text, verdict = scanned(save_onnx(tmp_path, graph, s=np.int64([1, 1, 4, 4])), "onnxruntime")
+    assert verdict["state"] == "inconclusive"
+    assert "gets it wrong on its own" in text
+
+
+def test_a_quantized_error_is_given_in_steps(tmp_path, scanned):
+    graph = """(uint8[8,16] x) => (uint8[8,16] y) {
+        real = DequantizeLinear(x, step) sum = Add(real, real) y = QuantizeLinear(sum, wide) }"""
+    path = save_onnx(tmp_path, graph, step=np.float32(0.1), wide=np.float32(0.27))
+    status, text, slight, gross = scanned(path, planted("WrongSum"), planted("VeryWrongSum"))
+    assert (status, slight["state"], gross["state"]) == (1, "right", "wrong")
+    assert 0.5 < slight["problems"][0]["error"] < 1
+    assert "Add sum is off by 9 quantization steps" in text
+
+
+def test_ncnn_and_caffe_files_are_judged_whole(tmp_path, scanned):
+    layers = ["Input x 0 1 x 0=5 1=4 2=3", "Interp up 1 1 x up 0=2 1=2.0 2=2.0", "Sigmoid y 1 1 up y"]
+    (tmp_path / "net.param").write_text("\n".join(["7767517", "3 3", *layers, ""]))
+    (tmp_path / "net.bin").write_bytes(b"")
+    (tmp_path / "net.caffemodel").write_bytes(b"")
+    (tmp_path / "net.prototxt").write_text("""input: "x" input_shape { dim: 1 dim: 3 dim: 4 dim: 5 }
+        layer { name: "tanh" type: "TanH" bottom: "x" top: "t" }
+        layer { name: "sum" type: "Eltwise" bottom: "x" bottom: "t" top: "y" }
+        layer { name: "relu" type: "ReLU" bottom: "y" top: "y" }""")
+    for file, backend in (("net.param", "ncnn"), ("net.prototxt", on_opencv_4("opencv-dnn"))):
+        _, text, verdict = scanned(tmp_path / file, backend)
+        [node] = json.loads((tmp_path / "out" / "scan.json").read_text())["nodes"]
+        assert (verdict["state"], verdict["problems"]) == ("right", []), text
+        assert [each["state"] for each in node["backends"].values()] == ["reproduces"]
 
 
 def deep_net(folder, layers):

@@ -10,6 +10,7 @@ from conformance.core.file_job import FileJob, Inference
 if TYPE_CHECKING:
     import numpy as np
 
+    from conformance.api import Unsupported
     from conformance.backends.opencv_dnn.worker_cpu import placed
 
 IMPORTERS = {".onnx": "readNetFromONNX", ".tflite": "readNetFromTFLite", ".prototxt": "readNetFromCaffe"}
@@ -18,12 +19,11 @@ suffixes = [suffix for suffix, importer in IMPORTERS.items() if hasattr(cv2.dnn,
 
 def read_net(job: FileJob) -> cv2.dnn.Net:
     """If OpenCV 5 cannot import a model, it returns an empty net and tells only the error handler why."""
-    weights = Path(job.path).with_suffix(".caffemodel")
-    files = [job.path, str(weights)] if job.suffix == ".prototxt" and weights.is_file() else [job.path]
+    weights = [str(Path(job.path).with_suffix(".caffemodel"))] if job.suffix == ".prototxt" else []
     reasons: list[str] = []
     cv2.redirectError(lambda status, function, message, file, line: reasons.append(message))
     try:
-        net = getattr(cv2.dnn, IMPORTERS[job.suffix])(*files)
+        net = getattr(cv2.dnn, IMPORTERS[job.suffix])(job.path, *weights)
     finally:
         cv2.redirectError(None)
     if net.empty():
@@ -32,6 +32,8 @@ def read_net(job: FileJob) -> cv2.dnn.Net:
 
 
 def load_file(job: FileJob) -> Inference:
+    if job.replaced:
+        raise Unsupported("OpenCV cannot start a Caffe net from its inner blobs")
     net = read_net(job)
     # In OpenCV 5, these calls empty the net.
     if job.as_written and cv2.__version__.startswith("4."):

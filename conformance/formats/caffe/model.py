@@ -14,6 +14,7 @@ from conformance.formats.caffe.layers import (
     PRIOR_BOX_LISTS,
     STEP,
 )
+from conformance.formats.caffe.outline import outline
 from conformance.formats.caffe.prototxt import Message, known_fields, read_prototxt
 from conformance.formats.caffe.resize import Shape, resize_entry
 from conformance.formats.caffe.shapes import FOLLOWED, top_shapes
@@ -56,6 +57,7 @@ class _Net:
         self.unknown: dict[str, str | UserError] = {}
         """Why a blob has no shape."""
         inputs = self._inputs()
+        self.input_names = list(inputs)
         request.check_names(inputs)
         for name, declared in inputs.items():
             # Caffe reshapes a net to any input, so the user's shape replaces the file's.
@@ -87,6 +89,7 @@ class _Net:
         return _kind(layer) == "input" or _kind(layer).endswith("data")
 
     def read(self) -> Reading:
+        fed = {name: self.shapes[name] for name in self.input_names if name in self.shapes}
         for position, layer in enumerate(self.layers):
             name = str(layer.one("name", f"layer {position}"))
             self._read_layer(name, layer)
@@ -98,6 +101,9 @@ class _Net:
         if entries:
             boxes = sum(make_case(entry | {"name": "layer"}).output_shape()[-1] // 4 for entry in entries)
             self.reading.note(f"The stated PriorBox layers make {boxes} boxes.")
+        if Path(self.request.path).with_suffix(".caffemodel").is_file() and len(fed) == len(self.input_names):
+            computing = [layer for layer in self.layers if not self._is_source(layer)]
+            self.reading.outline = outline(computing, fed, self.reading.nodes)
         return self.reading
 
     def _read_layer(self, name: str, layer: Message) -> None:

@@ -5,15 +5,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import onnx
-from onnx import GraphProto, ValueInfoProto, helper, inliner, shape_inference
+from onnx import GraphProto, TypeProto, ValueInfoProto, helper, inliner
 
-from conformance.core.tensors import Array
+from conformance.core.tensors import DTYPES, Array, numpy_dtype
+from conformance.formats.nodes import TensorType
 from conformance.formats.onnx.reading.graph import external_files, sources
 from conformance.formats.variant import Variant
 
 
 def variant(
-    path: Path, folder: Path, feeds: Mapping[str, Array], wanted: Sequence[str], replaced: Mapping[str, Array]
+    path: Path,
+    folder: Path,
+    feeds: Mapping[str, Array],
+    wanted: Sequence[str],
+    replaced: Mapping[str, Array],
+    types: Mapping[str, TensorType],
 ) -> Variant:
     """The file itself if nothing is `wanted` or `replaced`, and else a copy in `folder`."""
     model = onnx.load_model(path, "protobuf", load_external_data=False)
@@ -26,14 +32,14 @@ def variant(
     graph = model.graph
     outputs = {_computed(name) if name in replaced else name: name for name in wanted or own_outputs}
     declared = {value.name: value.type for value in graph.output}
-    values = [ValueInfoProto(name=name, type=declared.get(own)) for name, own in outputs.items()]
+    values = [
+        ValueInfoProto(name=name, type=declared.get(own) or _type(types.get(own)))
+        for name, own in outputs.items()
+    ]
     del graph.output[:]
     graph.output.extend(values)
     _replace(graph, replaced)
     _drop_unneeded(graph)
-    # Some importers refuse an output that has no type.
-    for value, inferred in zip(graph.output, shape_inference.infer_shapes(model).graph.output, strict=True):
-        value.CopyFrom(inferred)
     for location in data_files:
         (folder / location).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path.parent / location, folder / location)
@@ -47,6 +53,14 @@ def variant(
 
 def _computed(name: str) -> str:
     return f"{name}:computed"
+
+
+def _type(known: TensorType | None) -> TypeProto | None:
+    """With open lengths, so that the copy lets the runtime assume no more than the model does."""
+    if known is None or known.dtype not in DTYPES:
+        return None
+    code = helper.np_dtype_to_tensor_dtype(numpy_dtype(known.dtype))
+    return helper.make_tensor_type_proto(code, None if known.shape is None else [None] * len(known.shape))
 
 
 def _replace(graph: GraphProto, replaced: Mapping[str, Array]) -> None:

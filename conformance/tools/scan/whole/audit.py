@@ -57,10 +57,11 @@ class Audit:
     def check(self, portion: Sequence[Step], tensors: Tensors) -> None:
         flow = self.runner.model.flow
         self.outputs |= {name: tensors[name] for name in flow.outline.outputs if name in tensors}
+        tensors = self.feeds | tensors
         found: dict[str, Problem] = {}
         others = []
         for step in portion:
-            if seen := self.runner.judged(step, self.feeds | tensors):
+            if seen := self.runner.judged(step, tensors):
                 found |= self._check_ours(step, seen)
             elif not is_random(step) and all(name in tensors for name in self._numeric(flow.reads(step))):
                 others.append(step)
@@ -151,8 +152,7 @@ class Audit:
     def _gap(self, name: str, tensors: Tensors, right: Array, nudged_runs: Sequence[Array]) -> Gap:
         model = self.runner.model
         step = model.flow.producers[name]
-        given = self.feeds | tensors
-        near_zero = near_zero_after([given[own] for own in step.inputs if own in given])
+        near_zero = near_zero_after([tensors[own] for own in step.inputs if own in tensors])
         grain = max(model.grain_of(step), self.runner.declared_grain)
         return gap(
             tensors[name], right, grain, model.flow.type(name).quantized, Noise(right, nudged_runs), near_zero

@@ -60,10 +60,10 @@ class Expected:
 
     def _correct(self, portion: Sequence[Step]) -> None:
         wanted = self.flow.tensors_of(portion)
-        tensors = self.tensors(wanted)
+        tensors = self.feeds | self.tensors(wanted)
         for step in portion:
             name = step.outputs[0]
-            seen = self.baseline.judged(step, self.feeds | tensors)
+            seen = self.baseline.judged(step, tensors)
             self.has_ties |= bool(seen and seen.judgement.ties)
             if not seen or not seen.judgement.violation:
                 continue
@@ -71,7 +71,7 @@ class Expected:
                 right, own = seen.right, tensors[name]
                 fits = seen.judgement.violation != "shape" or same_but_for_ones(right.shape, own.shape)
                 self.corrections[name] = right.reshape(own.shape if fits else right.shape[-own.ndim :])
-                tensors = self.tensors(wanted)
+                tensors = self.feeds | self.tensors(wanted)
         self.forms |= {name: (array.shape, array.dtype) for name, array in tensors.items()}
 
     @cached_property

@@ -10,8 +10,7 @@ from conformance.core.judging.judge import Judgement
 from conformance.core.judging.readings import OpenKeys, reading_followed
 from conformance.core.judging.trial import Trial
 from conformance.core.tensors import Array, layout_shape, to_channels_first, to_layout
-from conformance.formats.nodes import Node
-from conformance.ops import make_case
+from conformance.formats.nodes import Node, case_of
 from conformance.reference.accepted import Precision
 from conformance.tools.scan.whole.rounding import Gap, Grain, gap
 
@@ -51,8 +50,7 @@ def judged(
     """None unless `tensors` has the node's output, and its inputs in the shapes that its case states."""
     assert node.entry is not None
     stated = node.entry.get("inputs", ())
-    bare = [{key: value for key, value in tensor.items() if key != "values"} for tensor in stated]
-    case = make_case(node.entry | {"name": "node", "inputs": bare})
+    case = case_of(node.entry)
     inputs = []
     for position, (tensor, own) in enumerate(zip(stated, case.inputs, strict=True)):
         if "values" in tensor:

@@ -109,7 +109,9 @@ def _decide(verdict: Verdict, audit: Audit, sample: Sample, run: FileRun) -> Non
     expected, gaps = sample.expected, verdict.outputs
     if expected and agree(gaps):
         _drop_what_the_default_run_disproves(verdict, audit, expected)
-    if verdict.first_wrong:
+    if sample.doubt and not any(problem.judged and not problem.is_slight for problem in verdict.problems):
+        verdict.state, verdict.message, verdict.problems = "inconclusive", sample.doubt, []
+    elif verdict.first_wrong:
         verdict.state = "wrong"
     elif not expected or not gaps:
         verdict.state = "inconclusive"
@@ -154,7 +156,7 @@ def _decide_without_a_wrong_node(verdict: Verdict, audit: Audit, expected: Expec
         verdict.state = "wrong"
         verdict.problems.append(fused)
         verdict.passed.pop(fused.tensor, None)
-    elif audit.unseen:
+    elif audit.unseen and not expected.has_ties:
         verdict.state, verdict.message = "wrong", f"no node can be named: {audit.unseen}"
     else:
         verdict.state, verdict.message = "inconclusive", _SENSITIVE

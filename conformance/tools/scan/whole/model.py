@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from conformance.core.tensors import Array
-from conformance.formats.nodes import Step
+from conformance.formats.nodes import Step, TensorType
 from conformance.reference.accepted import FULL_PRECISION, Precision
 from conformance.run.backend import Backend
 from conformance.run.model_files import FileRun, run_model_file
@@ -64,10 +64,19 @@ class Runner:
         forms: Forms | None = None,
     ) -> FileRun:
         """With `forms`, a tensor that the runtime merely packs otherwise comes in the model's own form."""
-        run = run_model_file(
-            self.backend, self.model.path, feeds, wanted, replaced=replaced, as_written=self.as_written
-        )
         known = forms or {}
+        types = self.model.flow.outline.types | {
+            name: TensorType(known[name][1].name, [*known[name][0]]) for name in wanted if name in known
+        }
+        run = run_model_file(
+            self.backend,
+            self.model.path,
+            feeds,
+            wanted,
+            replaced=replaced,
+            types=types,
+            as_written=self.as_written,
+        )
         return replace(
             run,
             tensors={

@@ -26,13 +26,15 @@ class Sample:
     baseline: Runner | None
     problem: str = ""
     """Why nothing is `expected`."""
+    doubt: str = ""
+    """Why what is `expected` may be wrong."""
 
     @cached_property
     def expected(self) -> Expected | None:
         if self.baseline is None:
             return None
         # LiteRT has MediaPipe's custom ops only in its default delegate.
-        for as_written in (True, False):
+        for as_written in (True, False) if self.baseline.backend.target.builtin == "litert" else (True,):
             try:
                 return Expected(replace(self.baseline, as_written=as_written), self.feeds)
             except NoBaseline as reason:

@@ -15,6 +15,7 @@ from conformance.run.fleet import Fleet
 from conformance.run.model_files import imports
 from conformance.run.settings import Settings
 from conformance.run.targets import Target
+from conformance.tools.scan.whole.doubts import doubt
 from conformance.tools.scan.whole.flow import Flow
 from conformance.tools.scan.whole.judging import judge_model
 from conformance.tools.scan.whole.model import Model, Runner
@@ -41,7 +42,7 @@ class Session:
     def __init__(self, request: ScanRequest, reading: Reading, settings: Settings, stack: ExitStack) -> None:
         self.request, self.settings, self._stack = request, settings, stack
         self.path = Path(request.path)
-        outline = reading.outline
+        self._nodes, outline = reading.nodes, reading.outline
         self.model = None
         if outline and all(outline.types[name].dtype in DTYPES for name in outline.inputs):
             self.model = Model(self.path, Flow(outline, reading.nodes))
@@ -76,10 +77,11 @@ class Session:
         elif self.loaders:
             baseline = Runner(self.model, self.loaders[0], as_written=True)
         sets = input_sets(self.request, self.model.flow)
-        return [Sample(label, feeds, baseline, problem) for label, feeds in sets.items()]
+        doubted = doubt(baseline, self._nodes) if baseline else ""
+        return [Sample(label, feeds, baseline, problem, doubted) for label, feeds in sets.items()]
 
     def _started(self, name: str) -> Backend:
-        """A worker of its own, whose memory no runtime under test can have damaged."""
+        """In a worker of its own, whose memory no runtime under test can have damaged."""
         memory = int(self.settings.memory * 2**30) if self.settings.memory else None
         backend = Backend(Target(backend=name), self.settings.timeout, memory)
         self._stack.callback(backend.close)
