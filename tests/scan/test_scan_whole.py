@@ -54,7 +54,8 @@ def planted(name):
 
 def test_plain_upsampling_is_right_on_opencv(tmp_path, scanned):
     graph = """(float[1,2,4,5] x) => (float[1,2,8,10] y) {
-        y = Resize<coordinate_transformation_mode="asymmetric", nearest_mode="floor">(x,,s) }"""
+        y = Resize<mode="nearest", coordinate_transformation_mode="asymmetric", nearest_mode="floor">
+        (x,,s) }"""
     status, text, _ = scanned(save_onnx(tmp_path, graph, s=np.float32([1, 1, 2, 2])), "opencv-dnn")
     assert status == 0
     assert text.startswith("opencv-dnn")
@@ -113,7 +114,7 @@ def test_an_ignored_antialias_is_wrong_and_says_how_far(tmp_path, scanned):
     ("habit", "state", "first", "words"),
     [
         ("Correct", "right", None, "the outputs are exact"),
-        ("SlightlyOffSum", "right", None, "out of range but slight"),
+        ("SlightlyOffSum", "right", None, "only in the last digits: 1 Add"),
         ("WrongOnlyWhenWatched", "right", None, "the outputs are exact"),
         ("WrongSum", "wrong", "sum", "First wrong node: Add sum is off by"),
         ("WrongMatMul", "wrong", "dense", "The suite does not judge this op"),
@@ -172,6 +173,12 @@ def test_ncnn_and_caffe_files_are_judged_whole(tmp_path, scanned):
         [node] = json.loads((tmp_path / "out" / "scan.json").read_text())["nodes"]
         assert (verdict["state"], verdict["problems"]) == ("right", []), text
         assert [each["state"] for each in node["backends"].values()] == ["reproduces"]
+
+
+def test_nodes_that_are_stored_out_of_order_are_judged(tmp_path, scanned):
+    graph = "(float[8,16] x) => (float[8,16] y) { y = Add(size, x) size = Abs(x) }"
+    _, text, verdict = scanned(save_onnx(tmp_path, graph), "onnxruntime")
+    assert verdict["state"] == "right", text
 
 
 def deep_net(folder, layers):

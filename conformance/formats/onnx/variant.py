@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import onnx
-from onnx import GraphProto, TypeProto, ValueInfoProto, helper, inliner
+from onnx import GraphProto, TypeProto, ValueInfoProto, helper
 
 from conformance.core.tensors import DTYPES, Array, numpy_dtype
 from conformance.formats.nodes import TensorType
-from conformance.formats.onnx.reading.graph import external_files, sources
+from conformance.formats.onnx.reading.graph import external_files, in_running_order, sources
 from conformance.formats.variant import Variant
 
 
@@ -27,8 +27,7 @@ def variant(
     own_outputs = [value.name for value in model.graph.output]
     if not wanted and not replaced:
         return Variant(path, dict(feeds), {name: name for name in own_outputs})
-    if model.functions:
-        model = inliner.inline_local_functions(model)
+    model = in_running_order(model)
     graph = model.graph
     outputs = {_computed(name) if name in replaced else name: name for name in wanted or own_outputs}
     declared = {value.name: value.type for value in graph.output}

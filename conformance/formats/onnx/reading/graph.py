@@ -1,7 +1,9 @@
 """An ONNX file as one flat list of nodes: functions inlined, and each subgraph laid out beside its owner."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +34,7 @@ class FlatGraph:
         model = onnx.load_model(path, "protobuf", load_external_data=False)
         if not model.graph.node or not model.ir_version:
             raise UserError(f"{path}: not an ONNX model, or one without nodes")
-        if model.functions:
-            model = inliner.inline_local_functions(model)
+        model = in_running_order(model)
         self.folder = path.parent.resolve()
         self.opsets = {
             "" if own.domain == "ai.onnx" else own.domain: own.version for own in model.opset_import
@@ -108,6 +109,23 @@ class FlatGraph:
             else helper.make_node("Gather", [source, first], [name], axis=axis)
             for source, name, axis in zip(scan.input, names, axes, strict=False)
         ]
+
+
+def in_running_order(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The model with its functions inlined. Some converters leave nodes out of order, which runtimes accept."""
+    if model.functions:
+        model = inliner.inline_local_functions(model)
+    nodes = list(model.graph.node)
+    makers = {name: position for position, node in enumerate(nodes) for name in node.output}
+    before = {
+        position: [makers[name] for name in sources(node) if name in makers]
+        for position, node in enumerate(nodes)
+    }
+    if any(other > position for position, others in before.items() for other in others):
+        ordered = [deepcopy(nodes[position]) for position in TopologicalSorter(before).static_order()]
+        del model.graph.node[:]
+        model.graph.node.extend(ordered)
+    return model
 
 
 def external_files(model: onnx.ModelProto, path: Path) -> set[str]:
