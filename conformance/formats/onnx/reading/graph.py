@@ -112,7 +112,7 @@ class FlatGraph:
 
 
 def in_running_order(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The model with its functions inlined. Some converters leave nodes out of order, which runtimes accept."""
+    """The model with its functions inlined. Some converters store nodes out of order."""
     if model.functions:
         model = inliner.inline_local_functions(model)
     nodes = list(model.graph.node)
