@@ -36,8 +36,8 @@ _BIAS = """\
 # The spacing of the type at each output; NaN where one does not count.
 steps = {steps}
 bias = np.nanmean((y.astype(np.float64) - expected.astype(np.float64)) / steps)
-if not {low:.3f} <= bias <= {high:.3f}:
-    sys.exit(f"mean error {{bias:+.2f}} steps; correct code stays within {low:+.2f} to {high:+.2f}")
+print(f"mean error {{bias:+.2f}} steps; correct code stays within {low:+.2f} to {high:+.2f}")
+sys.exit(int(not {low:.3f} <= bias <= {high:.3f}))
 """
 
 
