@@ -76,7 +76,9 @@ def test_it_sends_no_telemetry(backend, tmp_path):
 def test_the_precision_is_float32_whatever_the_cpu(backend):
     model = "request_for(p := ops.parameter([1], ov.Type.f32), [p]).get_compiled_model()"
     assert tables.ask(backend, f"{model}.get_property('INFERENCE_PRECISION_HINT').to_string()") == "f32"
-    assert backend.about["device"].endswith(", f32")
+    default = tables.ask(backend, "core.get_property('CPU', 'INFERENCE_PRECISION_HINT').get_type_name()")
+    ending = ", f32" if default == "f32" else f", f32 (its default on this CPU is {default})"
+    assert backend.about["device"].endswith(ending)
 
 
 def test_another_precision_is_declared_or_absent(backend):

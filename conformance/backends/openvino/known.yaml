@@ -259,22 +259,28 @@ divergences:
     where: {operation: [mod, fmod]}
     symptom:
       - {model: remainder_through_quotient}
-      # The same, together with bfloat16-truncates or float64-is-float32.
+      # The same, together with bfloat16-rounds-only-from-odd or float64-is-float32.
       - {model: [remainder_through_quotient, result_truncated]}
       - {computed_in: float32, model: remainder_through_quotient}
 
-  - id: bfloat16-truncates
-    kind: difference
-    title: Without AVX-512, bfloat16 results are truncated
-    cause: Without AVX-512, eltwise results are cut to bfloat16, not rounded.
+  - id: bfloat16-rounds-only-from-odd
+    kind: bug
+    title: Without AVX-512, conversion to bfloat16 truncates whenever the kept bits are even
+    cause: >-
+      Without AVX-512, a bfloat16 result is rounded to nearest only if its kept bits are odd, and is truncated
+      otherwise. Results are a quarter of a step too small on average.
     source: >-
-      The ops state no rounding, and the page of the CPU device warns that bfloat16 is less accurate:
-      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
+      The conversion in openvino/core/type/bfloat16.hpp is named round_to_nearest_even, and CPUs with AVX-512 do round
+      so.
     versions: *version
     cpu_dependent: true
     cases: [float-arithmetic/sum/bfloat16/nchw]
-    where: {dtype: bfloat16, operation: [sum, sub, prod, div, pow, mod, squared_diff, prelu]}
-    symptom: {model: result_truncated}
+    where:
+      - {dtype: bfloat16, operation: [sum, sub, prod, div, pow, mod, squared_diff, prelu]}
+      - {dtype: bfloat16, op: resize}
+    symptom:
+      - {model: rounded_up_only_from_odd}
+      - {model: resampled_and_rounded_up_only_from_odd}
 
   # Resize
   - id: linear-ignores-antialias
@@ -290,9 +296,10 @@ divergences:
     where: {mode: linear, antialias: true, rank: {max: 4}}
     symptom:
       - {behaves_as: {antialias: false, border: replicate}}
-      # The same, together with float64-is-float32 or wide-integers-are-int32.
+      # The same, together with float64-is-float32, wide-integers-are-int32 or bfloat16-rounds-only-from-odd.
       - {behaves_as: {antialias: false, border: replicate}, precision: {intermediate: float32}}
       - {behaves_as: {antialias: false, border: replicate}, computed_in: int32}
+      - {behaves_as: {antialias: false, border: replicate}, model: resampled_and_rounded_up_only_from_odd}
 
   - id: antialias-narrows-when-enlarging
     kind: bug

@@ -14,8 +14,12 @@ if TYPE_CHECKING:
 
 if capability not in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
     raise Unsupported(f"this CPU has no {inference_precision}")
+device = f"{core.get_property('CPU', 'FULL_DEVICE_NAME')}, {inference_precision}"
+default_precision = core.get_property("CPU", "INFERENCE_PRECISION_HINT").get_type_name()
+if default_precision != inference_precision:
+    device += f" (its default on this CPU is {default_precision})"
 about = {
     "version": ov.__version__.partition("-")[0],
-    "device": f"{core.get_property('CPU', 'FULL_DEVICE_NAME')}, {inference_precision}",
+    "device": device,
     "precision": declared_precision,
 }

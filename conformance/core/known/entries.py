@@ -16,7 +16,7 @@ from conformance.core.known.bounds import ErrorSize
 from conformance.core.known.scope import Scope
 from conformance.core.known.symptoms import Symptom
 from conformance.core.results.records import Kind
-from conformance.core.schema.fields import Contradiction, Integer, Many, Model, Text
+from conformance.core.schema.fields import AnyCase, Contradiction, Integer, Many, Model, Text
 from conformance.core.schema.problems import read_model
 from conformance.core.selectors import Selector, facts, selects
 
@@ -53,7 +53,7 @@ class Fit(IntEnum):
 class Divergence(Scope):
     id: Text
     cause: Annotated[Text, Field(min_length=1)]
-    kind: Kind | None = None
+    kind: Annotated[Kind, AnyCase] | None = None
     """A `bug` breaks a promise; a `difference` is intended, or left open. Unset, it is scored as a bug."""
     source: Text = ""
     """Where the promise, the intent or the silence is written."""

@@ -52,7 +52,7 @@ class Prediction(Model):
         except NotApplicable:
             return False
         # An output that passes without the models does not show their fault.
-        if self.model and answers[0].judgement.violation not in ("values", "shape"):
+        if self.model and answers[0].judgement.violation not in ("values", "shape", "truncation"):
             return False
         predicted = np.any([self._predicted(answer) for answer in answers], axis=0)
         return bool(predicted.any() and np.all(predicted | _excused(trial, answers[0], judgement)))

@@ -84,6 +84,14 @@ class Answer:
         close = np.abs(self.output.astype(np.float64) - values) <= reach + rounding
         return np.where(np.isfinite(values), close, self.equals(values))
 
+    def is_rounded_up_only_from_odd(self, reach: Array | float) -> Array:
+        """A float32 within `reach` of exact became bfloat16, and was rounded only if its kept bits are odd."""
+        require(dtype_name(self.output.dtype) == "bfloat16")
+        exact, output = self.accepted.exact, self.output.astype(np.float32)
+        ends = [np.asarray(end, np.float32).view(np.uint32) for end in (exact - reach, exact + reach)]
+        low, high = (np.asarray((bits + (bits >> 1 & 0x8000)) & 0xFFFF0000).view(np.float32) for bits in ends)
+        return np.asarray(((low <= output) & (output <= high)) | (~np.isfinite(exact) & self.equals(exact)))
+
     def to_case(self, arrays: Sequence[Array] | None = None, /, **changes: Any) -> Self:
         """The same output as an answer to the case with these keys changed, and these inputs if given."""
         if arrays is not None:

@@ -453,6 +453,16 @@ def columns_taken_for_batch(answer: Answer) -> Array:
     return found
 
 
+def resampled_and_rounded_up_only_from_odd(answer: Answer) -> Array:
+    """The float32 result has moved with the rounding of its coordinate, which grows with the length."""
+    require(answer.judgement.violation != "shape")
+    source = answer.trial.inputs[0].astype(np.float64)
+    largest = np.abs(source[np.isfinite(source)]).max(initial=0)
+    found = answer.is_rounded_up_only_from_odd(2.0**-22 * max(16, *source.shape) * largest)
+    # Where only the mean error is wrong, each NaN or infinity is one that the case allows.
+    return found | ~np.isfinite(answer.output) if answer.judgement.violation == "truncation" else found
+
+
 def overshoot_wraps(answer: Answer) -> Array:
     """A result past the limits of an 8-bit type is truncated, and keeps its low bits."""
     require(answer.output.dtype.name in ("uint8", "int8") and answer.judgement.violation == "values")
@@ -489,6 +499,7 @@ MODELS: list[FaultModel] = [
     clamped_to_float32,
     step_in_ten_bits,
     columns_taken_for_batch,
+    resampled_and_rounded_up_only_from_odd,
     overshoot_wraps,
     triangle_narrowed,
     unchanged_axes_copied,

@@ -18,6 +18,7 @@ MODELS: list[FaultModel] = [
     floats.infinity_clamped,
     floats.ties_away,
     floats.result_truncated,
+    floats.rounded_up_only_from_odd,
     floats.division_by_reciprocal,
     floats.division_by_rough_reciprocal,
     floats.division_by_estimate,

@@ -75,6 +75,11 @@ def result_truncated(answer: Answer) -> Array:
     return np.asarray(np.isfinite(exact) & answer.equals(inner))
 
 
+def rounded_up_only_from_odd(answer: Answer) -> Array:
+    require(answer.judgement.violation != "shape")
+    return answer.is_rounded_up_only_from_odd(2.0**-20 * np.abs(answer.accepted.exact))
+
+
 def division_by_reciprocal(answer: Answer) -> Array:
     values = [array.astype(np.float32) for array in _floats(answer, "div", "floor_div", count=None)]
     finish = np.floor if answer.spec["operation"] == "floor_div" else np.asarray
