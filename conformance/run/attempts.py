@@ -14,6 +14,7 @@ from conformance.core.op import OPS
 from conformance.core.op.observation import Prober
 from conformance.core.results.records import Verdict
 from conformance.core.schema.case import Tolerance
+from conformance.reference.accepted import FULL_PRECISION, Precision
 from conformance.run.backend import Backend
 from conformance.run.steps import Blame
 
@@ -29,6 +30,7 @@ class Attempt:
     outcome: Outcome
     judgement: Judgement | None = None
     open_keys: OpenKeys = field(default_factory=dict)
+    precision: Precision = FULL_PRECISION
     blame: Blame | None = None
     """Of a failure on a conversion path."""
 
@@ -43,7 +45,9 @@ class Attempt:
     def failure(self) -> Failure | None:
         if self.verdict in ("pass", "inconclusive", "unsupported"):
             return None
-        return Failure(self.trial, self.call.route, self.outcome, self.judgement, self.open_keys)
+        return Failure(
+            self.trial, self.call.route, self.outcome, self.judgement, self.open_keys, self.precision
+        )
 
     @property
     def declined(self) -> bool:
@@ -79,7 +83,7 @@ def attempts(
         judgement = (
             None if outcome.output is None else trial.judge(outcome.output, backend.precision, tolerance)
         )
-        attempt = Attempt(trial, call, outcome, judgement, backend.open_keys)
+        attempt = Attempt(trial, call, outcome, judgement, backend.open_keys, backend.precision)
         if excuse := _excuse(backend, attempt, tolerance):
             attempt = Attempt(trial, call, Outcome("unsupported", message=excuse, excused=True))
         yield attempt

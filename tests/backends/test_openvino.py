@@ -87,6 +87,7 @@ def test_another_precision_is_declared_or_absent(backend):
         with open_backend(target) as narrow:
             assert narrow.precision.intermediate == "bfloat16"
             assert set(verdicts(narrow, LINEAR).values()) == {"pass"}
+            assert verdicts(narrow, "geometry/linear-antialias/half/nchw")["linear"] == "known fail"
     else:
         with pytest.raises(Unavailable, match="this CPU has no bf16"), open_backend(target):
             pass

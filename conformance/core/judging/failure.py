@@ -9,6 +9,7 @@ from conformance.core.judging.judge import Judgement
 from conformance.core.judging.readings import OpenKeys
 from conformance.core.judging.trial import Trial
 from conformance.core.tensors import Array, to_channels_first
+from conformance.reference.accepted import FULL_PRECISION, Precision
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Failure:
     """None unless an output came back."""
     open_keys: OpenKeys = field(default_factory=dict)
     """The output fails under every reading of these."""
+    precision: Precision = FULL_PRECISION
+    """What the backend has declared."""
 
     @property
     def verdict(self) -> str:

@@ -15,7 +15,7 @@ from conformance.core.schema.fields import AnyCase, Many, Model, Text
 from conformance.core.schema.precision import DeclaredPrecision
 from conformance.core.schema.spelling import suggestion
 from conformance.core.tensors import Array, to_channels_first
-from conformance.reference.accepted import FULL_PRECISION
+from conformance.reference.accepted import Precision
 
 
 def fault_models() -> dict[str, tuple[str, FaultModel]]:
@@ -45,10 +45,10 @@ class Prediction(Model):
         stated = [key for key in (self.behaves_as, self.computed_in, self.precision) if key is not None]
         return len(stated) + len(self.model)
 
-    def predicts(self, trial: Trial, output: Array, judgement: Judgement) -> bool:
-        """`output` is in the case's layout, and `judgement` is the one that it failed."""
+    def predicts(self, trial: Trial, output: Array, judgement: Judgement, declared: Precision) -> bool:
+        """`output` is in the case's layout, and `judgement` is the one that it failed at `declared`."""
         try:
-            answers = self._as_answers(trial, output)
+            answers = self._as_answers(trial, output, declared)
         except NotApplicable:
             return False
         # An output that passes without the models does not show their fault.
@@ -57,8 +57,8 @@ class Prediction(Model):
         predicted = np.any([self._predicted(answer) for answer in answers], axis=0)
         return bool(predicted.any() and np.all(predicted | _excused(trial, answers[0], judgement)))
 
-    def _as_answers(self, trial: Trial, output: Array) -> list[Answer]:
-        precision = self.precision.for_reference() if self.precision else FULL_PRECISION
+    def _as_answers(self, trial: Trial, output: Array, declared: Precision) -> list[Answer]:
+        precision = self.precision.for_reference() if self.precision else declared
         answer = Answer(trial, output, precision)
         if self.behaves_as:
             answer = answer.to_case(**self.behaves_as)

@@ -69,10 +69,10 @@ class Symptom(Bounds, Prediction):
         if bounded and not self.hold(failure.trial, failure.output, judgement):
             return False
         if self.assumptions:
-            output = failure.outcome.output
+            output, declared = failure.outcome.output, failure.precision
             assert output is not None
-            return self.predicts(failure.trial, output, judgement) or any(
-                self.predicts(other, output, other.judge(output))
+            return self.predicts(failure.trial, output, judgement, declared) or any(
+                self.predicts(other, output, other.judge(output, declared), declared)
                 for other in other_readings(failure.trial, failure.open_keys)
             )
         # Bounds are on the elements that are out, so another violation has to be named.

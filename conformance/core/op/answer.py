@@ -85,7 +85,7 @@ class Answer:
         return np.where(np.isfinite(values), close, self.equals(values))
 
     def is_rounded_up_only_from_odd(self, reach: Array | float) -> Array:
-        """A float32 within `reach` of exact became bfloat16, and was rounded only if its kept bits are odd."""
+        """A float32 within `reach` of exact was cut to bfloat16, and rounded only if that is odd."""
         require(dtype_name(self.output.dtype) == "bfloat16")
         exact, output = self.accepted.exact, self.output.astype(np.float32)
         ends = [np.asarray(end, np.float32).view(np.uint32) for end in (exact - reach, exact + reach)]
