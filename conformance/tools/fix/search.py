@@ -1,0 +1,152 @@
+"""Tries one way after another to mend each wrong node, until a scan of the whole draft finds none."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from conformance.core.tensors import FLOATS, INTEGERS
+from conformance.formats.nodes import Step
+from conformance.run.backend import Backend
+from conformance.tools.fix.alone import Alone
+from conformance.tools.fix.building import Rewrite
+from conformance.tools.fix.destination import Draft
+from conformance.tools.fix.editing import Edits, edited
+from conformance.tools.fix.eltwise import eltwise_rewrites
+from conformance.tools.fix.resize.plain import plain_rewrites
+from conformance.tools.fix.resize.restated import restated_rewrites
+from conformance.tools.fix.sites import Site
+from conformance.tools.scan.whole.judging import Sample, judge_model
+from conformance.tools.scan.whole.model import Model, Runner
+from conformance.tools.scan.whole.verdict import Problem, Verdict
+
+Verdicts = dict[Backend, Verdict]
+
+# What these do for speed is to compute in a half type, which nothing in an ONNX file can forbid.
+_LOWER_THE_PRECISION = ("openvino",)
+
+
+def needs_its_setting(backend: Backend, verdict: Verdict) -> bool:
+    """Whether the runtime's default precision spoils the model, whatever else may be wrong with it."""
+    other = verdict.as_written
+    if backend.target.builtin not in _LOWER_THE_PRECISION or other is None:
+        return False
+    anyway = {problem.tensor for problem in other.problems}
+    return not other.is_wrong or any(each.tensor not in anyway for each in _wrong_nodes(verdict))
+
+
+def mendable_part(backend: Backend, verdict: Verdict) -> Verdict:
+    return verdict.as_written if verdict.as_written and needs_its_setting(backend, verdict) else verdict
+
+
+def _wrong_nodes(verdict: Verdict) -> list[Problem]:
+    return [problem for problem in verdict.problems if not problem.is_slight]
+
+
+class Search:
+    def __init__(
+        self, model: Model, sites: Mapping[str, Site], samples: Sequence[Sample], draft: Draft, folder: Path
+    ) -> None:
+        self.model, self.sites, self.samples, self.draft, self.folder = model, sites, samples, draft, folder
+        self.backends: list[Backend] = []
+        self.stuck: list[Site] = []
+        """The wrong nodes inside subgraphs for which no rewrite is right."""
+        self._chosen: dict[str, Edits] = {}
+        """By the tensor that was wrong, or the label of a node in a subgraph."""
+        self._untried: dict[str, Iterator[Edits]] = {}
+
+    @property
+    def edits(self) -> Edits:
+        chosen = self._chosen.values()
+        return Edits(
+            {label: rewrite for each in chosen for label, rewrite in each.rewrites.items()},
+            list(dict.fromkeys(tensor for each in chosen for tensor in each.barriers)),
+        )
+
+    def run(self, verdicts: Verdicts) -> Verdicts:
+        """From the original's verdicts to those of the draft that it leaves."""
+        self.backends = list(verdicts)
+        self._mend_subgraphs()
+        self._write()
+        if self.edits:
+            verdicts = self._judge()
+        while self._advance(verdicts):
+            self._write()
+            verdicts = self._judge()
+        return verdicts
+
+    def _write(self) -> None:
+        self.draft.write(edited(self.draft.original, self.sites, self.edits))
+
+    def _judge(self) -> Verdicts:
+        """The draft keeps the original's tensors, so it is held to what the original's nodes mean."""
+        draft = replace(self.model, path=self.draft.path)
+        return {backend: judge_model(Runner(draft, backend), self.samples) for backend in self.backends}
+
+    def _mend_subgraphs(self) -> None:
+        """A run does not show their tensors, and may not even enter them. So each node is tried alone."""
+        for site in (site for site in self.sites.values() if site.in_subgraph):
+            alone = Alone(site, self.backends, self.folder)
+            if not alone.probes or alone.seconds([site.node]) is not None:
+                continue
+            if edits := next(_rewritten(alone), None):
+                self._chosen[site.label] = edits
+            else:
+                self.stuck.append(site)
+
+    def _advance(self, verdicts: Verdicts) -> bool:
+        """Takes the next option for each wrong node. False if nothing changes."""
+        # A barrier that fails to help can move the blame to the node that it stands behind.
+        causes = {tensor: cause for cause, edits in self._chosen.items() for tensor in edits.barriers}
+        wrong = {
+            causes.get(problem.tensor, problem.tensor): (problem, verdict)
+            for verdict in map(mendable_part, verdicts, verdicts.values())
+            for problem in _wrong_nodes(verdict)
+        }
+        before = dict(self._chosen)
+        for tensor, (problem, verdict) in wrong.items():
+            if edits := next(self._untried.setdefault(tensor, self._options(problem, verdict)), None):
+                self._chosen[tensor] = edits
+            else:
+                self._chosen.pop(tensor, None)
+        return self._chosen != before
+
+    def _options(self, problem: Problem, verdict: Verdict) -> Iterator[Edits]:
+        unfused = verdict.as_written.problems if verdict.as_written else []
+        may_be_fused = all(each.tensor != problem.tensor for each in unfused)
+        barriers = self._barriers(self.model.flow.producers[problem.tensor]) if may_be_fused else iter(())
+        site = self.sites.get(problem.name) if problem.judged else None
+        if site and (alone := Alone(site, self.backends, self.folder)).probes:
+            # If it is right alone, the fault most likely lies in a fusion.
+            if alone.seconds([site.node]) is not None:
+                yield from barriers
+            yield from _rewritten(alone)
+        yield from barriers
+
+    def _barriers(self, step: Step) -> Iterator[Edits]:
+        """Around a step, the nearest and the fewest first."""
+        flow = self.model.flow
+
+        def usable(names: Sequence[str]) -> list[str]:
+            varying = [name for name in dict.fromkeys(names) if name in flow.producers or name in flow.outline.inputs]
+            plain = [name for name in varying if not flow.type(name).quantized]
+            return [name for name in plain if flow.type(name).dtype in (*FLOATS, *INTEGERS)]
+
+        inputs, outputs = usable(step.inputs), usable(step.outputs)
+        earlier = usable([name for own in step.inputs if own in flow.producers for name in flow.producers[own].inputs])
+        computed = [name for name in (*inputs, *earlier) if name in flow.producers]
+        groups = [*([name] for name in computed[:4]), outputs, inputs, [*inputs, *earlier, *outputs]]
+        return (Edits(barriers=list(group)) for group in dict.fromkeys(map(tuple, groups)) if group)
+
+
+def _rewritten(alone: Alone) -> Iterator[Edits]:
+    """The rewrites that are right alone: first those that keep the op, and then the others, fastest first."""
+    site = alone.site
+    for rewrite in restated_rewrites(site) if site.is_resize else ():
+        if alone.seconds(rewrite.nodes) is not None:
+            yield Edits({site.label: rewrite})
+    timed: list[tuple[float, Rewrite]] = []
+    for rewrite in plain_rewrites(site) if site.is_resize else eltwise_rewrites(site):
+        if (seconds := alone.seconds(rewrite.nodes)) is not None:
+            timed.append((seconds, rewrite))
+    for _, rewrite in sorted(timed, key=lambda pair: pair[0]):
+        yield Edits({site.label: rewrite})
