@@ -162,3 +162,19 @@ def test_resizes_that_cannot_be_stated(kind, fields, further, reason, size, tmp_
     scanned = scan(tmp_path, resizing(kind, fields, further) + PRIORS % "")
     assert reason in scanned.reasons["up"]
     assert (scanned.cases["p"].feature if scanned.cases else None) == size
+
+
+@pytest.mark.parametrize(
+    ("shrunk", "zoom", "data", "note"),
+    [
+        ("height: 11 width: 15", 2, "21, 29", "The lengths are"),
+        ("height: 7 width: 10", 3, "21, 30", "fit only"),
+    ],
+)
+def test_the_shapes_of_a_net_tell_which_fork_it_is_for(shrunk, zoom, data, note, tmp_path):
+    text = resizing("Interp", shrunk).replace("21, 30", data)
+    text += f'layer {{ name: "z" type: "Interp" bottom: "map" top: "z" interp_param {{ zoom_factor: {zoom} }} }}\n'
+    text += 'layer { name: "sum" type: "Eltwise" bottom: "z" bottom: "data" top: "sum" }'
+    scanned = scan(tmp_path, text)
+    assert not scanned.reasons
+    assert note in scanned.reading.notes[0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from conformance.api import Unsupported
 from conformance.core.errors import UserError
@@ -16,7 +16,7 @@ from conformance.formats.caffe.layers import (
 )
 from conformance.formats.caffe.outline import outline
 from conformance.formats.caffe.prototxt import Message, known_fields, read_prototxt
-from conformance.formats.caffe.resize import Shape, resize_entry
+from conformance.formats.caffe.resize import Shape, only_zooms, resize_entry, with_multiplied_size
 from conformance.formats.caffe.shapes import FOLLOWED, top_shapes
 from conformance.formats.nodes import CUSTOM, Entry, Node, Reading, translated_node
 from conformance.formats.request import Declared, ScanRequest, is_whole
@@ -30,6 +30,14 @@ _OPERATIONS = {
     for spelling in (operation.upper(), number)
 }
 _WEIGHTED = "its second operand is in the .caffemodel file"
+_BETWEEN_PIXELS = (
+    "Forks disagree on Interp's zoom_factor. The lengths are (n - 1) * zoom + 1, as in DeepLab, PSPNet and "
+    "OpenCV; Intel's Model Optimizer makes them n * zoom."
+)
+_MULTIPLIED = (
+    "Forks disagree on Interp's zoom_factor. The net's shapes fit only with the lengths n * zoom, as in Intel's "
+    "Model Optimizer; DeepLab, PSPNet and OpenCV make them (n - 1) * zoom + 1."
+)
 _BROADCASTING = {"scale": "prod", "bias": "sum"}
 _OTHERS = (
     "accuracy", "argmax", "detectionevaluate", "detectionoutput", "euclideanloss", "multiboxloss",
@@ -38,7 +46,14 @@ _OTHERS = (
 
 
 def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
-    return _Net(request).read()
+    """Where forks disagree on `zoom_factor`, the shapes of the layers that join two maps tell which is meant."""
+    net = _Net(request, zoom_multiplies=False).read()
+    if net.zooms and net.misfits and not (other := _Net(request, zoom_multiplies=True).read()).misfits:
+        other.reading.note(_MULTIPLIED)
+        return other.reading
+    if net.zooms:
+        net.reading.note(_BETWEEN_PIXELS)
+    return net.reading
 
 
 def _kind(layer: Message) -> str:
@@ -47,8 +62,9 @@ def _kind(layer: Message) -> str:
 
 
 class _Net:
-    def __init__(self, request: ScanRequest) -> None:
-        self.request, self.reading = request, Reading()
+    def __init__(self, request: ScanRequest, zoom_multiplies: bool) -> None:
+        self.request, self.reading, self.zoom_multiplies = request, Reading(), zoom_multiplies
+        self.zooms = self.misfits = False
         self.net = read_prototxt(Path(request.path))
         self.layers: list[Message] = self.net.every("layer") + self.net.every("layers")
         if not self.layers or not all(isinstance(layer, Message) for layer in self.layers):
@@ -88,10 +104,11 @@ class _Net:
     def _is_source(layer: Message) -> bool:
         return _kind(layer) == "input" or _kind(layer).endswith("data")
 
-    def read(self) -> Reading:
+    def read(self) -> Self:
         fed = {name: self.shapes[name] for name in self.input_names if name in self.shapes}
         for position, layer in enumerate(self.layers):
             name = str(layer.one("name", f"layer {position}"))
+            layer = self._settled(layer)
             self._read_layer(name, layer)
             if not self._is_source(layer):
                 self._record_shapes(name, layer)
@@ -104,7 +121,19 @@ class _Net:
         if Path(self.request.path).with_suffix(".caffemodel").is_file() and len(fed) == len(self.input_names):
             computing = [layer for layer in self.layers if not self._is_source(layer)]
             self.reading.outline = outline(computing, fed, self.reading.nodes)
-        return self.reading
+        return self
+
+    def _settled(self, layer: Message) -> Message:
+        """The layer under this reading of `zoom_factor`. It records whether that matters, and whether it fits."""
+        kind, bottoms = _kind(layer), list(map(str, layer.every("bottom")))
+        shapes = [self.shapes[blob] for blob in bottoms if blob in self.shapes and blob not in self.unknown]
+        maps = {tuple(shape[2:]) for shape in shapes}
+        if kind == "eltwise" or (kind == "concat" and layer.part("concat_param").one("axis", 1) == 1):
+            self.misfits |= len(maps) > 1
+        if kind != "interp" or len(shapes) != 1 or not only_zooms(layer):
+            return layer
+        self.zooms = True
+        return with_multiplied_size(layer, shapes[0]) if self.zoom_multiplies else layer
 
     def _read_layer(self, name: str, layer: Message) -> None:
         kind, spelled = _kind(layer), str(layer.one("type", "untyped"))

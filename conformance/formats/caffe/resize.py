@@ -1,6 +1,7 @@
 """Interp and Upsample. Caffe itself has neither, so a layer is stated only where its forks agree."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from conformance.api import Unsupported
 from conformance.formats.caffe.layers import INTERP, INTERP_FIELDS, UNPOOLING_FIELDS, UPSAMPLE
@@ -8,6 +9,8 @@ from conformance.formats.caffe.prototxt import Message, known_fields
 from conformance.formats.nodes import Entry
 
 Shape = list[int]
+
+_IDLE = {"shrink_factor": 1, "height": 0, "width": 0, "pad_beg": 0, "pad_end": 0}
 
 
 def resize_entry(kind: str, layer: Message, bottoms: Sequence[Shape]) -> Entry:
@@ -37,6 +40,22 @@ def interp_shape(layer: Message, bottoms: Sequence[Shape]) -> Shape:
         # The factors apply to the gaps between pixels, so 33 zoomed by 8 is 257.
         size = [(n - 1) // (shrink or 1) * (zoom or 1) + 1 for n in cropped]
     return [*bottoms[0][:2], *size]
+
+
+def only_zooms(layer: Message) -> bool:
+    """Whether this Interp has the one form on whose output length the forks disagree."""
+    with suppress(Unsupported, ValueError):
+        given = known_fields(layer, "interp_param", INTERP_FIELDS)
+        others = [given.one(name, idle) != idle for name, idle in _IDLE.items()]
+        return _count(given, "zoom_factor") > 1 and not any(others)
+    return False
+
+
+def with_multiplied_size(layer: Message, shape: Shape) -> Message:
+    """A layer that `only_zooms`, with the size that Intel's Model Optimizer gives it."""
+    zoom = layer.part("interp_param").one("zoom_factor")
+    size = Message({"height": [shape[-2] * zoom], "width": [shape[-1] * zoom]})
+    return Message(layer.fields | {"interp_param": [size]})
 
 
 def upsample_shape(layer: Message, bottoms: Sequence[Shape]) -> Shape:

@@ -90,6 +90,10 @@ def read_layers(path: Path) -> list[Layer]:
     if len(lines) < 2 or lines[0][1] != [str(MAGIC)]:
         place = lines[0][0] if lines else f"{path}:1"
         raise UserError(f"{place}: an ncnn .param file is text in UTF-8 that starts with the line {MAGIC}")
+    if any(words[0] == "pnnx.Input" for _, words in lines):
+        raise UserError(
+            f"{path}: this is pnnx's own graph; scan the .ncnn.param file that it writes beside it"
+        )
     layers = [_layer(place, words) for place, words in lines[2:]]
     _check_blobs(layers)
     _check_counts(*lines[1], layers)
