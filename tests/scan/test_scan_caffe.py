@@ -3,6 +3,8 @@
 import pytest
 
 from conformance.core.errors import UserError
+from tests.needs import installed, on_opencv_4
+from tests.scan.real_runs import assert_all_real
 from tests.scan.scanned import Scanned
 from tests.scan.ssd_prototxts import mobilenet_ssd, ssd300
 
@@ -173,8 +175,23 @@ def test_resizes_that_cannot_be_stated(kind, fields, further, reason, size, tmp_
 )
 def test_the_shapes_of_a_net_tell_which_fork_it_is_for(shrunk, zoom, data, note, tmp_path):
     text = resizing("Interp", shrunk).replace("21, 30", data)
-    text += f'layer {{ name: "z" type: "Interp" bottom: "map" top: "z" interp_param {{ zoom_factor: {zoom} }} }}\n'
+    text += f'layer {{ type: "Interp" bottom: "map" top: "z" interp_param {{ zoom_factor: {zoom} }} }}\n'
     text += 'layer { name: "sum" type: "Eltwise" bottom: "z" bottom: "data" top: "sum" }'
     scanned = scan(tmp_path, text)
     assert not scanned.reasons
     assert note in scanned.reading.notes[0]
+
+
+def test_with_its_weights_beside_it_a_net_is_judged_as_opencv_runs_it(tmp_path):
+    text = resizing("Interp", "zoom_factor: 2").replace("layer { type", 'layer { name: "data" type')
+    text += 'layer { name: "relu" type: "ReLU" bottom: "map" top: "map" }\n'
+    text += 'layer { name: "less" type: "Interp" bottom: "map" top: "less" '
+    text += "interp_param { height: 21 width: 30 } }\n"
+    text += 'layer { name: "sum" type: "Eltwise" bottom: "less" bottom: "data" top: "sum" }\n'
+    text += PRIORS.replace("prior_box_param", 'top: "p" prior_box_param') % "variance: 0.1 clip: false"
+    assert scan(tmp_path, text).reading.outline is None
+    (tmp_path / "net.caffemodel").touch()
+    scanned = scan(tmp_path, text)
+    assert scanned.reading.outline.outputs == ["sum", "p"]
+    with installed(on_opencv_4("opencv-dnn")) as backend:
+        assert_all_real(backend, scanned)

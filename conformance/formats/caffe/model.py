@@ -35,8 +35,8 @@ _BETWEEN_PIXELS = (
     "OpenCV; Intel's Model Optimizer makes them n * zoom."
 )
 _MULTIPLIED = (
-    "Forks disagree on Interp's zoom_factor. The net's shapes fit only with the lengths n * zoom, as in Intel's "
-    "Model Optimizer; DeepLab, PSPNet and OpenCV make them (n - 1) * zoom + 1."
+    "Forks disagree on Interp's zoom_factor. The net's shapes fit only with the lengths n * zoom, as in "
+    "Intel's Model Optimizer; DeepLab, PSPNet and OpenCV make them (n - 1) * zoom + 1."
 )
 _BROADCASTING = {"scale": "prod", "bias": "sum"}
 _OTHERS = (
@@ -46,7 +46,7 @@ _OTHERS = (
 
 
 def read(request: ScanRequest, before_run: Callable[[], None]) -> Reading:
-    """Where forks disagree on `zoom_factor`, the shapes of the layers that join two maps tell which is meant."""
+    """Forks disagree on `zoom_factor`. The layers that join two maps tell which of them the net is for."""
     net = _Net(request, zoom_multiplies=False).read()
     if net.zooms and net.misfits and not (other := _Net(request, zoom_multiplies=True).read()).misfits:
         other.reading.note(_MULTIPLIED)
@@ -124,7 +124,7 @@ class _Net:
         return self
 
     def _settled(self, layer: Message) -> Message:
-        """The layer under this reading of `zoom_factor`. It records whether that matters, and whether it fits."""
+        """The layer under this reading of `zoom_factor`. Records whether that matters, and if it fits."""
         kind, bottoms = _kind(layer), list(map(str, layer.every("bottom")))
         shapes = [self.shapes[blob] for blob in bottoms if blob in self.shapes and blob not in self.unknown]
         maps = {tuple(shape[2:]) for shape in shapes}
