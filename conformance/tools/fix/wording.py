@@ -1,0 +1,81 @@
+"""What a fix changed, what that costs, or why there is none."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from conformance.core.results.wording import counted
+from conformance.tools.fix.fixing import Afterwards, Fix, did_not_run
+from conformance.tools.scan.case_file import short
+from conformance.tools.scan.outcomes import wrapped
+from conformance.tools.scan.whole.wording import HEADINGS, node_line
+
+_NAMES_SHOWN = 4
+
+
+def fix_lines(found: Fix) -> Iterator[str]:
+    if not found.is_kept:
+        yield from _not_kept(found)
+        return
+    if found.edits:
+        yield f"FIXED: wrote {found.out}"
+    else:
+        yield f"NOTHING TO FIX in the file: {found.out} has the same nodes"
+    yield from (wrapped(line, "  ") for line in _changes(found))
+    yield from (wrapped(_verdict(each), "  ") for each in found.runtimes)
+
+
+def _changes(found: Fix) -> Iterator[str]:
+    alike = defaultdict(list)
+    for label, rewrite in found.edits.rewrites.items():
+        site = found.sites[label]
+        stays_open = site.is_resize and None in site.lengths[site.operands[0]]
+        alike[site.node.op_type, rewrite.description, stays_open].append(label)
+    for (op_type, description, stays_open), labels in alike.items():
+        yield f"{op_type} {_names(labels)} became {description}.{' Open lengths stay open.' if stays_open else ''}"
+    if barriers := found.edits.barriers:
+        yield f"Max(x, x) follows {_names(barriers)}. It changes no value, and keeps the runtime from fusing there."
+
+
+def _names(names: list[str]) -> str:
+    shown = ", ".join(map(short, names[:_NAMES_SHOWN]))
+    return f"{shown} and {len(names) - _NAMES_SHOWN:,} more" if names[_NAMES_SHOWN:] else shown
+
+
+def _verdict(runtime: Afterwards) -> str:
+    line = f"{runtime.before.backend}: {HEADINGS[runtime.verdict.state]}"
+    if runtime.needs_setting:
+        line += f" ONLY with {runtime.before.setting}, which no ONNX file can ask for"
+    if not runtime.seconds or (after := runtime.seconds[1]) is None:
+        return f"{line}."
+    line += f". One inference takes {_duration(after)}"
+    if (before := runtime.seconds[0]) is None:
+        return f"{line}; the original does not run."
+    unoptimized = f" with {runtime.before.setting}" if did_not_run(runtime.before.verdict) else ""
+    return f"{line}, {after / before:.2f} times the original's {_duration(before)}{unoptimized}."
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
+
+
+def _not_kept(found: Fix) -> Iterator[str]:
+    yield f"NOT FIXED: {found.out} is not written"
+    for site in found.stuck:
+        yield wrapped(f"{site.node.op_type} {short(site.label)} is wrong, and so is each rewrite of it.", "  ")
+    for runtime in found.runtimes:
+        if not runtime.agrees:
+            yield wrapped(f"{runtime.before.backend}: {_obstacle(runtime)}", "  ")
+    if mended := len(found.edits.rewrites) + len(found.edits.barriers):
+        yield f"  That is after {counted(mended, 'change')} that mended other nodes."
+    if mendable := [each.before.backend for each in found.runtimes if each.agrees and not found.stuck]:
+        yield wrapped(f"It can be made right on {', '.join(mendable)}: choose that with --backend.", "  ")
+
+
+def _obstacle(runtime: Afterwards) -> str:
+    verdict, first = runtime.verdict, runtime.verdict.first_wrong
+    if verdict.state == "inconclusive":
+        return f"it cannot be confirmed: {verdict.message}. Real inputs may settle it; see --input."
+    if first is None:
+        return f"{HEADINGS[verdict.state]}, and no one node is to blame."
+    why = "no rewrite of this node is right there" if first.judged else "the suite has no rewrite for this op"
+    return f"still {HEADINGS[verdict.state]}, and {why}: {node_line(first, runtime.before.baseline)}"
