@@ -85,7 +85,7 @@ class Alone:
 
 def _is_right(node: Node, tensors: Tensors, backend: Backend) -> bool:
     """As in a scan, a float may be out of range by as much as any other op rounds."""
-    if (seen := judged(node, tensors, backend.precision)) is None:
+    if (seen := judged(node, tensors, backend.precision, {})) is None:
         return False
     dtype = seen.output.dtype.name
     grain = max(GRAINS.get(dtype, FINE), GRAINS[backend.precision.intermediate or "float32"])

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 from conformance.core.results.wording import counted
 from conformance.tools.fix.fixing import Afterwards, Fix, did_not_run
 from conformance.tools.scan.case_file import short
 from conformance.tools.scan.outcomes import wrapped
+from conformance.tools.scan.source.comparing import Comparison
 from conformance.tools.scan.whole.wording import HEADINGS, node_line
 
 _NAMES_SHOWN = 4
@@ -22,6 +24,18 @@ def fix_lines(found: Fix) -> Iterator[str]:
         yield f"NOTHING TO FIX in the file: {found.out} has the same nodes"
     yield from (wrapped(line, "  ") for line in _changes(found))
     yield from (wrapped(_verdict(each), "  ") for each in found.runtimes)
+
+
+def source_lines(out: Path, comparison: Comparison) -> Iterator[str]:
+    """For a file that does not mean what its source does."""
+    node = comparison.node
+    what = f"{short(node.kind)} {short(node.name)}" if node else "the model"
+    yield f"NOT FIXED: {out} is not written"
+    yield wrapped(
+        f"The conversion changed the meaning of {what}, and that is not mended: a fix keeps what the file "
+        "means. Convert the model again. Without --source, --fix mends the runtimes' own faults alone.",
+        "  ",
+    )
 
 
 def _changes(found: Fix) -> Iterator[str]:
