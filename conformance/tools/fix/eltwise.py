@@ -90,14 +90,18 @@ def _expanded(site: Site, builder: Builder) -> str:
 
 def _widened(site: Site, builder: Builder) -> str:
     _require((dtype := site.dtype()) in _WIDER)
+    # These could overflow the wider integer too.
+    _require(dtype in FLOATS or site.node.op_type not in ("Pow", "BitShift"))
     result = builder.like(site.node, *(builder.cast(operand, _WIDER[dtype]) for operand in site.operands))
     return result if site.entry["operation"] in PREDICATES else _narrowed(builder, result, dtype)
 
 
 def _shifted(site: Site, builder: Builder) -> str:
-    _require(site.node.op_type == "BitShift" and (dtype := site.dtype()) in _WIDER)
+    _require(site.node.op_type == "BitShift" and (dtype := site.dtype()) in ("uint8", "uint16"))
     x, count = (builder.cast(operand, "int32") for operand in site.operands)
-    powers = builder.constant(2 ** np.arange(np.iinfo(dtype).bits), "int32")
+    bits = np.iinfo(dtype).bits
+    powers = builder.constant(2 ** np.arange(bits + 1), "int32")
+    count = builder.node("Min", count, builder.constant(bits, "int32"))
     op_type = "Mul" if site.entry["operation"] == "shift_left" else "Div"
     return _narrowed(builder, builder.node(op_type, x, builder.node("Gather", powers, count)), dtype)
 
