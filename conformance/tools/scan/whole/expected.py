@@ -64,7 +64,7 @@ class Expected:
         for step in portion:
             name = step.outputs[0]
             seen = self.baseline.judged(step, tensors)
-            self.has_ties |= bool(seen and seen.judgement.ties)
+            self.has_ties |= bool(seen and (seen.judgement.ties or seen.rounds_to_integers))
             if not seen or not seen.judgement.violation:
                 continue
             if not seen.gap(self.model.grain_of(step), self.flow.type(name).quantized).is_rounding:

@@ -29,6 +29,12 @@ class InPlace:
         nominal = self.trial.expectation(self.precision).at().nominal()
         return to_layout([nominal], self.trial.case.layout)[0]
 
+    @property
+    def rounds_to_integers(self) -> bool:
+        """Then two right outputs may be a whole step apart, as at a tie."""
+        spec = self.trial.spec
+        return spec["op"] == "resize" and spec["mode"] != "nearest" and self.output.dtype.kind in "iu"
+
     def gap(self, grain: Grain, quantized: bool) -> Gap:
         """The distance of the elements that are out of range. In steps, it is from the unrounded value."""
         judgement, right = self.judgement, self.right
