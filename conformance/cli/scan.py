@@ -33,6 +33,10 @@ def command(
             "Loading it runs its code.",
         ),
     ] = None,
+    fix: Annotated[
+        Path | None,
+        Option(metavar="OUT", help="Write an ONNX model that is right on the backends, and exit 0 if it is."),
+    ] = None,
     out: Annotated[Path, Option(metavar="DIR", help="The output folder.")] = Path("reports/scan"),
     cases: Annotated[
         Path | None, Option(metavar="FILE", help="Where to write the cases; cases.yaml in --out by default.")
@@ -52,4 +56,4 @@ def command(
 
     request = ScanRequest.parse(model, shapes or [], inputs or [])
     settings = resolve_settings(config, backends or (), out=out, timeout=timeout)
-    raise typer.Exit(scan(request, settings, cases, not no_run, everything, source))
+    raise typer.Exit(scan(request, settings, cases, not no_run, everything, source, fix))

@@ -24,7 +24,7 @@ PLAIN = "(float[2] x) => (float[2] y) { y = Add(x, x) }"
 
 @pytest.fixture
 def fix(tmp_path, capsys, monkeypatch):
-    """Returns the exit status and what is said of the fix, which goes to `fixed.onnx` unless `out` is given."""
+    """Returns the exit status, and what is said of the fix."""
     imported("onnxruntime")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
 
@@ -43,7 +43,7 @@ def noise(*shape):
 
 
 def assert_agrees(target, original, fixed, *all_feeds):
-    """The fixed file is valid, and gives on the runtime what the original does on unoptimized ONNX Runtime."""
+    """The fixed file is valid, and gives on the runtime what the original does on ONNX Runtime."""
     onnx.checker.check_model(fixed, full_check=True)
     before, after = onnx.load(original), onnx.load(fixed)
     assert (after.graph.input, after.graph.output) == (before.graph.input, before.graph.output)
@@ -90,7 +90,9 @@ def test_open_lengths_stay_open_and_several_nodes_are_mended(fix, tmp_path, targ
     status, text = fix(model, target, shapes=["x=1x3x40x32"])
     assert status == 0, text
     assert "Open lengths stay open" in text
-    assert_agrees(target, model, tmp_path / "fixed.onnx", {"x": noise(2, 3, 64, 52)}, {"x": noise(1, 3, 8, 8)})
+    assert_agrees(
+        target, model, tmp_path / "fixed.onnx", {"x": noise(2, 3, 64, 52)}, {"x": noise(1, 3, 8, 8)}
+    )
 
 
 def test_a_fusion_that_keeps_the_model_from_loading_is_ended(fix, tmp_path):
@@ -178,7 +180,9 @@ def test_no_file_of_the_users_is_replaced(fix, tmp_path, out, problem):
 
 def test_a_fault_in_another_op_leaves_no_file(fix, tmp_path):
     model = save_onnx(tmp_path, "(float[4,4] x) => (float[4,4] y) { y = MatMul(x, w) }", w=noise(4, 4))
-    status, text = fix(model, "onnxruntime", "mine=onnx-backend,module=tests.scan.planted_runtime:WrongMatMul")
+    status, text = fix(
+        model, "onnxruntime", "mine=onnx-backend,module=tests.scan.planted_runtime:WrongMatMul"
+    )
     assert (status, text[:10]) == (1, "NOT FIXED:")
     assert "mine: still WRONG, and the suite has no rewrite for this op: MatMul y" in text
     assert "It can be made right on onnxruntime" in text

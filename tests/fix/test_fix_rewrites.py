@@ -82,7 +82,9 @@ def test_open_lengths_before_onnx_had_range(onnxruntime, tmp_path, opset, op_typ
 @pytest.mark.parametrize(
     ("shape", "scale", "keeps_antialias"), [("4,6", 1.5, False), ("h,w", 1.5, False), ("h,w", 0.5, True)]
 )
-def test_an_attribute_is_dropped_only_where_no_length_needs_it(onnxruntime, tmp_path, shape, scale, keeps_antialias):
+def test_an_attribute_is_dropped_only_where_no_length_needs_it(
+    onnxruntime, tmp_path, shape, scale, keeps_antialias
+):
     graph = f'(float[1,2,{shape}] x) => (float[1,2,?,?] y) {{ y = Resize<mode="linear", antialias=1>(x,,s) }}'
     site = only_site(save_onnx(tmp_path, graph, s=np.float32([1, 1, scale, scale])), ["x=1x2x4x6"])
     rewrites = list(restated_rewrites(site))
@@ -96,10 +98,19 @@ def test_a_size_that_enlarges_the_scanned_input_may_shrink_another(tmp_path):
     assert not list(restated_rewrites(site))
 
 
+def test_an_open_height_that_happens_to_keep_its_length_is_still_resized(onnxruntime, tmp_path):
+    graph = '(float[1,h,w,3] x) => (float[1,9,9,3] y) { y = Resize<mode="linear">(x,,,s) }'
+    site = only_site(save_onnx(tmp_path, graph, s=np.int64([1, 9, 9, 3])), ["x=1x9x6x3"])
+    assert_all_right(onnxruntime, site, plain_rewrites(site), tmp_path)
+
+
 @pytest.mark.parametrize(
     ("dtype", "node"),
     [
-        *(("float", node) for node in ("Mean(a, b, a)", "Sum(a, b)", "Min(a, b, a)", "PRelu(a, b)", "Pow(a, c)")),
+        *(
+            ("float", node)
+            for node in ("Mean(a, b, a)", "Sum(a, b)", "Min(a, b, a)", "PRelu(a, b)", "Pow(a, c)")
+        ),
         *(("int8", node) for node in ("Mul(a, b)", "Sub(b, a)", "Div(a, b)", "Mod(a, b)")),
         *(("uint8", f'BitShift<direction="{side}">(a, b)') for side in ("LEFT", "RIGHT")),
         ("float16", "Max(a, b)"),

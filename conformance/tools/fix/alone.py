@@ -37,7 +37,9 @@ class Alone:
 
     def _node(self, feeds: Tensors) -> Node:
         site = self.site
-        inputs = [{"shape": list(feeds[name].shape), "dtype": feeds[name].dtype.name} for name in site.operands]
+        inputs = [
+            {"shape": list(feeds[name].shape), "dtype": feeds[name].dtype.name} for name in site.operands
+        ]
 
         def translate() -> Entry:
             if not site.is_resize:
@@ -51,7 +53,7 @@ class Alone:
         return node
 
     def seconds(self, nodes: Sequence[NodeProto]) -> float | None:
-        """The time that these nodes take on all the backends together, or None unless each gets them right."""
+        """The time that these nodes take on all the backends, or None unless each gets them right."""
         try:
             model = shape_inference.infer_shapes(self._model(nodes), check_type=True, strict_mode=True)
         except shape_inference.InferenceError:
@@ -61,7 +63,9 @@ class Alone:
         for backend in self.backends:
             for position, (node, feeds) in enumerate(self.probes):
                 timed_runs = 0 if position else _TIMED_RUNS
-                run = run_model_file(backend, self.path, {name: feeds[name] for name in fed}, timed_runs=timed_runs)
+                run = run_model_file(
+                    backend, self.path, {name: feeds[name] for name in fed}, timed_runs=timed_runs
+                )
                 if run.status != "ok" or not _is_right(node, feeds | run.tensors, backend):
                     return None
                 total += min(run.seconds, default=0)
@@ -70,12 +74,14 @@ class Alone:
     def _model(self, nodes: Sequence[NodeProto]) -> ModelProto:
         site, feeds = self.site, self.probes[0][1]
         read = {name for node in nodes for name in node.input}
-        graph = helper.make_graph(nodes, "alone", [], [helper.make_empty_tensor_value_info(site.node.output[0])])
+        graph = helper.make_graph(
+            nodes, "alone", [], [helper.make_empty_tensor_value_info(site.node.output[0])]
+        )
         for name in (name for name in feeds if name in read):
             if name in site.constants:
                 graph.initializer.append(numpy_helper.from_array(feeds[name], name))
                 continue
-            lengths = site.lengths.get(name, feeds[name].shape)
+            lengths = site.lengths[name] if name in site.lengths else list(feeds[name].shape)
             shape = [length or f"{name}_{axis}" for axis, length in enumerate(lengths)]
             code = helper.np_dtype_to_tensor_dtype(feeds[name].dtype)
             graph.input.append(helper.make_tensor_value_info(name, code, shape))
@@ -116,7 +122,7 @@ def _at_other_lengths(site: Site) -> Iterator[Entry]:
     """A resize with its open lengths made longer, and then shorter. Eltwise rewrites depend on no length."""
     if not site.is_resize or "values" in (image := site.entry["inputs"][0]):
         return
-    resized = site.entry.get("axes") or range(2, len(image["shape"]))
+    resized = site.entry["axes"]
     inputs, outputs = site.lengths[site.operands[0]], site.lengths[site.node.output[0]]
     open_size = parameter_names(site).get("size") not in (None, *site.constants)
     for factor in (1.5, 0.75):
@@ -126,6 +132,8 @@ def _at_other_lengths(site: Site) -> Iterator[Entry]:
         ]
         entry = site.entry | {"inputs": [image | {"shape": shape}]}
         if open_size and "size" in entry:
-            entry["size"] = [m if outputs[axis] else m + 3 for axis, m in zip(resized, entry["size"], strict=True)]
+            entry["size"] = [
+                m if outputs[axis] else m + 3 for axis, m in zip(resized, entry["size"], strict=True)
+            ]
         if entry != site.entry and translated_node("", "", entry.copy).entry:
             yield entry

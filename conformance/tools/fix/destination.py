@@ -8,11 +8,11 @@ from pathlib import Path
 
 import onnx
 from google.protobuf.message import DecodeError
-from onnx import ModelProto, inliner
+from onnx import ModelProto
 
 from conformance.core.errors import UserError
 from conformance.core.results.folder import replacing, writing
-from conformance.formats.onnx.reading.graph import external_entries, external_files
+from conformance.formats.onnx.reading.graph import external_entries, external_files, in_running_order
 
 _STAMP = "conformance.fix"
 
@@ -57,9 +57,7 @@ class Draft:
 
     def __init__(self, model: Path, out: Path, folder: Path) -> None:
         self.source, self.out, self.path = model, out, folder / out.name
-        self.original = onnx.load_model(model, "protobuf", load_external_data=False)
-        if self.original.functions:
-            self.original = inliner.inline_local_functions(self.original)
+        self.original = in_running_order(onnx.load_model(model, "protobuf", load_external_data=False))
         _unstamp(self.original)
         locations = sorted(external_files(self.original, model))
         self.data = {own: f"{out.name}.data{number or ''}" for number, own in enumerate(locations)}

@@ -1,4 +1,4 @@
-"""Puts rewrites and barriers into a copy of a model. Every tensor that stays keeps its name and its meaning."""
+"""Puts rewrites and barriers into a copy of a model. A tensor that stays keeps its name and meaning."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -64,7 +64,9 @@ class _Editor:
             if node.output[0] not in names:
                 names[node.output[0]] = self._fresh(node.output[0])
             result = names[node.output[0]]
-            placed.append(helper.make_node(node.op_type, [names[name] for name in node.input], [result], result))
+            placed.append(
+                helper.make_node(node.op_type, [names[name] for name in node.input], [result], result)
+            )
             placed[-1].attribute.extend(node.attribute)
         placed[-1].name = original.name
         return placed
@@ -93,7 +95,9 @@ def _drop_orphans(main: GraphProto, read_before: set[str]) -> None:
         for graph in list(nested(main)):
             unused = orphans - {value.name for value in graph.input}
             _remove(graph, "initializer", [each.name in unused for each in graph.initializer])
-            dead = [bool(unused.intersection(node.output)) and read.isdisjoint(node.output) for node in graph.node]
+            dead = [
+                bool(unused.intersection(node.output)) and read.isdisjoint(node.output) for node in graph.node
+            ]
             _remove(graph, "node", dead)
             _remove(graph, "value_info", [each.name in unused for each in graph.value_info])
         read_before = read

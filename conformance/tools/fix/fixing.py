@@ -10,7 +10,7 @@ from conformance.formats.nodes import Node
 from conformance.run.backend import Backend
 from conformance.tools.fix.destination import Draft
 from conformance.tools.fix.editing import Edits
-from conformance.tools.fix.search import Search, mendable_part, needs_its_setting
+from conformance.tools.fix.search import Search, did_not_run, mendable_part, needs_its_setting
 from conformance.tools.fix.sites import Site, find_sites
 from conformance.tools.fix.timing import Timed, side_by_side
 from conformance.tools.scan.whole.session import Judged, Session
@@ -64,7 +64,9 @@ def fix(session: Session, nodes: Sequence[Node], scanned: Sequence[Judged], out:
         search = Search(session.model, sites, session.samples, draft, Path(scratch))
         verdicts = search.run({backend: judged.verdict for backend, judged in before.items()})
         runtimes = {
-            backend: Afterwards(before[backend], mendable_part(backend, verdict), needs_its_setting(backend, verdict))
+            backend: Afterwards(
+                before[backend], mendable_part(backend, verdict), needs_its_setting(backend, verdict)
+            )
             for backend, verdict in verdicts.items()
         }
         found = Fix(out, sites, search.edits, search.stuck, list(runtimes.values()))
@@ -78,8 +80,6 @@ def fix(session: Session, nodes: Sequence[Node], scanned: Sequence[Judged], out:
 def _seconds(session: Session, backend: Backend, draft: Draft, afterwards: Afterwards) -> list[float | None]:
     """An original that does not run by default is timed without the runtime's optimizations."""
     original = Timed(session.path, afterwards.needs_setting or did_not_run(afterwards.before.verdict))
-    return side_by_side(backend, session.samples[0].feeds, original, Timed(draft.path, afterwards.needs_setting))
-
-
-def did_not_run(verdict: Verdict) -> bool:
-    return verdict.state in ("fails to load", "fails to run")
+    return side_by_side(
+        backend, session.samples[0].feeds, original, Timed(draft.path, afterwards.needs_setting)
+    )

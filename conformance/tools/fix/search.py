@@ -15,8 +15,9 @@ from conformance.tools.fix.eltwise import eltwise_rewrites
 from conformance.tools.fix.resize.plain import plain_rewrites
 from conformance.tools.fix.resize.restated import restated_rewrites
 from conformance.tools.fix.sites import Site
-from conformance.tools.scan.whole.judging import Sample, judge_model
+from conformance.tools.scan.whole.judging import judge_model
 from conformance.tools.scan.whole.model import Model, Runner
+from conformance.tools.scan.whole.samples import Sample
 from conformance.tools.scan.whole.verdict import Problem, Verdict
 
 Verdicts = dict[Backend, Verdict]
@@ -36,6 +37,10 @@ def needs_its_setting(backend: Backend, verdict: Verdict) -> bool:
 
 def mendable_part(backend: Backend, verdict: Verdict) -> Verdict:
     return verdict.as_written if verdict.as_written and needs_its_setting(backend, verdict) else verdict
+
+
+def did_not_run(verdict: Verdict) -> bool:
+    return verdict.state in ("fails to load", "fails to run")
 
 
 def _wrong_nodes(verdict: Verdict) -> list[Problem]:
@@ -100,7 +105,7 @@ class Search:
         wrong = {
             causes.get(problem.tensor, problem.tensor): (problem, verdict)
             for verdict in map(mendable_part, verdicts, verdicts.values())
-            for problem in _wrong_nodes(verdict)
+            for problem in _wrong_nodes(verdict) or self._suspects(verdict)
         }
         before = dict(self._chosen)
         for tensor, (problem, verdict) in wrong.items():
@@ -109,6 +114,15 @@ class Search:
             else:
                 self._chosen.pop(tensor, None)
         return self._chosen != before
+
+    def _suspects(self, verdict: Verdict) -> list[Problem]:
+        """If no part of a model runs, a scan blames no node. The first may still be the cause."""
+        flow = self.model.flow
+        first = next((step for step in flow.steps if flow.writes(step)), None)
+        if first is None or not did_not_run(verdict):
+            return []
+        shown, tensor = flow.named_after(first), first.outputs[0]
+        return [Problem(shown.name, shown.kind, tensor, judged=tensor in flow.nodes)]
 
     def _options(self, problem: Problem, verdict: Verdict) -> Iterator[Edits]:
         unfused = verdict.as_written.problems if verdict.as_written else []
@@ -127,12 +141,16 @@ class Search:
         flow = self.model.flow
 
         def usable(names: Sequence[str]) -> list[str]:
-            varying = [name for name in dict.fromkeys(names) if name in flow.producers or name in flow.outline.inputs]
+            varying = [
+                name for name in dict.fromkeys(names) if name in flow.producers or name in flow.outline.inputs
+            ]
             plain = [name for name in varying if not flow.type(name).quantized]
             return [name for name in plain if flow.type(name).dtype in (*FLOATS, *INTEGERS)]
 
         inputs, outputs = usable(step.inputs), usable(step.outputs)
-        earlier = usable([name for own in step.inputs if own in flow.producers for name in flow.producers[own].inputs])
+        earlier = usable(
+            [name for own in step.inputs if own in flow.producers for name in flow.producers[own].inputs]
+        )
         computed = [name for name in (*inputs, *earlier) if name in flow.producers]
         groups = [*([name] for name in computed[:4]), outputs, inputs, [*inputs, *earlier, *outputs]]
         return (Edits(barriers=list(group)) for group in dict.fromkeys(map(tuple, groups)) if group)

@@ -9,7 +9,7 @@ from onnx import NodeProto
 
 from conformance.formats.nodes import Entry, Node
 from conformance.formats.onnx.eltwise import OPERATIONS
-from conformance.formats.onnx.reading.graph import FlatGraph, FlatNode
+from conformance.formats.onnx.reading.graph import FlatGraph, FlatNode, attributes
 from conformance.formats.onnx.reading.tensors import Tensors
 from conformance.formats.onnx.resize import OP_TYPES as RESIZES
 from conformance.formats.request import ScanRequest
@@ -40,6 +40,12 @@ class Site:
     def operands(self) -> list[str]:
         return list(self.node.input[: len(self.entry["inputs"])])
 
+    @property
+    def listed_axes(self) -> list[int]:
+        """The axes for which a resize's scales, sizes and roi have values."""
+        rank = len(self.entry["inputs"][0]["shape"])
+        return [axis % rank for axis in attributes(self.node).get("axes", range(rank))]
+
     def dtype(self, position: int = 0) -> str:
         """That of an operand. The node of a quantized case reads the floats after DequantizeLinear."""
         tensor = self.entry["inputs"][position]
@@ -54,11 +60,11 @@ def find_sites(path: Path, nodes: Sequence[Node]) -> dict[str, Site]:
     for flat in graph.nodes:
         by_label[flat.label].append(flat)
 
-    def lengths(flat: FlatNode, name: str, rank: int) -> Lengths:
+    def inferred(flat: FlatNode, name: str, rank: int) -> list[int | str]:
         # Inference follows a loop's first iteration only, and the next may have other shapes.
-        if name not in types or (flat.scope and graph.iterated) or (shape := types[name].shape) is None:
-            return [None] * rank
-        return [length if isinstance(length, int) else None for length in shape]
+        if name not in types or (flat.scope and graph.iterated):
+            return [""] * rank
+        return types[name].shape or [""] * rank
 
     sites = {}
     for node in nodes:
@@ -68,13 +74,35 @@ def find_sites(path: Path, nodes: Sequence[Node]) -> dict[str, Site]:
             continue
         ranks = [len(tensor["shape"]) for tensor in node.entry["inputs"]]
         ends = [*zip(own.input, ranks, strict=False), (own.output[0], max(ranks))]
-        sites[node.name] = Site(
+        shapes = {name: inferred(flat, name, rank) for name, rank in ends}
+        sites[node.name] = site = Site(
             node.name,
             own,
             node.entry,
             graph.opsets[""],
             in_subgraph=bool(flat.scope),
-            lengths={name: lengths(flat, name, rank) for name, rank in ends},
+            lengths={
+                name: [n if isinstance(n, int) else None for n in each] for name, each in shapes.items()
+            },
             constants=set(filter(tensors.is_constant, own.input)),
         )
+        if site.is_resize:
+            site.entry = _with_every_changing_axis(site, shapes[own.input[0]], shapes[own.output[0]])
     return sites
+
+
+def _with_every_changing_axis(site: Site, before: Sequence[int | str], after: Sequence[int | str]) -> Entry:
+    """A scan leaves out the first two axes if they keep their length. In another run they may not."""
+    entry, shape = dict(site.entry), site.entry["inputs"][0]["shape"]
+    key = "size" if "size" in entry else "scale"
+    if key == "scale" and site.constants.issuperset(filter(None, site.node.input[1:])):
+        return entry
+    for axis in set(site.listed_axes) - set(entry["axes"]):
+        is_batch = axis == 0 and len(shape) > 3
+        if is_batch or (before[axis] and before[axis] == after[axis]):
+            continue
+        if roi := entry.get("roi"):
+            entry["roi"] = [*roi[: len(roi) // 2], 0, *roi[len(roi) // 2 :], 1]
+        entry[key] = [*entry[key], shape[axis] if key == "size" else 1]
+        entry["axes"] = [*entry["axes"], axis]
+    return entry

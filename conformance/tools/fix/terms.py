@@ -39,7 +39,9 @@ class Term:
 
     def of(self, value: Any) -> "Term":
         """Another term of the same model, from numbers or the name of a tensor."""
-        return Term(self.builder, self.dtype, value if isinstance(value, str) else np.array(value, np.float64))
+        return Term(
+            self.builder, self.dtype, value if isinstance(value, str) else np.array(value, np.float64)
+        )
 
     def tensor(self, dtype: str = "") -> str:
         if not isinstance(self.value, str):
@@ -95,5 +97,5 @@ class Term:
     def counting(self) -> "Term":
         """0, 1, 2 and so on, up to but without this scalar."""
         if self.known is not None:
-            return self.of(np.arange(self.known))
+            return self.of(np.arange(float(self.known)))
         return self.of(self.builder.cast(self.builder.counting(self.tensor("int64")), self.dtype))

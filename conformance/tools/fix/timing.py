@@ -25,5 +25,7 @@ def side_by_side(backend: Backend, feeds: Tensors, *models: Timed) -> list[float
         for model, own in zip(models, times, strict=True):
             # The first turn finds out how many runs fit in the others.
             runs = min(int(_SECONDS_A_TURN / median(own)) + 1, _MOST_RUNS_A_TURN) if own else 1
-            own += run_model_file(backend, model.path, feeds, as_written=model.as_written, timed_runs=runs).seconds
+            own += run_model_file(
+                backend, model.path, feeds, as_written=model.as_written, timed_runs=runs
+            ).seconds
     return [median(own) if own else None for own in times]

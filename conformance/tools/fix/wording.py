@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.core.results.wording import counted
-from conformance.tools.fix.fixing import Afterwards, Fix, did_not_run
+from conformance.tools.fix.fixing import Afterwards, Fix
+from conformance.tools.fix.search import did_not_run
 from conformance.tools.scan.case_file import short
 from conformance.tools.scan.outcomes import wrapped
 from conformance.tools.scan.source.comparing import Comparison
@@ -45,9 +45,10 @@ def _changes(found: Fix) -> Iterator[str]:
         stays_open = site.is_resize and None in site.lengths[site.operands[0]]
         alike[site.node.op_type, rewrite.description, stays_open].append(label)
     for (op_type, description, stays_open), labels in alike.items():
-        yield f"{op_type} {_names(labels)} became {description}.{' Open lengths stay open.' if stays_open else ''}"
+        line = f"{op_type} {_names(labels)} became {description}."
+        yield f"{line} Open lengths stay open." if stays_open else line
     if barriers := found.edits.barriers:
-        yield f"Max(x, x) follows {_names(barriers)}. It changes no value, and keeps the runtime from fusing there."
+        yield f"Max(x, x) follows {_names(barriers)}. It changes no value, and ends a fusion."
 
 
 def _names(names: list[str]) -> str:
@@ -75,12 +76,15 @@ def _duration(seconds: float) -> str:
 def _not_kept(found: Fix) -> Iterator[str]:
     yield f"NOT FIXED: {found.out} is not written"
     for site in found.stuck:
-        yield wrapped(f"{site.node.op_type} {short(site.label)} is wrong, and so is each rewrite of it.", "  ")
+        yield wrapped(
+            f"{site.node.op_type} {short(site.label)} is wrong, and so is each rewrite of it.", "  "
+        )
     for runtime in found.runtimes:
         if not runtime.agrees:
             yield wrapped(f"{runtime.before.backend}: {_obstacle(runtime)}", "  ")
-    if mended := len(found.edits.rewrites) + len(found.edits.barriers):
-        yield f"  That is after {counted(mended, 'change')} that mended other nodes."
+    if found.edits:
+        yield "  That is with these changes:"
+        yield from (wrapped(line, "    ") for line in _changes(found))
     if mendable := [each.before.backend for each in found.runtimes if each.agrees and not found.stuck]:
         yield wrapped(f"It can be made right on {', '.join(mendable)}: choose that with --backend.", "  ")
 

@@ -14,6 +14,8 @@ from conformance.core.results.writing import PREVIOUS_NAME
 from conformance.core.schema.loader import SUFFIXES
 from conformance.formats.request import ScanRequest
 from conformance.run.settings import Settings
+from conformance.tools.fix.destination import check_destination
+from conformance.tools.fix.option import Answer, answer
 from conformance.tools.scan import node_by_node
 from conformance.tools.scan.case_file import check_replaceable, merge, write_cases
 from conformance.tools.scan.findings import NAME, OPENING, Findings
@@ -36,6 +38,7 @@ def scan(
     judging: bool,
     everything: bool,
     source: str | None = None,
+    fix: Path | None = None,
 ) -> int:
     """Writes a model's cases to `file`, judges the model if `judging`, and returns the exit status."""
     file = file or settings.out / CASES_NAME
@@ -45,6 +48,10 @@ def scan(
         raise UserError("--source runs both models, so it cannot go with --no-run")
     if source:
         split(source)
+    if fix:
+        if not judging:
+            raise UserError("--fix runs the model, so it cannot go with --no-run")
+        check_destination(Path(request.path), fix)
     check_replaceable(file)
     _check_folder(settings.out)
     try:
@@ -54,8 +61,7 @@ def scan(
             if found.cases:
                 write_cases(file, found.cases)
             found.write(settings.out)
-        if judging:
-            _judge(found, request, settings, file, source)
+        fixed = _judge(found, request, settings, file, source, fix) if judging else None
     except UserError as error:
         raise UserError(*map(printable, error.problems)) from error
     print("\n".join(_details(found, everything)), end="\n\n")
@@ -64,6 +70,9 @@ def scan(
     print(f"Nodes: {settings.out / NAME}")
     if found.by_node.lost:
         print(f"Report, node by node: {settings.out / 'index.html'}")
+    if fixed:
+        print("", *fixed.lines, sep="\n")
+        return fixed.status
     if not (found.cases or found.whole or found.source):
         raise UserError(
             f"{request.path}: nothing to judge: no resize, prior-box or eltwise node could be stated"
@@ -75,7 +84,14 @@ def _memory(settings: Settings) -> int:
     return int(settings.memory * 2**30) if settings.memory else psutil.virtual_memory().total // 2
 
 
-def _judge(found: Findings, request: ScanRequest, settings: Settings, file: Path, source: str | None) -> None:
+def _judge(
+    found: Findings,
+    request: ScanRequest,
+    settings: Settings,
+    file: Path,
+    source: str | None,
+    fix: Path | None,
+) -> Answer | None:
     """Prints each backend's verdict as soon as it has one."""
     with open_session(request, found.reading, settings) as session:
         if source:
@@ -89,10 +105,12 @@ def _judge(found: Findings, request: ScanRequest, settings: Settings, file: Path
         for judged in session.verdicts():
             found.whole.append(judged)
             print("\n".join(wording.verdict_lines(judged)), flush=True)
+        fixed = answer(session, found, fix) if fix else None
     if found.cases and session.others:
         found.by_node = node_by_node.run_cases(file, found.cases, session.others, settings)
         print("\n".join(node_by_node.verdict_lines(found.by_node, found.cases)))
     found.write(settings.out)
+    return fixed
 
 
 def _details(found: Findings, everything: bool) -> Iterator[str]:

@@ -128,10 +128,15 @@ def in_running_order(model: onnx.ModelProto) -> onnx.ModelProto:
     return model
 
 
+def external_entries(model: onnx.ModelProto) -> list[onnx.StringStringEntryProto]:
+    """The entry of each tensor that names the file with its data."""
+    tensors = [tensor for graph in nested(model.graph) for tensor in _tensors(graph)]
+    return [pair for tensor in tensors for pair in tensor.external_data if pair.key == "location"]
+
+
 def external_files(model: onnx.ModelProto, path: Path) -> set[str]:
     """The files that hold the model's data. Raises `UserError` unless each lies in the model's folder."""
-    tensors = [tensor for graph in nested(model.graph) for tensor in _tensors(graph)]
-    locations = {pair.value for tensor in tensors for pair in tensor.external_data if pair.key == "location"}
+    locations = {entry.value for entry in external_entries(model)}
     folder = path.parent.resolve()
     for location in sorted(locations):
         file = (folder / location).resolve()

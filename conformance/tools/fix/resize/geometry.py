@@ -16,14 +16,9 @@ from conformance.tools.fix.terms import Term
 
 
 def sampling_of(site: Site) -> Sampling:
-    keys = (BEFORE_OPSET_11 if site.opset < 11 else {}) | keys_of(attributes(site.node))
-    return Sampling(**keys | {"mode": site.entry["mode"]})
-
-
-def listed_axes(site: Site) -> list[int]:
-    """The axes for which the node's scales, sizes and roi have values."""
-    rank = len(site.entry["inputs"][0]["shape"])
-    return [axis % rank for axis in attributes(site.node).get("axes", range(rank))]
+    keys: Entry = dict(BEFORE_OPSET_11 if site.opset < 11 else {})
+    keys |= keys_of(attributes(site.node)) | {"mode": site.entry["mode"]}
+    return Sampling(**keys)
 
 
 def parameter_names(site: Site) -> dict[str, str]:
@@ -34,8 +29,8 @@ def parameter_names(site: Site) -> dict[str, str]:
 
 def parameter_values(site: Site, entry: Entry) -> dict[str, Array]:
     """Their values in a run in which the node computes `entry`. One that has no effect is empty."""
-    listed, shape = listed_axes(site), entry["inputs"][0]["shape"]
-    resized = entry.get("axes") or range(2, len(shape))
+    listed, shape = site.listed_axes, entry["inputs"][0]["shape"]
+    resized = entry["axes"]
 
     def spread(own: list[float], others: list[float]) -> list[float]:
         by_axis = dict(zip(resized, own, strict=False))
@@ -56,18 +51,13 @@ class Geometry:
         self.site, self.builder, self.sampling = site, builder, sampling_of(site)
         self.real = "float64" if site.dtype() == "float64" else "float32"
         self._zero = Term(builder, self.real, np.zeros(()))
-        self._listed = listed_axes(site)
+        self._listed = site.listed_axes
         own = site.lengths[site.operands[0]]
         self._lengths = [(assumed or {}).get(axis) or length for axis, length in enumerate(own)]
         self._values = parameter_values(site, site.entry)
 
-    @property
-    def resized(self) -> list[int]:
-        """The scan leaves out a batch or channels that keep their length, and so does this."""
-        return list(self.site.entry.get("axes") or range(2, len(self._lengths)))
-
     def axes(self) -> list[Axis]:
-        lengths = {axis: self._length(axis) for axis in self.resized}
+        lengths = {axis: self._length(axis) for axis in self.site.entry["axes"]}
         if "scale" in self.site.entry:
             return [self._scaled(axis, n, self._parameter("scale", axis)) for axis, n in lengths.items()]
         if self.sampling.aspect == "stretch":

@@ -64,7 +64,9 @@ def _resized(site: Site, one_pass: _Pass, builder: Builder) -> str:
         for axis in (axis for axis in axes if axis.roi):
             mask = outside(axis, coordinates(axis, sampling.coordinates))
             condition = mask.reshaped([-1, *_ones_after(axis, rank)]).tensor("bool")
-            tensor = builder.node("Where", condition, builder.constant(sampling.extrapolation_value, dtype), tensor)
+            tensor = builder.node(
+                "Where", condition, builder.constant(sampling.extrapolation_value, dtype), tensor
+            )
         return tensor
 
     if sampling.mode == "nearest":

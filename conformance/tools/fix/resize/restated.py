@@ -57,10 +57,10 @@ def _equivalents(site: Site) -> Iterator[tuple[Sampling, str]]:
 
 def _lengths(site: Site) -> list[Mapping[int, int]]:
     """Input lengths at which to compare. Open ones need a constant scale, or no few would stand for all."""
-    lengths, resized = site.lengths[site.operands[0]], Geometry(site, Builder(site)).resized
+    lengths, resized = site.lengths[site.operands[0]], site.entry["axes"]
     if all(lengths[axis] for axis in resized):
         return [{}]
-    scales = {axis: scale for axis, scale in zip(resized, site.entry.get("scale", ()), strict=False)}
+    scales = dict(zip(resized, site.entry.get("scale", ()), strict=False))
     return [
         {axis: math.ceil(outputs / scale) + extra for axis, scale in scales.items() if not lengths[axis]}
         for outputs, extra in product(range(1, _COMPARED_OUTPUTS + 1), (0, 1))
@@ -71,7 +71,9 @@ def _lengths(site: Site) -> list[Mapping[int, int]]:
 def _samplings(own: Sampling, opset: int) -> Iterator[Sampling]:
     """The plainest first, since runtimes get those right most often."""
     version = max(first for first in VERSIONS if first <= opset)
-    rules = [rule for rule, versions in COORDINATES.items() if version in versions and rule != "tf_crop_and_resize"]
+    rules = [
+        rule for rule, versions in COORDINATES.items() if version in versions and rule != "tf_crop_and_resize"
+    ]
     roundings = _ROUNDINGS if own.mode == "nearest" else _ROUNDINGS[:1]
     flags = product(dict.fromkeys([False, own.antialias]), dict.fromkeys(["replicate", own.border]))
     for (antialias, border), rule, rounding in product(flags, rules, roundings):
