@@ -90,3 +90,16 @@ def test_models_are_built_without_tensorflow(backend):
 @pytest.mark.parametrize("entry", [LINEAR, SUM], ids=lambda entry: entry["op"])
 def test_a_new_key_is_declined(backend, entry):
     tables.assert_declines_new_keys(backend, entry)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int8", "int16"])
+@pytest.mark.parametrize("operation", ["sub", "prod", "div"])
+def test_its_known_bugs_predict_each_output_at_extreme_scales(backend, operation, dtype):
+    zero_point = 0 if dtype == "int16" else 3
+    inputs = [{"shape": [40], "range": [4, 20], "quant": {"scale": 1, "zero_point": zero_point}}] * 2
+    entry = {"op": "eltwise", "operation": operation, "dtype": dtype, "inputs": inputs}
+    found = set()
+    for exponent in (-28, -20, -16, -10, 0, 12, 20):
+        quant = {"scale": 1.3 * 2.0**exponent, "zero_point": zero_point}
+        found |= set(verdicts(backend, entry | {"output_quant": quant}).values())
+    assert {"pass", "known fail"} <= found <= {"pass", "inconclusive", "known fail"}

@@ -58,8 +58,7 @@ divergences:
       The built-in ADD, SUB, MUL and DIV always clamp to their activation's range. Without an activation that is the
       type's finite range, so an infinity becomes the largest finite value.
     source: >-
-      With no fused activation, these are IEEE 754's operations, as they are in TensorFlow and with XNNPACK. The
-      maintainers have labelled the report a bug.
+      With no fused activation, these are IEEE 754's operations. They give infinities in TensorFlow, and with XNNPACK.
     upstream: https://github.com/tensorflow/tensorflow/issues/45312
     cases: [special-pairs/sum/float32, special-pairs/prod/float16, special-pairs/div/float32]
     where: {operation: [sum, sub, prod, div], dtype: [float32, float16]}

@@ -308,8 +308,9 @@ divergences:
       With five axes, antialias scales the triangle even if no axis shrinks, which narrows it: 0 10 20 30 doubled
       gives 0 0 10 10 20 20 30 30.
     source: >-
-      The code in the specification Interpolate-4 turns antialias off where no axis shrinks, which leaves plain linear
-      interpolation.
+      The code in Interpolate-4's specification turns antialias off where no axis shrinks, which leaves plain linear
+      interpolation:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-4.rst
     versions: *version
     routes: [linear]
     cases: [rank/linear-antialias/volume-same-depth/nchw]
@@ -322,7 +323,9 @@ divergences:
     cause: >-
       With five axes, of which one shrinks, antialias scales the triangle on the growing axes too. Those are enlarged
       in steps, with zeros where no tap reaches.
-    source: The code in the specification Interpolate-4 scales the filter on every axis once any axis shrinks.
+    source: >-
+      The code in Interpolate-4's specification scales the filter on every axis once any axis shrinks:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-4.rst
     versions: *version
     routes: [linear]
     cases: [rank/linear-antialias/volume/nchw, rank/linear-antialias/volume-scaled/nhwc]
