@@ -120,3 +120,10 @@ cases:
       - {shape: [1, 1, 1, 3], values: [1.0e-40, 2, 1], constant: true}
     operation: less_equal
     expect: [1, 1, 0]
+
+  - name: high-power-by-one-exponent
+    op: eltwise
+    note: exp(b * log(a)) in the code for a scalar exponent
+    dtype: float64
+    inputs: [{shape: [64], range: [200, 900]}, {shape: [], values: [90.5]}]
+    operation: pow

@@ -13,7 +13,10 @@ divergences:
       - one-axis-keeps-length/linear/cropped
       - one-axis-keeps-length/cubic/cropped
     where: {coordinates: tf_crop_and_resize}
-    symptom: {model: unchanged_axes_copied}
+    symptom:
+      - {model: unchanged_axes_copied}
+      # Together with integer-linear-truncates.
+      - {model: unchanged_axes_copied, precision: {output_rounding: toward_zero}}
 
   - id: integer-linear-truncates
     kind: difference

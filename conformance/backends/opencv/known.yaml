@@ -4,13 +4,13 @@ divergences:
     kind: difference
     cause: >-
       INTER_AREA averages only when neither axis grows. Otherwise both axes take two taps, and the one that
-      shrinks skips pixels.
+      shrinks skips pixels. Where a cell starts on a pixel's edge, rounding may pick the pixel before it.
     source: >-
       A comment in modules/imgproc/src/resize.cpp says that true area interpolation exists only where both axes
       shrink, and that a variant of bilinear stands in for it elsewhere.
     routes: INTER_AREA
     cases: [geometry/area/steep/nchw, geometry/area/up-and-down/nhwc]
-    where: {resized: both}
+    where: {resized: [both, up]}
     symptom: {model: area_by_two_taps}
 
   - id: exact-halving-of-int8-raises
@@ -46,6 +46,15 @@ divergences:
     cases: [min-nan-either-side]
     where: {dtype: "float*"}
     symptom: {model: nan_dropped}
+
+  - id: float64-pow-through-the-logarithm
+    kind: difference
+    cause: With a fractional exponent, cv2.pow is exp(y * log(x)), whose error in float64 grows to hundreds of ulp.
+    source: The docstring of cv2.pow promises no accuracy.
+    routes: cv2.pow
+    cases: [high-power-by-one-exponent]
+    where: {dtype: float64}
+    symptom: {model: pow_by_exp_of_log}
 
   - id: widened-product-through-float32
     kind: bug

@@ -123,11 +123,12 @@ divergences:
     cases: [geometry/linear-asymmetric/half/nchw, nearest-rounding/asymmetric/floor/corners]
     where: {op: resize}
     symptom:
-      - {behaves_as: {coordinates: half_pixel, rounding: round_prefer_floor}}
+      - {behaves_as: {coordinates: half_pixel, border: replicate, rounding: round_prefer_floor}}
       # Together with linear-stops-short-of-the-edge, float64-through-float32 or eight-bit-linear-truncates.
-      - {behaves_as: {coordinates: half_pixel}, computed_in: float32, model: stops_short_of_the_edge}
-      - {behaves_as: {coordinates: half_pixel}, model: stops_short_of_the_edge}
-      - {behaves_as: {coordinates: half_pixel}, precision: {output_rounding: toward_zero}}
+      - {behaves_as: {coordinates: half_pixel, border: replicate}, computed_in: float32,
+         model: stops_short_of_the_edge}
+      - {behaves_as: {coordinates: half_pixel, border: replicate}, model: stops_short_of_the_edge}
+      - {behaves_as: {coordinates: half_pixel, border: replicate}, precision: {output_rounding: toward_zero}}
 
   - id: upsample-ignores-the-scale
     kind: difference
@@ -140,7 +141,7 @@ divergences:
     routes: ONNX Upsample-*
     cases: ["scale/nearest-floor/scale:2.15x2.1/nchw"]
     where: {scale: {not: null}}
-    symptom: {behaves_as: {scale_from: lengths}}
+    symptom: {behaves_as: {scale_from: lengths, border: replicate}}
 
   - id: linear-stops-short-of-the-edge
     kind: difference
@@ -210,7 +211,7 @@ divergences:
     options: *cpu
     routes: ONNX *
     cases: [type/cubic/float64/up, exact-copy/nearest-floor/float64/nchw]
-    where: {op: resize, dtype: float64}
+    where: [{op: resize, dtype: float64}, {op: resize, output_dtype: float64}]
     symptom:
       - {precision: {intermediate: float32}}
       - {model: input_rounded_to_float32}
@@ -460,7 +461,7 @@ divergences:
     options: *cpu
     routes: ONNX BitShift
     cases: [broadcast-integers/scalars/shift_left/int32]
-    where: {id: "broadcast-integers/scalars/*"}
+    where: {rank: 0}
     symptom: {model: scalar_unwritten}
     cpu_dependent: true
 
@@ -501,7 +502,7 @@ divergences:
     routes: ONNX *
     cases: ["scale/nearest-floor/scale:2.15x2.1/nchw"]
     where: {scale: {not: null}}
-    symptom: {behaves_as: {scale_from: lengths}}
+    symptom: {behaves_as: {scale_from: lengths, border: replicate}}
 
   - id: resize-attributes-are-ignored
     kind: bug

@@ -89,7 +89,7 @@ def _by_two_flags(answer: Answer) -> Answer:
         sampling = {"rounding": "round_prefer_ceil"}
     else:
         sampling = {"coordinates": "asymmetric", "rounding": "floor"}
-    return answer.to_case(**sampling, antialias=False, scale_from="lengths")
+    return answer.to_case(**sampling, antialias=False, border="replicate", scale_from="lengths")
 
 
 def real_fill_taken_for_a_code(answer: Answer) -> Array:
@@ -394,10 +394,15 @@ def _filter_taps(answer: Answer, axis: Axis) -> Taps:
 def packed_fill_written_as_planar(answer: Answer) -> Array:
     """The outputs that the fill misses keep what the filter gave at their coordinates."""
     require(answer.spec["roi"] and answer.spec["layout"] == "NHWC" and answer.output.ndim == 4)
+    # In float32, a sample on the input's edge may fall on either side of it.
+    return np.asarray(_filled_as_planar(answer, margin=1e-4) | _filled_as_planar(answer, margin=-1e-4))
+
+
+def _filled_as_planar(answer: Answer, margin: float) -> Array:
     axes, outside = _axes(answer), answer.nowhere()
     for number, axis in axes.items():
         centres = _coordinates(axis)
-        outside |= _along((centres < 0) | (centres > axis.length - 1), number, outside.ndim)
+        outside |= _along((centres < -margin) | (centres > axis.length - 1 + margin), number, outside.ndim)
     batch, channels, *lengths = outside.shape
     filled = np.moveaxis(outside.reshape(batch, *lengths, channels), -1, 1)
     taps = {number: _filter_taps(answer, axis) for number, axis in sorted(axes.items())}
