@@ -241,3 +241,5 @@ divergences:
       - {precision: {output_rounding: toward_zero}}
       - {model: real_fill_taken_for_a_code}
       - {precision: {output_rounding: toward_zero}, model: real_fill_taken_for_a_code}
+      # Together with same-length-axis-ignores-its-coordinates.
+      - {precision: {output_rounding: toward_zero}, model: [real_fill_taken_for_a_code, unchanged_axes_copied]}
