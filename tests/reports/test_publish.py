@@ -224,8 +224,8 @@ def test_the_committed_matrix_is_whole_small_and_free_of_paths():
 
 def test_the_committed_site_is_short_and_each_bug_is_ready_to_report():
     files = committed_files()
-    # A report of about 90 lines for each bug is half of it, and each column adds about 200.
-    assert sum(text.count("\n") for text in files.values()) < 25_000
+    # A report of about 100 lines for each bug is half of it, and each column adds about 250.
+    assert sum(text.count("\n") for text in files.values()) < 30_000
     bugs = [fault for fault in json.loads(files["matrix.json"])["faults"] if fault["kind"] == "bug"]
     assert {name for name in files if name.startswith("bugs/")} == {f"bugs/{bug['id']}.md" for bug in bugs}
     for bug in bugs:

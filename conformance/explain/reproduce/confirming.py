@@ -23,12 +23,14 @@ def shrink_and_confirm(shrinker: Shrinker, failure: Failure, seconds: float) -> 
     places = dict.fromkeys([*(len(trail) - 2**power for power in range(len(trail).bit_length())), 0])
     for place in places:
         source = script(backend, trail[place], divergence.cause, shrinker.tolerance)
-        if all(_fails(backend, source) for _ in range(_RUNS)):
+        if all(_ends_in(failure.verdict, backend, source) for _ in range(_RUNS)):
             return trail[place], True
     return failure, False
 
 
-def _fails(backend: Backend, source: str) -> bool:
+def _ends_in(verdict: str, backend: Backend, source: str) -> bool:
+    """A script that fails in another way may be showing another fault."""
+    lost = verdict in ("crash", "timeout")
     with tempfile.TemporaryDirectory(prefix="conformance-") as folder:
         path = Path(folder, "reproducer.py")
         path.write_text(source, encoding="utf-8")
@@ -36,5 +38,5 @@ def _fails(backend: Backend, source: str) -> bool:
         try:
             done = subprocess.run(command, capture_output=True, timeout=backend.timeout or _LONGEST_SECONDS)
         except subprocess.TimeoutExpired:
-            return True
-    return done.returncode != 0
+            return lost
+    return done.returncode not in (0, 1) if lost else done.returncode == 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from conformance.core.results.paths import step_text
 from conformance.core.results.scoring import Score
 from conformance.core.results.wording import counted
 from conformance.explain.reproduce.bug_report import BugReport
@@ -43,6 +44,8 @@ class Matrix:
         )
         if len(releases := bug.histories[0].series.releases) > 1:
             versions.insert(1, f"No release was run but {', '.join(one.version for one in releases)}.")
+        if "step" in bug.example:
+            versions.append(f"It arose in {step_text(bug.example)}.")
         if bug.lead.smallest[0].get("setting"):
             versions.append(f"It was seen only off the default path: {bug.unscored}.")
         return BugReport(
