@@ -11,6 +11,7 @@ from conformance.core.schema.case import Tolerance
 from conformance.core.tensors import Array, layout_shape, to_layout
 from conformance.explain.reproduce.case_files import case_file
 from conformance.explain.reproduce.checks import expected_of
+from conformance.explain.reproduce.confirming import Smallest
 from conformance.explain.reproduce.script import has_script, script
 from conformance.reference.accepted import Precision
 from conformance.run.backend import Backend
@@ -38,17 +39,16 @@ class Evidence:
         return Evidence(call, outputs, source, inputs, cases, self.shrunk, self.steady)
 
 
-def evidence_of(
-    backend: Backend, failure: Failure, cause: str, tolerance: Tolerance | None, steady: bool
-) -> Evidence:
-    """For a failure that has been shrunk."""
+def evidence_of(backend: Backend, smallest: Smallest, cause: str, tolerance: Tolerance | None) -> Evidence:
+    failure = smallest.failure
     trial = failure.trial
     call = failure.outcome.call or next(
         one.text for one in backend.calls(trial) if one.route == failure.route
     )
     outputs = _outputs(failure, backend.precision)
     if has_script(backend):
-        return Evidence(call, outputs, script(backend, failure, cause, tolerance), shrunk=True, steady=steady)
+        source = script(backend, failure, cause, tolerance, smallest.repeated)
+        return Evidence(call, outputs, source, shrunk=True, steady=smallest.steady)
     inputs = "\n".join(_array(f"input {number}", x) for number, x in enumerate(trial.backend_inputs))
     case = trial.case.changed(tolerance=trial.case.tolerance or tolerance)
     return Evidence(call, outputs, inputs=inputs, case_file=case_file([case]), shrunk=True)

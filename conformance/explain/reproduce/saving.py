@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from conformance.core.errors import forgiving
-from conformance.core.judging.failure import Failure
 from conformance.core.known.entries import Divergence
 from conformance.core.names import file_name
 from conformance.core.results.folder import write_whole
@@ -11,6 +10,7 @@ from conformance.core.results.wording import printable
 from conformance.core.schema.case import Tolerance
 from conformance.explain.reproduce.bug_report import BugReport, title_from
 from conformance.explain.reproduce.case_files import case_file
+from conformance.explain.reproduce.confirming import Smallest
 from conformance.explain.reproduce.evidence import Evidence, evidence_of
 from conformance.explain.reproduce.script import release_of
 from conformance.run.backend import Backend
@@ -19,14 +19,14 @@ from conformance.run.environment import machine
 
 def save(
     backend: Backend,
-    failure: Failure,
+    smallest: Smallest,
     cause: str,
     folder: Path,
     tolerance: Tolerance | None,
     divergence: Divergence | None = None,
-    steady: bool = True,
 ) -> str:
     """Writes the files into `folder`, and returns a summary for the user."""
+    failure = smallest.failure
     case = failure.trial.case
     stem = file_name(" ".join((backend.name, case.id, failure.route)))
     note = f"{backend.name} {backend.version}: {cause}"
@@ -35,7 +35,7 @@ def save(
     }
     errors: list[str] = []
     with forgiving(errors, "the script and the report"):
-        evidence = evidence_of(backend, failure, cause, tolerance, steady)
+        evidence = evidence_of(backend, smallest, cause, tolerance)
         if evidence.script:
             files[f"{stem}.py"] = evidence.script
         files[f"{stem}.md"] = _report(

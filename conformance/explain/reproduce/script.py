@@ -6,6 +6,7 @@ may import only what the manual names: `CaseView`, `Unsupported`, `reference` an
 
 import ast
 import inspect
+import textwrap
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from conformance.run.backend import Backend
 
 _OPENING = '#!/usr/bin/env python3\n"""Reproduces a fault, and exits with 0 only once it is gone."""\n'
 _IMPORTED_WHERE_USED = ("base64", "os", "sys", "zlib", "ml_dtypes")
+_REPEATING = "# One call need not end the process.\nfor _ in range(100):\n"
 _UNSUPPORTED = 'class Unsupported(Exception):\n    """The call cannot be made here."""\n'
 
 
@@ -29,9 +31,15 @@ def has_script(backend: Backend) -> bool:
     return backend.adapter.speaks_python and backend.adapter.live
 
 
-def script(backend: Backend, failure: Failure, cause: str, tolerance: Tolerance | None = None) -> str:
+def script(
+    backend: Backend, failure: Failure, cause: str, tolerance: Tolerance | None = None, repeated: bool = False
+) -> str:
+    """`repeated` makes the calls many times, for a fault that need not kill the process at once."""
     check = "y = np.asarray(y)\n" + check_source(failure, backend.precision, tolerance)
-    body = "\n\n".join([*_steps(backend, failure), check])
+    steps = "\n\n".join(_steps(backend, failure))
+    if repeated:
+        steps = _REPEATING + textwrap.indent(steps, "    ")
+    body = f"{steps}\n\n{check}"
     settings, whole_prelude = set_up(backend)
     used = _names(settings) | _names(body)
     prelude = _without_unused_functions(whole_prelude, used)

@@ -12,6 +12,7 @@ from conformance.core.judging.failure import Failure
 from conformance.core.judging.trial import Trial
 from conformance.core.results.wording import printable
 from conformance.explain.diagnoser import UNEXPLAINED
+from conformance.explain.reproduce.confirming import Smallest
 from conformance.explain.reproduce.saving import save
 from conformance.explain.reproduce.shrinking import Shrinker
 from conformance.ops import OPS
@@ -59,7 +60,7 @@ class Fuzzer:
         if key not in self.findings:
             self.findings.add(key)
             smallest = self.shrinker.shrink(failure, _SHRINKING_SECONDS)
-            yield save(self.backend, smallest, self.shrinker.cause(smallest), self.out, None)
+            yield save(self.backend, Smallest(smallest), self.shrinker.cause(smallest), self.out, None)
 
     def summary(self) -> str:
         counts = ", ".join(f"{self.counts[word]:,} {word}" for word in _COUNTED)

@@ -101,8 +101,8 @@ def _shrink(backend: Backend, known: Known, results: Sequence[Result], seconds: 
         for failure in failures_of(backend, pick):
             divergence = shrinker.divergence(failure)
             if (divergence.id if divergence else None) == result.get("divergence"):
-                smallest, steady = shrink_and_confirm(shrinker, failure, seconds)
-                evidence = evidence_of(backend, smallest, result["cause"], pick.tolerance, steady)
-                if steady:
+                smallest = shrink_and_confirm(shrinker, failure, seconds)
+                evidence = evidence_of(backend, smallest, result["cause"], pick.tolerance)
+                if smallest.steady:
                     return evidence
     return evidence

@@ -70,9 +70,9 @@ def _reproduce(backend: Backend, picks: Sequence[Pick], out: Path, seconds: floa
             if (kind := shrinker.kind(failure)) not in kinds:
                 kinds.add(kind)
                 cause, divergence = shrinker.cause(failure), shrinker.divergence(failure)
-                smallest, steady = shrink_and_confirm(shrinker, failure, seconds)
+                smallest = shrink_and_confirm(shrinker, failure, seconds)
                 print(
-                    save(backend, smallest, cause, out, pick.tolerance, divergence, steady),
+                    save(backend, smallest, cause, out, pick.tolerance, divergence),
                     end="\n\n",
                     flush=True,
                 )
