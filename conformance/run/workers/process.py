@@ -22,6 +22,7 @@ READ_LENGTH = 2**16
 _SHOWN_LOG = 2000
 _SHOWN_LINE = 80
 _PIPE_BYTES = 2**20
+_MOST_CHUNKS = os.sysconf("SC_IOV_MAX")
 _WATCH_SECONDS = 0.05
 
 
@@ -92,7 +93,7 @@ class Worker:
         chunks = [chunk for chunk in wire.encode(message, tensors) if len(chunk)]
         while chunks:
             try:
-                written = os.writev(self._requests, chunks)
+                written = os.writev(self._requests, chunks[:_MOST_CHUNKS])
             except BlockingIOError:
                 self.wait_for(self._requests, select.POLLOUT)
                 continue
