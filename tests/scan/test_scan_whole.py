@@ -181,6 +181,28 @@ def test_nodes_that_are_stored_out_of_order_are_judged(tmp_path, scanned):
     assert verdict["state"] == "right", text
 
 
+def test_float16_that_the_runtime_holds_in_float32_is_right(tmp_path, scanned):
+    graph = """(float16[8,16] x) => (float16[8,16] y) { far = Add(x, c) y = Sub(far, c) }"""
+    _, text, verdict = scanned(save_onnx(tmp_path, graph, c=np.float16([100])), "onnxruntime")
+    assert verdict["state"] == "right", text
+
+
+def test_a_length_that_the_values_decide_is_no_fault(tmp_path, scanned):
+    graph = """(float[64] x) => (float[n] y) {
+        large = Greater(x, half) kept = Compress(x, large) count = Size(kept)
+        total = Cast<to=1>(count) y = Div(kept, total) }"""
+    _, text, verdict = scanned(save_onnx(tmp_path, graph, half=np.float32(0.5)), "onnxruntime")
+    assert verdict["state"] == "right", text
+
+
+def test_more_tensors_than_one_write_takes(tmp_path, scanned):
+    nodes = " ".join(f"t{n + 1} = Neg(t{n})" for n in range(1100))
+    _, text, verdict = scanned(
+        save_onnx(tmp_path, f"(float[2] t0) => (float[2] t1100) {{ {nodes} }}"), "onnxruntime"
+    )
+    assert (verdict["state"], verdict["message"]) == ("right", ""), text
+
+
 def deep_net(folder, layers):
     """Each layer about doubles a small difference."""
     nodes = " ".join(f"m{n} = MatMul(t{n}, w) t{n + 1} = Sin(m{n})" for n in range(layers))

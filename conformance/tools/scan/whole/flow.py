@@ -1,7 +1,7 @@
 """How values flow through a model: which tensors a scan looks at, and in what portions."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from conformance.formats.nodes import Node, Outline, Step, TensorType
 from conformance.formats.request import is_whole
@@ -12,6 +12,11 @@ PORTION_ELEMENTS = 2**25
 # Kinds of step, in lower case and as any format spells them.
 _READ_ONLY_SHAPES = ("shape", "size", "shapeof", "rank")
 _RANDOM = ("random", "bernoulli", "multinomial")
+# The position from which on the values of an op's inputs set the shape of its output.
+_FIRST_SIZING_INPUT = {
+    **dict.fromkeys(("nonzero", "nonmaxsuppression", "unique", "range", "constantofshape", "if", "loop"), 0),
+    **dict.fromkeys(("compress", "reshape", "expand", "tile", "slice", "stridedslice", "topk", "resize"), 1),
+}
 _DEQUANTIZE, _QUANTIZE = "dequantizelinear", "quantizelinear"
 
 
@@ -22,13 +27,20 @@ def is_random(step: Step) -> bool:
 class Flow:
     def __init__(self, outline: Outline, nodes: Sequence[Node]) -> None:
         self.outline = outline
-        self.steps = _varying(_live(outline), outline.inputs)
+        live = _live(outline)
+        from_values = _varying(live, outline.inputs, ())
+        self.steps = _varying(live, outline.inputs, _sized_by_values(live, outline.inputs))
         """Those that the outputs need, but for what a runtime can work out from constants and shapes."""
         self.producers = {name: step for step in self.steps for name in step.outputs}
+        # A case holds what these were in one run.
+        from_sizes = self.producers.keys() - {name for step in from_values for name in step.outputs}
         self.nodes = {
             node.outputs[0]: node
             for node in nodes
-            if node.entry and node.outputs and node.outputs[0] in self.producers
+            if node.entry
+            and node.outputs
+            and node.outputs[0] in self.producers
+            and from_sizes.isdisjoint(self.producers[node.outputs[0]].inputs)
         }
         """The nodes that the reference judges, by their output."""
         self.hidden = self._inside_quantized_ops()
@@ -114,12 +126,27 @@ def _live(outline: Outline) -> list[Step]:
     return live[::-1]
 
 
-def _varying(steps: Sequence[Step], inputs: Sequence[str]) -> list[Step]:
+def _varying(steps: Sequence[Step], inputs: Sequence[str], unsteady: Collection[str]) -> list[Step]:
+    """The steps that depend on the inputs' values, or on the shape of an `unsteady` tensor."""
     varying, found = set(inputs), []
     for step in steps:
-        reads_values = varying.intersection(step.inputs) and step.kind.lower() not in _READ_ONLY_SHAPES
+        kind = step.kind.lower()
+        reads_values = any(
+            name in (unsteady if kind in _READ_ONLY_SHAPES else varying) for name in step.inputs
+        )
         # A prior-box reads only shapes too, but is ours to judge.
-        if reads_values or is_random(step) or step.kind.lower().endswith(("priorbox", "priorboxclustered")):
+        if reads_values or is_random(step) or kind.endswith(("priorbox", "priorboxclustered")):
             found.append(step)
             varying.update(step.outputs)
+    return found
+
+
+def _sized_by_values(steps: Sequence[Step], inputs: Sequence[str]) -> set[str]:
+    """The tensors whose shapes may differ between two runs on inputs of the same shapes."""
+    varying = {*inputs, *(name for step in _varying(steps, inputs, ()) for name in step.outputs)}
+    found = set[str]()
+    for step in steps:
+        first = _FIRST_SIZING_INPUT.get(step.kind.lower().replace("_", ""), len(step.inputs))
+        if varying.intersection(step.inputs[first:]) or found.intersection(step.inputs):
+            found.update(step.outputs)
     return found

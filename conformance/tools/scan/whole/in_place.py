@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from conformance.core.tensors import Array, layout_shape, to_channels_first, to_
 from conformance.formats.nodes import Node, case_of
 from conformance.reference.accepted import Precision
 from conformance.tools.scan.whole.rounding import Gap, Grain, gap
+
+_HALF_TYPES = ("float16", "bfloat16")
+_MOST_OPERANDS = 4
 
 
 @dataclass(frozen=True)
@@ -44,10 +48,31 @@ class InPlace:
         if judgement.outside is not None:
             outside = to_layout([judgement.outside], self.trial.case.layout)[0]
         found = gap(np.where(outside, self.output, right), right, grain, quantized, near_zero=0)
+        if not found.is_rounding and (nearest := self._nearest_from_wider_inputs()) is not None:
+            rest = gap(np.where(outside, self.output, nearest), nearest, grain, near_zero=0)
+            found = replace(found, excess=rest.excess)
         if np.any(outside & ~np.isfinite(right.astype(np.float64))):
             return Gap(math.inf, found.magnitude, math.inf)
         error = judgement.max_error if quantized and found.error <= 1 else found.error
         return Gap(error, found.magnitude, found.excess, quantized)
+
+    def _nearest_from_wider_inputs(self) -> Array | None:
+        """The nearest output to the real one that inputs within a step of the real ones give.
+
+        A runtime may keep a half-type tensor in float32, and round only the copy that it returns.
+        """
+        inputs = self.trial.inputs
+        if len(inputs) > _MOST_OPERANDS or not any(x.dtype.name in _HALF_TYPES for x in inputs):
+            return None
+        choices = [
+            [np.nextafter(x, np.array(end, x.dtype)) for end in (-np.inf, np.inf)]
+            if x.dtype.name in _HALF_TYPES and not tensor.constant
+            else [x]
+            for x, tensor in zip(inputs, self.trial.case.inputs, strict=True)
+        ]
+        corners = [replace(self, trial=Trial(self.trial.case, each)).right for each in product(*choices)]
+        low, high = np.minimum.reduce([self.right, *corners]), np.maximum.reduce([self.right, *corners])
+        return np.asarray(np.clip(self.output, low, high), self.output.dtype)
 
 
 def judged(
