@@ -17,7 +17,6 @@ class Importer(PathAdapter):
     modules: tuple[str, ...] = OpenVino.modules
     accepts: ClassVar[Mapping[str, str]] = {**OpenVino.accepts, **SUBSET_OPTION}
     borrows_known_from = "openvino"
-    cases_per_kind = 1
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)

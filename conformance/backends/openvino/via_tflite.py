@@ -17,6 +17,7 @@ from conformance.reference.resize.spec import ResizeSpec
 class OpenVinoViaTflite(Importer):
     install = "pip install openvino ai-edge-litert, or make backends"
     modules = (*Importer.modules, *litert.ADAPTER.modules)
+    cases_per_kind = 2
     refusals = ("Unexpected type: ", "No translator found for ")
 
     def prelude(self) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from conformance.core.judging.trial import Trial
 from conformance.core.op.answer import Answer, FaultModel, require
-from conformance.core.tensors import Array
+from conformance.core.tensors import Array, layout_axes
 from conformance.reference.formats import comparable
 from conformance.reference.resize.coordinates import Axis, line, resized_axes
 from conformance.reference.resize.filters import named_filter
@@ -120,13 +120,16 @@ def volume_taken_for_image(answer: Answer) -> Array:
 
 
 def first_column_only(answer: Answer) -> Array:
-    """Only the first column of a channels-last image is resized. The others may hold anything."""
+    """Of four stored axes, only index 0 of the first and the third is written. The rest may hold anything."""
     source = answer.trial.inputs[0]
-    require(source.ndim == 4 and answer.trial.case.layout == "NHWC")
+    require(source.ndim == 4)
     axes, found = _axes(answer), ~answer.nowhere()
-    require(2 in axes and axes[2].length != axes[2].output_length)
-    column = replace(answer.to_case([source[..., :1]]), output=answer.output[..., :1])
-    found[..., :1] = _resizing_only(column, {2: axes[2]}).passing()
+    _, second, third, _ = layout_axes(4, answer.trial.case.layout)
+    require(second in axes and axes[second].length != axes[second].output_length)
+    written = tuple(slice(1) if axis in (0, third) else slice(None) for axis in range(4))
+    column = replace(answer.to_case([source[written]]), output=answer.output[written])
+    resized = {number: axis for number, axis in axes.items() if number not in (0, third)}
+    found[written] = _resizing_only(column, resized).passing()
     return found
 
 
