@@ -27,21 +27,19 @@ class TorchViaCompile(Compiler):
     named_cases = (
         "decimal-divisors",
         "special-pairs/*/float32",
-        "special-predicates/less/float32",
         "signs-of-division/*",
         "integer-landmarks/*/int64",
-        "integer-division/*/int32/nchw",
         "uint8-sum-wraps",
         "python-number/*",
         "python-float/mod/*/float16",
-        "python-float/*div/*/float32",
-        "view-kinds/*/div",
+        "python-float/*div/right/float32",
+        "view-kinds/every-other/*",
         "geometry/*/up-and-down/nchw",
-        "geometry/*/to-one/nhwc",
-        "scale/*/scale:1.15x1.1/nchw",
+        "geometry/linear*/to-one/nhwc",
         "scale/*/scale:2.15x2.1/nchw",
+        "scale-keeps-length",
         "type/linear/*/up",
-        "resized-view/*/nearest",
+        "resized-view/transposed/*",
     )
 
     def environment(self) -> Mapping[str, str]:

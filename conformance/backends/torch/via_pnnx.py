@@ -56,8 +56,15 @@ class TorchViaPnnx(Converter):
         path = folder / "model.param"
         path.write_text(net["param"])
         path.with_suffix(".bin").write_bytes(bytes.fromhex(net["bin"]))
-        shapes = {f"in{position}": list(x.shape) for position, x in enumerate(operands)}
-        return read(ScanRequest(str(path), shapes), before_run=lambda: None)
+        # The reader puts a batch in front of every shape. A blob that pnnx gives none has a batch of 1.
+        batch = [] if net["batch_axes"]["in0"] == "0" else [1]
+        shapes = {f"in{position}": [*batch, *x.shape] for position, x in enumerate(operands)}
+        reading = read(ScanRequest(str(path), shapes, cannot_run="it is under test"), before_run=lambda: None)
+        reading.others -= len(operands)  # The Input layers.
+        for entry in (node.entry for node in reading.nodes if node.entry and node.entry["op"] == "eltwise"):
+            for tensor in entry["inputs"]:
+                tensor["shape"] = tensor["shape"][len(batch) :]
+        return reading
 
 
 ADAPTER = TorchViaPnnx

@@ -6,6 +6,7 @@ A file is JSON: ncnn's .param, its .bin, and the batch axis that pnnx's script g
 import json
 import re
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,11 +28,12 @@ def convert(function: Any, examples: list[np.ndarray], open_axes: list[list[int]
     inputs2 = tuple(map(tensor, others)) if any(open_axes) else None
     with tempfile.TemporaryDirectory() as folder:
         traced = str(Path(folder, "model.pt"))
-        try:
+        # Its last step imports the model as Python, which is not valid if an operation is unknown to it.
+        with suppress(SyntaxError, FileNotFoundError):
             pnnx.export(module_of(function), traced, tuple(map(tensor, examples)), inputs2, check_trace=False)
-            script = Path(folder, "model_ncnn.py").read_text()
-        except FileNotFoundError:
-            raise ValueError("pnnx ends without writing a model") from None
+        if not Path(folder, "model_ncnn.py").exists():
+            raise ValueError("pnnx ends without writing a model")
+        script = Path(folder, "model_ncnn.py").read_text()
         net = {
             "param": Path(folder, "model.ncnn.param").read_text(),
             "bin": Path(folder, "model.ncnn.bin").read_bytes().hex(),
