@@ -20,7 +20,8 @@ class TorchViaPnnx(Converter):
     runtime = "ncnn"
     install = 'pip install "vision-op-conformance[torch,pnnx,ncnn]", or make backends'
     modules = (*TORCH.adapter.modules, "pnnx", *ncnn.ADAPTER.modules)
-    declined_by, refusals = TORCH.adapter.declined_by, TORCH.adapter.refusals
+    declined_by = TORCH.adapter.declined_by
+    refusals = (*TORCH.adapter.refusals, "convert numpy.ndarray to ncnn.Mat only dims")
     batch_size = 64
 
     def converter_source(self) -> str:
@@ -47,6 +48,8 @@ class TorchViaPnnx(Converter):
             raise Unsupported("ncnn's nets take and return float32")
         if not all(tensor["shape"] or "constant" in tensor for tensor in spec["inputs"]):
             raise Unsupported("pnnx.export takes no input of rank 0")
+        if spec["op"] == "resize" and _keeps_its_lengths(spec):
+            raise Unsupported("pnnx removes a resize that keeps its lengths, which leaves no net to run")
         return unquantized(super().eager_calls(spec, inputs))
 
     def read(self, file: bytes, operands: Sequence[Array], folder: Path) -> Reading:
@@ -65,6 +68,12 @@ class TorchViaPnnx(Converter):
             for tensor in entry["inputs"]:
                 tensor["shape"] = tensor["shape"][len(batch) :]
         return reading
+
+
+def _keeps_its_lengths(spec: Spec) -> bool:
+    lengths = [spec["inputs"][0]["shape"][axis] for axis in spec["axes"]]
+    scaled = [int(length * scale) for length, scale in zip(lengths, spec["scale"] or (), strict=False)]
+    return bool(lengths == (spec["size"] or scaled))
 
 
 ADAPTER = TorchViaPnnx

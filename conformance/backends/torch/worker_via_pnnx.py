@@ -34,6 +34,8 @@ def convert(function: Any, examples: list[np.ndarray], open_axes: list[list[int]
         if not Path(folder, "model_ncnn.py").exists():
             raise ValueError("pnnx ends without writing a model")
         script = Path(folder, "model_ncnn.py").read_text()
+        if script.count("ex.input(") != len(examples):
+            raise ValueError("pnnx removes the call, which leaves no net to run")
         net = {
             "param": Path(folder, "model.ncnn.param").read_text(),
             "bin": Path(folder, "model.ncnn.bin").read_bytes().hex(),

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 def load_model(file: bytes) -> Any:
     parts = json.loads(file)
-    for line in parts["param"].splitlines()[2:]:
-        # pnnx says that it ignores such an operation, and writes it under torch's name.
+    for line in reversed(parts["param"].splitlines()[2:]):
+        # pnnx writes an operation that it cannot convert under torch's name, after its arguments.
         if ncnn.layer_to_index(kind := line.split()[0]) < 0:
             raise Unsupported(f"the converter refuses it: pnnx has no ncnn layer for this {kind}")
     weights = bytes.fromhex(parts["bin"])
