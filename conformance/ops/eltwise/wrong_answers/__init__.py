@@ -25,6 +25,7 @@ MODELS: list[FaultModel] = [
     floats.remainder_through_quotient,
     floats.remainder_product_rounded,
     floats.remainder_through_estimate,
+    floats.remainder_of_nearest_quotient,
     floats.remainder_of_overflow_is_nan,
     floats.pow_of_subnormal,
     floats.pow_through_logarithm,

@@ -139,13 +139,28 @@ def remainder_product_rounded(answer: Answer) -> Array:
     return np.asarray(near & remainder_through_quotient(answer))
 
 
-def remainder_through_estimate(answer: Answer) -> Array:
-    a, b = (array.astype(np.float32) for array in _floats(answer, "fmod"))
+def _estimates_of_quotients(a: Array, b: Array) -> list[Array]:
     # One refinement leaves the estimate within 2 ulp, and the product rounds again.
     estimates = [*_within_ulps(a / b, 3), _estimated_quotients(a, b), _estimated_without_avx512(a, b)]
     # The loop of four lanes truncates through int32, which makes its least value of whatever does not fit.
-    estimates += [np.where(np.abs(one) < 2**31, one, np.float32(-(2**31))) for one in estimates[-2:]]
+    return estimates + [np.where(np.abs(one) < 2**31, one, np.float32(-(2**31))) for one in estimates[-2:]]
+
+
+def remainder_through_estimate(answer: Answer) -> Array:
+    a, b = (array.astype(np.float32) for array in _floats(answer, "fmod"))
+    estimates = _estimates_of_quotients(a, b)
     return np.asarray(np.any([_remainder_by(answer, a, b, estimate) for estimate in estimates], axis=0))
+
+
+def remainder_of_nearest_quotient(answer: Answer) -> Array:
+    """C's remainder, a - n * b for the n nearest to a / b: exactly, or from an estimate of the quotient."""
+    a, b = (array.astype(np.float32) for array in _floats(answer, "mod"))
+    rest = np.fmod(a, b)
+    other = rest - np.copysign(b, rest)
+    found = gives(answer, np.where(np.abs(other) < np.abs(rest), other, rest))
+    for estimate in _estimates_of_quotients(a, b):
+        found = found | _remainder_by(answer, a, b, np.rint(estimate))
+    return np.asarray(found)
 
 
 def remainder_of_overflow_is_nan(answer: Answer) -> Array:
