@@ -19,6 +19,8 @@ backends:
     options: {target: opencl, driver: libpocl.so.2}
     timeout: 15
   - openvino
+  - {backend: openvino, options: {via: onnx}}
+  - {backend: openvino, options: {via: tflite}}
   - litert
   - ncnn
   - pillow

@@ -155,16 +155,18 @@ class Steps:
     @cached_property
     def _runtime_known(self) -> Known:
         """A runtime's routes are its own adapter's, so an entry holds here on any route."""
-        if not self._runtime:
+        adapter = self.backend.adapter
+        if not isinstance(adapter, Converter) or not adapter.runtime:
             return Known([])
-        entries = _entries_of(self._runtime, self.backend.about["runtime_version"])
+        entries = _entries_of(adapter.runtime, self.backend.about["runtime_version"], adapter.importer)
         return Known(entry.model_copy(update={"routes": []}) for entry in entries)
 
 
-def _entries_of(backend: str, version: str) -> list[Divergence]:
-    """The known divergences of a built-in backend with its default options."""
-    entries = read_known(Target(backend=backend).built_in_files("known.yaml"))
-    return [entry for entry in entries if entry.applies_to(version, {})]
+def _entries_of(backend: str, version: str, importer: str = "") -> list[Divergence]:
+    """The known divergences of a built-in backend with its default options, after those of its importer."""
+    names = [f"known-{importer}.yaml", "known.yaml"] if importer else ["known.yaml"]
+    entries = read_known(path for name in names for path in Target(backend=backend).built_in_files(name))
+    return [entry for entry in entries if entry.applies_to(version, {"via": importer or None})]
 
 
 def _as_trial(reading: Reading, operands: list[Array], converted: Trial) -> Trial | None:

@@ -28,7 +28,11 @@ def outcomes(backend, case):
     [
         IMAGE | {"mode": "linear"},
         IMAGE | {"mode": "linear", "layout": "NHWC", "dtype": "int8", "quant": {"scale": 0.1}},
-        {"op": "eltwise", "operation": "sub", "inputs": [{"shape": [3], "constant": True}, {"shape": [2, 3]}]},
+        {
+            "op": "eltwise",
+            "operation": "sub",
+            "inputs": [{"shape": [3], "constant": True}, {"shape": [2, 3]}],
+        },
     ],
 )
 def test_a_file_that_is_imported_right_passes(backend, case):

@@ -15,8 +15,16 @@ from tests.cases import corpus, new_case
 from tests.needs import installed
 
 IMAGE = {"op": "resize", "mode": "linear", "shape": [2, 3, 5, 7], "size": [9, 4]}
-CONSTANT = {"op": "eltwise", "operation": "sub", "inputs": [{"shape": [4, 3]}, {"shape": [3], "constant": True}]}
-PRELU = {"op": "eltwise", "operation": "prelu", "inputs": [{"shape": [1, 3, 4, 5]}, {"shape": [3, 1, 1], "constant": True}]}
+CONSTANT = {
+    "op": "eltwise",
+    "operation": "sub",
+    "inputs": [{"shape": [4, 3]}, {"shape": [3], "constant": True}],
+}
+PRELU = {
+    "op": "eltwise",
+    "operation": "prelu",
+    "inputs": [{"shape": [1, 3, 4, 5]}, {"shape": [3, 1, 1], "constant": True}],
+}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -84,7 +92,10 @@ def test_the_compiled_call_passes_and_yet_differs_from_the_eager_one():
 
 @pytest.mark.parametrize(
     ("variable", "value", "words"),
-    [("CXX", "no-such-compiler", "not installed: a C++ compiler"), ("TORCH_COMPILE_DISABLE", "1", "turned off")],
+    [
+        ("CXX", "no-such-compiler", "not installed: a C++ compiler"),
+        ("TORCH_COMPILE_DISABLE", "1", "turned off"),
+    ],
 )
 def test_a_machine_that_cannot_compile_lacks_the_path(monkeypatch, variable, value, words):
     with installed("torch"):

@@ -37,6 +37,8 @@ class Converter(Compiler):
     """How many calls are converted in one model. Over 1, `converter_source` also defines `split`."""
     runtime: str = ""
     """The built-in backend that runs the file. Its known divergences hold for the path too."""
+    importer: ClassVar[str] = ""
+    """The runtime's own `via` for such a file, if it may have one. Its known divergences hold as well."""
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)

@@ -42,6 +42,7 @@ class OnnxPath(Converter):
     """The packages beside the framework that decide the file. Each is imported by its own name."""
     extras: tuple[str, ...]
     """The extras that install the framework and those."""
+    importer = "onnx"
     batch_size: ClassVar[int] = 64
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:

@@ -28,7 +28,13 @@ class TorchViaOpenVino(Converter):
     accepts: ClassVar[Mapping[str, str]] = SUBSET_OPTION
     batch_size = 16
     cases_per_kind = 1
-    named_cases = ("decimal-divisors", "python-*", "special-pairs/*/float32", "scale/*/nchw", "*/to-row")
+    named_cases = (
+        "decimal-divisors",
+        "python-number/*",
+        "special-pairs/*/float32",
+        "scale/*/scale:1.5x0.8/nchw",
+        "geometry/*/to-one/nchw",
+    )
 
     def environment(self) -> Mapping[str, str]:
         return {**super().environment(), **_OPENVINO.environment()}
