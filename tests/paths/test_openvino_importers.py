@@ -8,7 +8,7 @@ from tests.backends.examining import examine, reason
 from tests.cases import corpus, new_case
 from tests.needs import installed
 
-IMAGE = {"op": "resize", "shape": [1, 2, 5, 7], "size": [9, 4]}
+IMAGE = {"op": "resize", "mode": "linear", "shape": [1, 2, 5, 7], "size": [9, 4]}
 
 
 @pytest.fixture(scope="module", params=["onnx", "tflite"])
@@ -26,8 +26,8 @@ def outcomes(backend, case):
 @pytest.mark.parametrize(
     "case",
     [
-        IMAGE | {"mode": "linear"},
-        IMAGE | {"mode": "linear", "layout": "NHWC", "dtype": "int8", "quant": {"scale": 0.1}},
+        IMAGE,
+        IMAGE | {"layout": "NHWC", "dtype": "int8", "quant": {"scale": 0.1}},
         {
             "op": "eltwise",
             "operation": "sub",
@@ -54,7 +54,7 @@ def test_each_fault_of_the_importer_shows_where_it_is_listed(backend):
 
 def test_a_refusal_is_unsupported_in_the_importers_words(backend):
     case, words = {
-        "onnx": (IMAGE | {"mode": "linear", "coordinates": "half_pixel_symmetric"}, "is not supported"),
+        "onnx": (IMAGE | {"coordinates": "half_pixel_symmetric"}, "is not supported"),
         "tflite": ("all-pairs/bitwise_xor/uint8", "No translator found for BITWISE_XOR"),
     }[backend.target.via]
     assert words in reason(backend, case)

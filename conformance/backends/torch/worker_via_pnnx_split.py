@@ -47,12 +47,22 @@ def split(file: bytes, counts: list[int]) -> list[bytes]:
 
 def part_of(layers: list[Layer], needed: set[str]) -> list[Layer]:
     """The layers that give these blobs. The Split of a constant that calls share is cut too."""
-    part = []
+    part: list[Layer] = []
     for layer in reversed(layers):
-        if outputs := [blob for blob in layer.outputs if blob in needed]:
-            part.append(layer._replace(outputs=outputs) if layer.kind == "Split" else layer)
-            needed.update(layer.inputs)
+        if not (outputs := [blob for blob in layer.outputs if blob in needed]):
+            continue
+        needed.update(layer.inputs)
+        if layer.kind != "Split":
+            part.append(layer)
+        elif len(outputs) > 1:
+            part.append(layer._replace(outputs=outputs))
+        else:
+            part = [reading_instead(later, outputs[0], layer.inputs[0]) for later in part]
     return part[::-1]
+
+
+def reading_instead(layer: Layer, old: str, new: str) -> Layer:
+    return layer._replace(inputs=[new if blob == old else blob for blob in layer.inputs])
 
 
 def param_of(layers: list[Layer], names: dict[str, str]) -> str:
