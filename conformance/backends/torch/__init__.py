@@ -27,7 +27,14 @@ class Torch(Adapter):
     declined_by = ("NotImplementedError",)
     # Older versions report a type that an op has no kernel for as a RuntimeError.
     # So does the mean that stands in for pooling to one pixel.
-    refusals = ("\" not implemented for '", "mean(): could not infer output dtype")
+    refusals = (
+        "\" not implemented for '",
+        "mean(): could not infer output dtype",
+        # The quantized sum on CUDA takes only int8 of one shape, and only the shapes that cuDNN does.
+        "expected scalar type Char but found QUInt8",
+        "Quantized cudnn add currently expects",
+        "Unable to find an engine to execute this computation",
+    )
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)

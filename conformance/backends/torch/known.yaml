@@ -9,8 +9,8 @@ divergences:
       The docstring of F.interpolate says that scale_factor is used directly, but ATen/native/UpSample.h copies such
       an axis on purpose. Asked about it, the maintainers left open which is right.
     upstream: https://github.com/pytorch/pytorch/issues/70559
-    options: &cpu {device: [null, "cpu*"]}
-    cases: [scale-keeps-length, "scale/linear/scale:1.15x1.1/nchw", "scale/linear-antialias/scale:1.15x1.1/nhwc"]
+    options: &cpu_and_cuda {device: [null, "cpu*", "cuda*"]}
+    cases: [scale-keeps-length, "scale/linear/scale:1.15x1.1/nchw"]
     where: {scale: {any: {min: 1.001, max: 1.999}}, scale_from: null}
     symptom: {model: unchanged_axes_copied}
 
@@ -22,7 +22,7 @@ divergences:
       nearest_idx in ATen/native/UpSample.h has this shortcut, and a comment that keeps the function for backward
       compatibility. Mode nearest-exact replaces it.
     upstream: https://github.com/pytorch/pytorch/issues/121390
-    options: *cpu
+    options: &cpu {device: [null, "cpu*"]}
     cases: ["scale/nearest-floor/scale:2.15x2.1/nchw"]
     where: {mode: nearest, scale: {any: {min: 2.001, max: 2.999}}, scale_from: null}
     symptom: {model: doubled_axes_repeated}
@@ -36,7 +36,7 @@ divergences:
     source: >-
       The docstring of F.interpolate says that align_corners=True aligns the centres of the corner pixels and
       preserves their values. It makes no exception for antialias.
-    options: *cpu
+    options: *cpu_and_cuda
     cases: [antialias-with-corners/linear, antialias-with-corners/cubic]
     where: {mode: [linear, cubic], coordinates: align_corners, antialias: true}
     symptom: {model: corners_at_pixel_centres}
@@ -112,3 +112,28 @@ divergences:
     cases: [quantized-constant/prod/int8/scalar-first]
     where: {dtype: int8, shape: {count: 0}}
     symptom: {verdict: error, exact_message: "RuntimeError: <word>(): Got empty input tensor."}
+
+  - id: cuda-quantized-sum-ignores-zero-points
+    kind: difference
+    title: quantized.add on CUDA ignores zero points without an error
+    cause: The cuDNN kernel of quantized.add takes every zero point for 0, and does not check that it is.
+    source: >-
+      A comment in ATen/native/quantized/cudnn/BinaryOps.cpp says that only symmetric int8 is supported.
+    options: &cuda {device: "cuda*"}
+    routes: [quantized]
+    cases: [quantized-activation/sum/int8/relu]
+    where: {operation: sum, dtype: int8}
+    symptom: {model: zero_points_ignored}
+
+  - id: cuda-quantized-scalar-raises
+    kind: bug
+    title: quantized.add on CUDA fails an internal check on tensors of rank 0
+    cause: The cuDNN kernel of quantized.add reads the last length of a shape that has none.
+    source: >-
+      ATen/native/quantized/cudnn/BinaryOps.cpp means to pad tensors of fewer than three axes. The CPU kernel computes
+      the same call.
+    options: *cuda
+    routes: [quantized]
+    cases: [typed-inputs/scalars/qint8/nchw]
+    where: {operation: sum, rank: 0}
+    symptom: {verdict: error, exact_message: "RuntimeError: ArrayRef: attempted to access back() of empty list"}

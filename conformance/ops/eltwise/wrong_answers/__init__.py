@@ -56,6 +56,7 @@ MODELS: list[FaultModel] = [
     integers.negative_operand_or_zero,
     integers.packed_as_int16,
     quantized.operands_requantized,
+    quantized.zero_points_ignored,
     quantized.all_in_the_first_type,
     quantized.rescaling_rounds_twice,
     quantized.wraps_before_saturating,

@@ -179,3 +179,11 @@ def all_in_the_first_type(answer: Answer) -> Array:
     limits = np.iinfo(inputs[0].dtype)
     codes = np.clip(real / scale + answer.spec["output_quant"]["zero_point"], limits.min, limits.max)
     return answer.is_near(codes, 2.0**-6)
+
+
+def zero_points_ignored(answer: Answer) -> Array:
+    """The inputs and the output are all taken to have a zero point of 0."""
+    case = answer.trial.case
+    require("output_quant" in answer.spec)
+    inputs = [tensor | {"quant": {"scale": tensor["quant"]["scale"]}} for tensor in case.to_entry()["inputs"]]
+    return answer.to_case(inputs=inputs, output_quant={"scale": _output_scale(answer)}).passing()
