@@ -11,10 +11,10 @@ from conformance.backends.adapter import worker_source
 from conformance.backends.litert import LiteRT
 from conformance.backends.tensorflow import TensorFlow
 from conformance.backends.tensorflow.paths import TENSORFLOW, after_tracing, traceable
+from conformance.backends.tensorflow.tflite_files import folded_output, reading_of
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 from conformance.formats.nodes import Reading
-from conformance.formats.request import ScanRequest
 
 
 class Tflite(Converter):
@@ -54,9 +54,7 @@ class Tflite(Converter):
         return traceable(spec, super().eager_calls(spec, inputs))
 
     def read(self, file: bytes, operands: Sequence[Array], folder: Path) -> Reading:
-        from conformance.formats.tflite.model import read
+        return reading_of(file, operands, folder)
 
-        path = folder / "model.tflite"
-        path.write_bytes(file)
-        shapes = {f"x{position}": list(x.shape) for position, x in enumerate(operands)}
-        return read(ScanRequest(str(path), shapes, cannot_run="it is under test"), before_run=lambda: None)
+    def evaluate(self, file: bytes, operands: Sequence[Array]) -> Array | None:
+        return folded_output(file, operands)

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 def convert(function: Any, examples: list[np.ndarray], open_axes: list[list[int]]) -> Any:
     compiled = traced(function, examples, open_axes, jit_compile=True)
+    try:
+        compiled.get_concrete_function()
+    except TypeError as error:
+        raise Unsupported(f"tf.function refuses it: {error}") from error
 
     def model(*tensors: Any) -> list[Any]:
         try:

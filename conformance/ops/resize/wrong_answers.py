@@ -12,7 +12,7 @@ import numpy as np
 from conformance.core.judging.trial import Trial
 from conformance.core.op.answer import Answer, FaultModel, require
 from conformance.core.tensors import Array, layout_axes
-from conformance.reference.formats import comparable
+from conformance.reference.formats import HALF_TYPES, comparable
 from conformance.reference.resize.coordinates import Axis, line, resized_axes
 from conformance.reference.resize.filters import named_filter
 from conformance.reference.resize.lengths import targets
@@ -55,6 +55,15 @@ def unchanged_axes_copied(answer: Answer) -> Array:
     changed = {number: axis for number, axis in axes.items() if axis.length != axis.output_length}
     require(len(changed) < len(axes))
     return _resizing_only(answer, changed).passing()
+
+
+def size_as_float32_scale(answer: Answer) -> Array:
+    """Each length is passed as a float32 scale. Where that is rounded down, the output may be one short."""
+    require(answer.judgement.violation == "shape" and not answer.spec["roi"])
+    axes = _axes(answer, answer.trial.case.output_shape())
+    scales = [float(np.float32(axis.output_length / axis.length)) for axis in axes.values()]
+    unset = dict.fromkeys(("size", "aspect", "length_rounding", "scale_from"))
+    return answer.to_case(**unset, axes=list(axes), scale=scales).passing()
 
 
 def doubled_axes_repeated(answer: Answer) -> Array:
@@ -349,6 +358,32 @@ def resampled_in_float32(answer: Answer) -> Array:
     return np.asarray((answer.accepted.exact >= largest) & answer.equals(largest))
 
 
+def integers_copied_as_float32(answer: Answer) -> Array:
+    """The way back from float32 saturates."""
+    source = answer.trial.inputs[0]
+    require(
+        answer.spec["mode"] == "nearest" and source.dtype.kind == "i" and source.dtype == answer.output.dtype
+    )
+    greatest = int(np.iinfo(source.dtype).max)
+    rounded = [min(int(value), greatest) for value in source.astype(np.float32).ravel().tolist()]
+    return answer.to_case([np.array(rounded, source.dtype).reshape(source.shape)]).passing()
+
+
+def nearest_positions_in_half_type(answer: Answer) -> Array:
+    """The index, the step and their product are each held in the image's own type."""
+    picked, rule = answer.trial.inputs[0], answer.spec["coordinates"]
+    require(answer.spec["mode"] == "nearest" and picked.dtype.name in HALF_TYPES and not answer.spec["roi"])
+    half = picked.dtype.type
+    for number, axis in _axes(answer).items():
+        corners = rule == "align_corners" and axis.output_length > 1
+        step = half((axis.length - corners) / (axis.output_length - corners))
+        indices = np.arange(axis.output_length, dtype=np.float32).astype(half)
+        places = (indices + half(0.5 * ("half_pixel" in rule))) * step
+        places = np.minimum(np.floor(places.astype(np.float64) + 0.5 * corners), float(half(axis.length - 1)))
+        picked = picked.take(places.astype(np.int64), number, mode="clip")
+    return answer.equals(picked)
+
+
 def input_rounded_to_float32(answer: Answer) -> Array:
     """A float64 value past float32's range becomes an infinity or 0."""
     require(answer.output.dtype == answer.trial.inputs[0].dtype == np.float64)
@@ -511,6 +546,9 @@ MODELS: list[FaultModel] = [
     overshoot_wraps,
     triangle_narrowed,
     unchanged_axes_copied,
+    size_as_float32_scale,
+    integers_copied_as_float32,
+    nearest_positions_in_half_type,
     doubled_axes_repeated,
     only_height_and_width,
     reduced_to_two_flags,

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.core.op.answer import Answer, FaultModel
 from conformance.core.tensors import Array
-from conformance.ops.eltwise.wrong_answers import floats, folds, imported, integers, quantized
+from conformance.ops.eltwise.wrong_answers import floats, folds, imported, integers, lowered, quantized
 
 
 def scalar_unwritten(answer: Answer) -> Array:
@@ -55,6 +55,12 @@ MODELS: list[FaultModel] = [
     integers.negates_first,
     integers.negative_operand_or_zero,
     integers.packed_as_int16,
+    lowered.mod_in_four_steps,
+    lowered.compared_as_float32,
+    lowered.shifted_as_unsigned,
+    lowered.product_with_zero_folded,
+    lowered.reciprocal_clamped,
+    lowered.exponent_of_six_bits,
     quantized.operands_requantized,
     quantized.zero_points_ignored,
     quantized.all_in_the_first_type,
