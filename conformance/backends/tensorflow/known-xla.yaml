@@ -47,8 +47,8 @@ divergences:
       states no accuracy.
     options: *xla
     cases: [special-broadcast/div/per-channel/float32]
-    where: {operation: div, dtype: [float32, bfloat16]}
-    symptom: {model: division_by_rough_reciprocal}
+    where: {operation: [div, floor_div], dtype: [float32, bfloat16]}
+    symptom: {model: [division_by_rough_reciprocal, floor_of_flushed_reciprocal]}
 
   - id: integer-exponent-has-six-bits
     kind: bug

@@ -24,6 +24,7 @@ Quantization = tuple[float, int]
 _LEAST, _GREATEST = -128, 127
 # The converter widens a range that does not hold zero, and joins those of a minimum's operands.
 _MOST_CONVERSIONS = 3
+_MAY_OVERFLOW = {"prod": np.multiply, "div": np.divide, "pow": np.power}
 
 
 class TfliteInt8(Tflite):
@@ -49,15 +50,15 @@ class TfliteInt8(Tflite):
             }
         stated = _quantizations(spec)
         for call in super().calls(spec, inputs):
+            _require_finite_ends(spec)
             feed = f"require_quantization(model, {stated})\n{call.feed}"
             yield replace(call, feed=feed, eager=_between_codes(call, stated))
 
     def convert_arguments(self, spec: Spec, operands: Sequence[Operand]) -> str:
-        settings = []
-        for operand, (scale, zero_point) in zip(operands, _quantizations(spec), strict=False):
-            # With few digits, a scale that the converter has rounded gives the same range again.
-            ends = [float(f"{scale:.4g}") * (code - zero_point) for code in (_LEAST, _GREATEST)]
-            settings.append({"open_axes": list(operand.open_axes), "ends": ends})
+        settings = [
+            {"open_axes": list(operand.open_axes), "ends": ends}
+            for operand, ends in zip(operands, _ends(spec), strict=True)
+        ]
         examples = ", ".join(operand._replace(dtype="float32").example for operand in operands)
         return f"[{examples}], {settings}"
 
@@ -93,6 +94,26 @@ def _require_quantizable(spec: Spec, inputs: Sequence[Array]) -> None:
         raise Unsupported("each before step would be calibrated to a model of its own")
     if not all((np.abs(x.astype(np.float32)) < 1e30).all() for x in inputs):
         raise Unsupported("no int8 range holds a NaN, an infinity or a value past 1e30")
+
+
+def _ends(spec: Spec) -> list[list[float]]:
+    """The least and the greatest real value of each input's codes."""
+    # With few digits, a scale that the converter has rounded gives the same range again.
+    return [
+        [float(f"{scale:.4g}") * (code - zero_point) for code in (_LEAST, _GREATEST)]
+        for scale, zero_point in _quantizations(spec)[: len(spec["inputs"])]
+    ]
+
+
+def _require_finite_ends(spec: Spec) -> None:
+    """An infinite range kills the converter, and the choice to calibrate on the ends is ours."""
+    if operation := _MAY_OVERFLOW.get(spec.get("operation", "")):
+        first, second = np.array(_ends(spec), np.float32)
+        with np.errstate(all="ignore"):
+            if np.isinf(operation.outer(first, second)).any():
+                raise Unsupported(
+                    "the result is infinite at an end of the inputs' ranges, so it has no scale"
+                )
 
 
 def _calibrated(x: Array) -> Spec:

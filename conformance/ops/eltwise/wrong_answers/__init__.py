@@ -61,6 +61,7 @@ MODELS: list[FaultModel] = [
     lowered.product_with_zero_folded,
     lowered.reciprocal_clamped,
     lowered.exponent_of_six_bits,
+    lowered.floor_of_flushed_reciprocal,
     quantized.operands_requantized,
     quantized.zero_points_ignored,
     quantized.all_in_the_first_type,

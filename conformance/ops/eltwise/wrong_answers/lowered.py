@@ -53,3 +53,10 @@ def exponent_of_six_bits(answer: Answer) -> Array:
     require(answer.spec["dtype"] in INTEGERS and not answer.trial.case.quantized)
     a, b = operands(answer, ["pow"])
     return gives(answer, a ** (b & 63))
+
+
+def floor_of_flushed_reciprocal(answer: Answer) -> Array:
+    """floor(a * (1 / b)) in float32, where a subnormal reciprocal is read as zero."""
+    require(answer.spec["dtype"] in ("float32", "bfloat16"))
+    a, b = (array.astype(np.float32) for array in operands(answer, ["floor_div"]))
+    return np.asarray((np.abs(1 / b) < np.finfo(np.float32).tiny) & gives(answer, a * 0))
