@@ -2,6 +2,10 @@
 out: latest/publish
 backends:
   - tensorflow
+  - {backend: tensorflow, options: {via: xla}}
+  - {backend: tensorflow, options: {via: tflite}}
+  - {backend: tensorflow, options: {via: tflite, quantize: int8}}
+  - {backend: tensorflow, options: {via: onnx}}
   - {name: torch-2.5, backend: torch, python: ../.venv-oldest-torch}
   - torch
   - {name: onnxruntime-1.20, backend: onnxruntime, python: ../.venv-oldest}

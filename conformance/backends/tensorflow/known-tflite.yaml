@@ -46,3 +46,21 @@ divergences:
     cases: [all-pairs/equal/uint8]
     where: {operation: equal, dtype: uint8}
     symptom: {verdict: crash, exact_message: "killed by SIGABRT (Aborted)"}
+
+  - id: lengths-are-quantized
+    kind: difference
+    cause: >-
+      With open lengths, preserve_aspect_ratio computes the output's size in floats. The quantizer takes those to int8
+      too, with the ranges that they had at the calibrated shape, so another shape gets another size.
+    source: >-
+      The docstring of tf.lite.RepresentativeDataset says that the samples give the range of every floating-point array
+      in the model. It promises nothing for values outside that range.
+    options: {via: tflite, quantize: int8}
+    routes: [image.resize dynamic]
+    recorded:
+      library-aspect/linear/tensorflow/half: 18-154475198e
+      library-aspect/linear/tensorflow/tall: 18-7b8d7631ad
+      library-aspect/linear/tensorflow/wide: 63-88b9233cb9
+      library-aspect/nearest-centre/tensorflow/half: 18-753c7d0cf0
+      library-aspect/nearest-centre/tensorflow/tall: 18-2db7d72d04
+      library-aspect/nearest-centre/tensorflow/wide: 63-698b720f62
