@@ -105,6 +105,13 @@ def test_a_fusion_that_keeps_the_model_from_loading_is_ended(fix, tmp_path):
     assert_agrees("onnxruntime", model, tmp_path / "fixed.onnx", {"x": noise(2, 3), "d": noise(2, 3) + 2})
 
 
+def test_a_node_that_the_baseline_itself_cannot_run(fix, tmp_path):
+    graph = '(double[1,1,2,2] x) => (double[1,1,2,4] y) { y = Resize<mode="cubic">(x,,,size) }'
+    assert fix(save_onnx(tmp_path, graph, size=np.int64([1, 1, 2, 4])), "onnxruntime")[0] == 0
+    [y] = run_onnx(onnx.load(tmp_path / "fixed.onnx"), {"x": np.float64([[[[0, 256], [0, 256]]]])})
+    assert y[0, 0].tolist() == [[-27, 58, 198, 283]] * 2
+
+
 def test_a_quantized_difference_that_opencv_takes_for_a_sum(fix, tmp_path):
     graph = """(int8[1,2,3,4] a, int8[1,2,3,4] b) => (int8[1,2,3,4] y) {
         p = DequantizeLinear(a, step, zero) q = DequantizeLinear(b, step, zero)
@@ -135,6 +142,14 @@ def test_a_branch_that_the_scan_does_not_take_is_mended_too(fix, tmp_path):
     assert "Resize y/else_branch/b became" in text
     feeds = [{"x": noise(1, 3, 20, 30), "c": np.array(taken)} for taken in (True, False)]
     assert_agrees("openvino", model, tmp_path / "fixed.onnx", *feeds)
+
+
+def test_inlining_a_function_may_be_all_that_it_takes(fix, tmp_path):
+    function = '<domain: "local", opset_import: ["": 19]> Twice(a) => (b) { b = Add(a, a) }'
+    model = save_onnx(tmp_path, "(float[1,2] x) => (float[1,2] y) { y = local.Twice(x) }", functions=function)
+    status, text = fix(model, "opencv-dnn")
+    assert (status, op_types(tmp_path / "fixed.onnx")) == (0, ["Add"])
+    assert "Local functions are inlined" in text
 
 
 def test_external_data_goes_with_the_fixed_model(fix, tmp_path):

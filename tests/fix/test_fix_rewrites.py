@@ -31,7 +31,7 @@ def only_site(path, shapes=()):
 
 
 def assert_all_right(backend, site, rewrites, folder):
-    alone, rewrites = Alone(site, [backend], folder), list(rewrites)
+    alone, rewrites = Alone(site, {backend: False}, folder), list(rewrites)
     assert rewrites
     assert alone.probes
     assert not [rewrite.description for rewrite in rewrites if alone.seconds(rewrite.nodes) is None]
@@ -111,8 +111,9 @@ def test_an_open_height_that_happens_to_keep_its_length_is_still_resized(onnxrun
             ("float", node)
             for node in ("Mean(a, b, a)", "Sum(a, b)", "Min(a, b, a)", "PRelu(a, b)", "Pow(a, c)")
         ),
-        *(("int8", node) for node in ("Mul(a, b)", "Sub(b, a)", "Div(a, b)", "Mod(a, b)")),
+        *(("int8", node) for node in ("Mul(a, b)", "Sub(b, a)", "Div(a, b)")),
         *(("uint8", f'BitShift<direction="{side}">(a, b)') for side in ("LEFT", "RIGHT")),
+        ("int32", "Mod(a, b)"),
         ("float16", "Max(a, b)"),
         ("float", "GreaterOrEqual(a, b)"),
     ],

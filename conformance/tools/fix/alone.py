@@ -1,6 +1,6 @@
 """Tries a node, or what would stand in for it, as a model of its own, and has the reference judge it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -25,7 +25,8 @@ _IR_VERSION = 10
 
 
 class Alone:
-    def __init__(self, site: Site, backends: Sequence[Backend], folder: Path) -> None:
+    def __init__(self, site: Site, backends: Mapping[Backend, bool], folder: Path) -> None:
+        """`backends` says of each whether it runs the model as written, or with its defaults."""
         self.site, self.backends, self.path = site, backends, folder / "alone.onnx"
 
     @cached_property
@@ -60,11 +61,15 @@ class Alone:
             return None
         self.path.write_bytes(model.SerializeToString())
         total, fed = 0.0, [value.name for value in model.graph.input]
-        for backend in self.backends:
+        for backend, as_written in self.backends.items():
             for position, (node, feeds) in enumerate(self.probes):
                 timed_runs = 0 if position else _TIMED_RUNS
                 run = run_model_file(
-                    backend, self.path, {name: feeds[name] for name in fed}, timed_runs=timed_runs
+                    backend,
+                    self.path,
+                    {name: feeds[name] for name in fed},
+                    as_written=as_written,
+                    timed_runs=timed_runs,
                 )
                 if run.status != "ok" or not _is_right(node, feeds | run.tensors, backend):
                     return None

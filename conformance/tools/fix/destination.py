@@ -57,7 +57,11 @@ class Draft:
 
     def __init__(self, model: Path, out: Path, folder: Path) -> None:
         self.source, self.out, self.path = model, out, folder / out.name
-        self.original = in_running_order(onnx.load_model(model, "protobuf", load_external_data=False))
+        stored = onnx.load_model(model, "protobuf", load_external_data=False)
+        order = [list(node.output) for node in stored.graph.node], len(stored.functions)
+        self.original = tidy = in_running_order(stored)
+        self.is_tidied = order != ([list(node.output) for node in tidy.graph.node], len(tidy.functions))
+        """Functions were inlined or nodes reordered, which alone may mend it."""
         _unstamp(self.original)
         locations = sorted(external_files(self.original, model))
         self.data = {own: f"{out.name}.data{number or ''}" for number, own in enumerate(locations)}

@@ -27,6 +27,7 @@ def eltwise_rewrites(site: Site) -> Iterator[Rewrite]:
         "the same with its operands swapped": partial(_mirrored, site),
         "Where(x < 0, x * slope, x)": partial(_selected_prelu, site),
         "the same, and a Where that passes on each NaN": partial(_keeping_nan, site),
+        "Mod(fmod=1), and the divisor added where the signs differ": partial(_floored_remainder, site),
         "repeated products": partial(_multiplied_power, site),
         "the same node on operands expanded to one shape": partial(_expanded, site),
         "the same node in a wider type, between casts": partial(_widened, site),
@@ -67,6 +68,19 @@ def _keeping_nan(site: Site, builder: Builder) -> str:
     for operand in site.operands:
         result = builder.node("Where", builder.node("IsNaN", operand), operand, result)
     return result
+
+
+def _floored_remainder(site: Site, builder: Builder) -> str:
+    _require(site.entry["operation"] == "mod" and not site.dtype().startswith("u"))
+    dividend, divisor = site.operands
+    remainder, zero = builder.node("Mod", dividend, divisor, fmod=1), builder.constant(0, site.dtype())
+    opposed = [
+        builder.node("And", builder.node("Less", negative, zero), builder.node("Less", zero, positive))
+        for negative, positive in ((remainder, divisor), (divisor, remainder))
+    ]
+    return builder.node(
+        "Where", builder.node("Or", *opposed), builder.node("Add", remainder, divisor), remainder
+    )
 
 
 def _multiplied_power(site: Site, builder: Builder) -> str:

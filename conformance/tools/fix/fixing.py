@@ -10,7 +10,8 @@ from conformance.formats.nodes import Node
 from conformance.run.backend import Backend
 from conformance.tools.fix.destination import Draft
 from conformance.tools.fix.editing import Edits
-from conformance.tools.fix.search import Search, did_not_run, mendable_part, needs_its_setting
+from conformance.tools.fix.judging import Judge, did_not_run, with_setting
+from conformance.tools.fix.search import Search
 from conformance.tools.fix.sites import Site, find_sites
 from conformance.tools.fix.timing import Timed, side_by_side
 from conformance.tools.scan.whole.session import Judged, Session
@@ -38,8 +39,13 @@ class Fix:
     out: Path
     sites: dict[str, Site]
     edits: Edits
+    is_tidied: bool
     stuck: list[Site]
     runtimes: list[Afterwards]
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.edits) or self.is_tidied
 
     @property
     def is_kept(self) -> bool:
@@ -61,17 +67,17 @@ def fix(session: Session, nodes: Sequence[Node], scanned: Sequence[Judged], out:
         folder = Path(scratch, "draft")
         folder.mkdir()
         draft = Draft(session.path, out, folder)
-        search = Search(session.model, sites, session.samples, draft, Path(scratch))
+        search = Search(
+            Judge(session.model, nodes, session.samples, session.loaders), sites, draft, Path(scratch)
+        )
         verdicts = search.run({backend: judged.verdict for backend, judged in before.items()})
-        runtimes = {
-            backend: Afterwards(
-                before[backend], mendable_part(backend, verdict), needs_its_setting(backend, verdict)
-            )
-            for backend, verdict in verdicts.items()
-        }
-        found = Fix(out, sites, search.edits, search.stuck, list(runtimes.values()))
+        runtimes = {}
+        for backend, verdict in verdicts.items():
+            other = with_setting(backend, verdict)
+            runtimes[backend] = Afterwards(before[backend], other or verdict, needs_setting=bool(other))
+        found = Fix(out, sites, search.edits, draft.is_tidied, search.stuck, list(runtimes.values()))
         if found.is_kept:
-            for backend, afterwards in runtimes.items() if found.edits else ():
+            for backend, afterwards in runtimes.items() if found.is_changed else ():
                 afterwards.seconds = _seconds(session, backend, draft, afterwards)
             draft.keep()
     return found

@@ -1,7 +1,6 @@
 """Tries one way after another to mend each wrong node, until a scan of the whole draft finds none."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from conformance.core.tensors import FLOATS, INTEGERS
@@ -12,52 +11,24 @@ from conformance.tools.fix.building import Rewrite
 from conformance.tools.fix.destination import Draft
 from conformance.tools.fix.editing import Edits, edited
 from conformance.tools.fix.eltwise import eltwise_rewrites
+from conformance.tools.fix.judging import Judge, Verdicts, did_not_run, worth_mending, wrong_nodes
 from conformance.tools.fix.resize.plain import plain_rewrites
 from conformance.tools.fix.resize.restated import restated_rewrites
 from conformance.tools.fix.sites import Site
-from conformance.tools.scan.whole.judging import judge_model
-from conformance.tools.scan.whole.model import Model, Runner
-from conformance.tools.scan.whole.samples import Sample
 from conformance.tools.scan.whole.verdict import Problem, Verdict
-
-Verdicts = dict[Backend, Verdict]
-
-# What these do for speed is to compute in a half type, which nothing in an ONNX file can forbid.
-_LOWER_THE_PRECISION = ("openvino",)
-
-
-def needs_its_setting(backend: Backend, verdict: Verdict) -> bool:
-    """Whether the runtime's default precision spoils the model, whatever else may be wrong with it."""
-    other = verdict.as_written
-    if backend.target.builtin not in _LOWER_THE_PRECISION or other is None:
-        return False
-    anyway = {problem.tensor for problem in other.problems}
-    return not other.is_wrong or any(each.tensor not in anyway for each in _wrong_nodes(verdict))
-
-
-def mendable_part(backend: Backend, verdict: Verdict) -> Verdict:
-    return verdict.as_written if verdict.as_written and needs_its_setting(backend, verdict) else verdict
-
-
-def did_not_run(verdict: Verdict) -> bool:
-    return verdict.state in ("fails to load", "fails to run")
-
-
-def _wrong_nodes(verdict: Verdict) -> list[Problem]:
-    return [problem for problem in verdict.problems if not problem.is_slight]
 
 
 class Search:
-    def __init__(
-        self, model: Model, sites: Mapping[str, Site], samples: Sequence[Sample], draft: Draft, folder: Path
-    ) -> None:
-        self.model, self.sites, self.samples, self.draft, self.folder = model, sites, samples, draft, folder
-        self.backends: list[Backend] = []
+    def __init__(self, judge: Judge, sites: Mapping[str, Site], draft: Draft, folder: Path) -> None:
+        self.judge, self.sites, self.draft, self.folder = judge, sites, draft, folder
+        self.flow = judge.model.flow
         self.stuck: list[Site] = []
         """The wrong nodes inside subgraphs for which no rewrite is right."""
         self._chosen: dict[str, Edits] = {}
         """By the tensor that was wrong, or the label of a node in a subgraph."""
         self._untried: dict[str, Iterator[Edits]] = {}
+        self._as_written: dict[Backend, bool] = {}
+        """Whether the model needs each backend's setting anyway. Its rewrites may then count on it too."""
 
     @property
     def edits(self) -> Edits:
@@ -69,28 +40,27 @@ class Search:
 
     def run(self, verdicts: Verdicts) -> Verdicts:
         """From the original's verdicts to those of the draft that it leaves."""
-        self.backends = list(verdicts)
+        self._as_written = {
+            backend: worth_mending(backend, verdict) is not verdict for backend, verdict in verdicts.items()
+        }
         self._mend_subgraphs()
+        changed = bool(self.edits) or self.draft.is_tidied or self._advance(verdicts)
         self._write()
-        if self.edits:
-            verdicts = self._judge()
-        while self._advance(verdicts):
+        while changed:
+            verdicts = self.judge.verdicts(self.draft.path, self.edits.rewrites)
+            changed = self._advance(verdicts)
             self._write()
-            verdicts = self._judge()
         return verdicts
 
     def _write(self) -> None:
         self.draft.write(edited(self.draft.original, self.sites, self.edits))
 
-    def _judge(self) -> Verdicts:
-        """The draft keeps the original's tensors, so it is held to what the original's nodes mean."""
-        draft = replace(self.model, path=self.draft.path)
-        return {backend: judge_model(Runner(draft, backend), self.samples) for backend in self.backends}
-
     def _mend_subgraphs(self) -> None:
         """A run does not show their tensors, and may not even enter them. So each node is tried alone."""
         for site in (site for site in self.sites.values() if site.in_subgraph):
-            alone = Alone(site, self.backends, self.folder)
+            alone = Alone(
+                site, self._as_written | dict.fromkeys(self.judge.doubted_baselines, True), self.folder
+            )
             if not alone.probes or alone.seconds([site.node]) is not None:
                 continue
             if edits := next(_rewritten(alone), None):
@@ -102,10 +72,11 @@ class Search:
         """Takes the next option for each wrong node. False if nothing changes."""
         # A barrier that fails to help can move the blame to the node that it stands behind.
         causes = {tensor: cause for cause, edits in self._chosen.items() for tensor in edits.barriers}
+        causes |= {tensor: tensor for tensor in self._untried}
         wrong = {
             causes.get(problem.tensor, problem.tensor): (problem, verdict)
-            for verdict in map(mendable_part, verdicts, verdicts.values())
-            for problem in _wrong_nodes(verdict) or self._suspects(verdict)
+            for verdict in map(worth_mending, verdicts, verdicts.values())
+            for problem in wrong_nodes(verdict) or self._suspects(verdict)
         }
         before = dict(self._chosen)
         for tensor, (problem, verdict) in wrong.items():
@@ -117,7 +88,7 @@ class Search:
 
     def _suspects(self, verdict: Verdict) -> list[Problem]:
         """If no part of a model runs, a scan blames no node. The first may still be the cause."""
-        flow = self.model.flow
+        flow = self.flow
         first = next((step for step in flow.steps if flow.writes(step)), None)
         if first is None or not did_not_run(verdict):
             return []
@@ -127,9 +98,9 @@ class Search:
     def _options(self, problem: Problem, verdict: Verdict) -> Iterator[Edits]:
         unfused = verdict.as_written.problems if verdict.as_written else []
         may_be_fused = all(each.tensor != problem.tensor for each in unfused)
-        barriers = self._barriers(self.model.flow.producers[problem.tensor]) if may_be_fused else iter(())
+        barriers = self._barriers(self.flow.producers[problem.tensor]) if may_be_fused else iter(())
         site = self.sites.get(problem.name) if problem.judged else None
-        if site and (alone := Alone(site, self.backends, self.folder)).probes:
+        if site and (alone := Alone(site, self._as_written, self.folder)).probes:
             # If it is right alone, the fault most likely lies in a fusion.
             if alone.seconds([site.node]) is not None:
                 yield from barriers
@@ -138,7 +109,7 @@ class Search:
 
     def _barriers(self, step: Step) -> Iterator[Edits]:
         """Around a step, the nearest and the fewest first."""
-        flow = self.model.flow
+        flow = self.flow
 
         def usable(names: Sequence[str]) -> list[str]:
             varying = [

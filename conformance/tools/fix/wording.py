@@ -5,21 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conformance.tools.fix.fixing import Afterwards, Fix
-from conformance.tools.fix.search import did_not_run
+from conformance.tools.fix.judging import did_not_run
 from conformance.tools.scan.case_file import short
 from conformance.tools.scan.outcomes import wrapped
 from conformance.tools.scan.source.comparing import Comparison
 from conformance.tools.scan.whole.wording import HEADINGS, node_line
 
 _NAMES_SHOWN = 4
+_LONGEST_MESSAGE = 300
 
 
 def fix_lines(found: Fix) -> Iterator[str]:
     if not found.is_kept:
         yield from _not_kept(found)
         return
-    if found.edits:
-        yield f"FIXED: wrote {found.out}"
+    if found.is_changed:
+        yield f"{'FIXED' if found.is_right else 'FIXED but for a setting'}: wrote {found.out}"
     else:
         yield f"NOTHING TO FIX in the file: {found.out} has the same nodes"
     yield from (wrapped(line, "  ") for line in _changes(found))
@@ -39,6 +40,8 @@ def source_lines(out: Path, comparison: Comparison) -> Iterator[str]:
 
 
 def _changes(found: Fix) -> Iterator[str]:
+    if found.is_tidied:
+        yield "Local functions are inlined, and the nodes stand in running order."
     alike = defaultdict(list)
     for label, rewrite in found.edits.rewrites.items():
         site = found.sites[label]
@@ -59,7 +62,7 @@ def _names(names: list[str]) -> str:
 def _verdict(runtime: Afterwards) -> str:
     line = f"{runtime.before.backend}: {HEADINGS[runtime.verdict.state]}"
     if runtime.needs_setting:
-        line += f" ONLY with {runtime.before.setting}, which no ONNX file can ask for"
+        line += f" ONLY with {runtime.before.setting}. No ONNX file can ask for that"
     if not runtime.seconds or (after := runtime.seconds[1]) is None:
         return f"{line}."
     line += f". One inference takes {_duration(after)}"
@@ -94,6 +97,7 @@ def _obstacle(runtime: Afterwards) -> str:
     if verdict.state == "inconclusive":
         return f"it cannot be confirmed: {verdict.message}. Real inputs may settle it; see --input."
     if first is None:
-        return f"{HEADINGS[verdict.state]}, and no one node is to blame."
+        message = verdict.message[:_LONGEST_MESSAGE]
+        return f"still {HEADINGS[verdict.state]}, and no one node is to blame: {message}"
     why = "no rewrite of this node is right there" if first.judged else "the suite has no rewrite for this op"
     return f"still {HEADINGS[verdict.state]}, and {why}: {node_line(first, runtime.before.baseline)}"
