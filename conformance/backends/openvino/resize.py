@@ -9,7 +9,13 @@ from conformance.backends.openvino.model import ModelSource
 from conformance.core.call import Call
 from conformance.core.tensors import FLOATS, Array, layout_axes
 from conformance.formats.common.one_type import require_one_type
-from conformance.formats.openvino.operations import INTERPOLATE_COORDINATES, LINEAR_ONNX_AXES, PILLOW_AXES
+from conformance.formats.openvino.operations import (
+    INTERPOLATE_ATTRIBUTES,
+    INTERPOLATE_COORDINATES,
+    INTERPOLATE_MODES,
+    LINEAR_ONNX_AXES,
+    PILLOW_AXES,
+)
 from conformance.reference.resize.spec import ResizeSpec
 
 _KEYS = (
@@ -39,13 +45,18 @@ def calls(spec: ResizeSpec, inputs: Sequence[Array]) -> Iterator[Call]:
             raise Unsupported("AdaptiveAvgPool takes floats, and the sizes of 1 to 3 channels-first axes")
         yield model.call("AdaptiveAvgPool", f"ops.adaptive_avg_pool({image}, {target})", spec["dtype"])
         return
-    modes = dict(_modes(spec, x.ndim, sorted(axes))) | dict(_pillow_modes(spec, x.ndim, sorted(axes)))
+    modes = [*_modes(spec, x.ndim, sorted(axes)), *_pillow_modes(spec, x.ndim, sorted(axes))]
     if not modes:
         raise _declined(spec)
-    for mode, attributes in modes.items():
-        keywords = "".join(f", {key}={value!r}" for key, value in attributes.items())
+    for mode in modes:
+        keywords = "".join(f", {key}={value!r}" for key, value in _attributes(spec, mode).items())
         node = f"ops.interpolate({image}, {target}, {mode!r}, {kind!r}{keywords}, axes=np.int64({axes}))"
         yield model.call(mode, node, spec["dtype"])
+
+
+def _attributes(spec: ResizeSpec, mode: str) -> dict[str, Any]:
+    keys: dict[str, Any] = {**spec, "cubic_a": float(spec["cubic_a"])}
+    return {INTERPOLATE_ATTRIBUTES[key]: keys[key] for key in INTERPOLATE_MODES[mode].stated}
 
 
 def _declined(spec: ResizeSpec) -> Unsupported:
@@ -55,28 +66,27 @@ def _declined(spec: ResizeSpec) -> Unsupported:
     return Unsupported(f"has no {mode} with {stated}")
 
 
-def _modes(spec: ResizeSpec, rank: int, axes: list[int]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yields each `mode` of Interpolate that computes the case, with its attributes."""
+def _modes(spec: ResizeSpec, rank: int, axes: list[int]) -> Iterator[str]:
+    """Yields each `mode` of Interpolate that computes the case."""
     mode, border, antialias = spec["mode"], spec["border"], spec["antialias"]
     if spec["coordinates"] not in INTERPOLATE_COORDINATES or "intermediate" in spec:
         return
     if "scale_from" in spec and not _has_whole_lengths(spec):
         return
-    rule = {"coordinate_transformation_mode": spec["coordinates"]}
     replicates, excludes = border in ("replicate", "undefined"), border in ("exclude", "undefined")
     if mode == "nearest":
-        yield "nearest", {**rule, "nearest_mode": spec["rounding"]}
+        yield "nearest"
     if mode == "linear" and replicates and not antialias and axes in LINEAR_ONNX_AXES.get(rank, ()):
-        yield "linear_onnx", rule
+        yield "linear_onnx"
     # Without antialias, dropping the tap outside is replicating, until both taps are outside.
     same_borders = not antialias and spec["coordinates"] != "tf_half_pixel_for_nn"
     if mode == "linear" and (excludes or (replicates and same_borders)):
-        yield "linear", {**rule, "antialias": antialias}
+        yield "linear"
     if mode == "cubic" and replicates and not antialias:
-        yield "cubic", {**rule, "cube_coeff": float(spec["cubic_a"])}
+        yield "cubic"
 
 
-def _pillow_modes(spec: ResizeSpec, rank: int, axes: list[int]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _pillow_modes(spec: ResizeSpec, rank: int, axes: list[int]) -> Iterator[str]:
     """As in Pillow, the step comes from the lengths, and 8-bit values saturate between the passes."""
     if not spec["antialias"] or spec["border"] not in ("exclude", "undefined"):
         return
@@ -85,9 +95,9 @@ def _pillow_modes(spec: ResizeSpec, rank: int, axes: list[int]) -> Iterator[tupl
     if "scale_from" not in spec and not _has_whole_lengths(spec):
         return
     if spec["mode"] == "linear":
-        yield "bilinear_pillow", {}
+        yield "bilinear_pillow"
     if spec["mode"] == "cubic" and ("intermediate" in spec) == (spec["dtype"] in ("uint8", "int8")):
-        yield "bicubic_pillow", {"cube_coeff": float(spec["cubic_a"])}
+        yield "bicubic_pillow"
 
 
 def _has_whole_lengths(spec: ResizeSpec) -> bool:
