@@ -54,16 +54,16 @@ divergences:
       - {computed_in: int32}
       - {model: narrowed_to_int32}
       # The same, together with integers-through-float32.
-      - {computed_in: int32, model: [through_float32, resampled_in_float32]}
+      - {computed_in: int32, model: [through_float32, resampled_in_float32, activated_in_float32]}
     recorded:
       activation-limits/int64: 157-78e5064bba
 
   - id: integers-through-float32
     kind: bug
-    title: int32 Divide, Mod, FloorMod, Power and Interpolate lose the bits past the 24th
+    title: int32 Divide, Mod, FloorMod, Power, Relu and Interpolate lose the bits past the 24th
     cause: >-
-      Interpolate, Divide, Mod, FloorMod and Power compute int32 in float32, which holds 24 bits:
-      nearest turns 16777217 into 16777216.
+      Interpolate, Divide, Mod, FloorMod, Power and Relu compute int32 in float32, which holds 24 bits: nearest turns
+      16777217 into 16777216.
     source: >-
       The page of the CPU device lists int32 among the types that it computes in, and these results fit int32:
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
@@ -72,9 +72,10 @@ divergences:
     cases: [exact-copy/nearest-floor/int32/nchw, integer-division/div/int32/nchw]
     where:
       - {dtype: int32, op: resize}
+      - {dtype: int32, activation: {not: null}}
       - {dtype: int32, operation: [div, floor_div, mod, fmod]}
       - {dtype: [int32, int16, uint16], operation: pow}
-    symptom: {model: [through_float32, resampled_in_float32]}
+    symptom: {model: [through_float32, resampled_in_float32, activated_in_float32]}
 
   # Eltwise
   - id: eight-bit-saturates

@@ -63,7 +63,9 @@ def repeated_ratios_kept(answer: Answer) -> Array:
             boxes += cell_boxes(one_size | {"aspect_ratio": [ratio]})[1:]
     unset = dict.fromkeys(("min_size", "max_size", "aspect_ratio", "flip", "order"))
     listed = answer.to_case(width=[box.width for box in boxes], height=[box.height for box in boxes], **unset)
-    return listed.passing()
+    # The layer that keeps them also adds up its centres, which may show on a long row.
+    drifts = listed.judgement.violation == "values"
+    return listed.passing() | centres_accumulated(listed) if drifts else listed.passing()
 
 
 def _dense_corners(spec: PriorBoxSpec, halved_exactly: bool) -> Array:

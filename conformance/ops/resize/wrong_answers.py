@@ -469,9 +469,10 @@ def clamped_to_float32(answer: Answer) -> Array:
     narrow = answer.narrowed("float32")[0]
     undefined = answer.nowhere() if narrow.accepted.judged is None else ~narrow.accepted.judged
     near = answer.is_near(np.clip(exact, -largest, largest), largest * 2.0**-16)
-    return np.asarray(
-        np.where(undefined, near, narrow.passing() | (near & bool(narrow.judgement.inconclusive)))
-    )
+    overflowed = np.isnan(answer.output) | (np.abs(answer.output) == largest)
+    if narrow.judgement.inconclusive:
+        return np.asarray(near | narrow.passing() | (undefined & overflowed))
+    return np.where(undefined, near | overflowed, narrow.passing())
 
 
 def step_in_ten_bits(answer: Answer) -> Array:

@@ -49,6 +49,7 @@ MODELS: list[FaultModel] = [
     integers.low_halves_compared_as_signed,
     integers.through_float32,
     integers.narrowed_to_int32,
+    integers.activated_in_float32,
     integers.activated_before_wrapping,
     integers.through_float64,
     integers.weighted_in_float64,

@@ -88,6 +88,13 @@ def narrowed_to_int32(answer: Answer) -> Array:
     return narrow.passing() | through_float32(narrow) if operation in _IN_FLOAT32 else narrow.passing()
 
 
+def activated_in_float32(answer: Answer) -> Array:
+    require("activation" in answer.spec and answer.output.dtype == np.int32)
+    require(answer.judgement.violation == "values")
+    rounded = answer.accepted.exact.astype(np.float32)
+    return answer.equals(_converted(rounded, answer.output.dtype, "wrap"))
+
+
 def activated_before_wrapping(answer: Answer) -> Array:
     """The operation and its activation are fused in int32, and only their result is cut to the type."""
     require("activation" in answer.spec and answer.output.dtype.name in ("int16", "uint16"))
