@@ -127,7 +127,7 @@ def reach(entry):
         if elements(case) < 5000
         and any(selects(selector, case_facts) for selector in entry.where)
         # Where a type's largest values cancel, even correct code may be further off than a nudge.
-        and not (case.op == "resize" and case.dtype == "float16" and case.inputs[0].fill == "extremes")
+        and not (case.op == "resize" and "float16" in case.dtype and case.inputs[0].fill == "extremes")
     ]
     # With clip, OpenCV's OpenCL kernel ends the process.
     return [

@@ -498,13 +498,13 @@ def columns_taken_for_batch(answer: Answer) -> Array:
 
 
 def resampled_and_rounded_up_only_from_odd(answer: Answer) -> Array:
-    """The float32 result has moved with the rounding of its coordinate, which grows with the length."""
-    require(answer.judgement.violation != "shape")
+    """Each element stays in its range, and only the mean error is wrong."""
+    require(answer.judgement.violation == "truncation")
     source = answer.trial.inputs[0].astype(np.float64)
     largest = np.abs(source[np.isfinite(source)]).max(initial=0)
+    # The float32 result has moved with the rounding of its coordinate, which grows with the length.
     found = answer.is_rounded_up_only_from_odd(2.0**-22 * max(16, *source.shape) * largest)
-    # Where only the mean error is wrong, each NaN or infinity is one that the case allows.
-    return found | ~np.isfinite(answer.output) if answer.judgement.violation == "truncation" else found
+    return np.asarray(found | ~np.isfinite(answer.output))
 
 
 def overshoot_wraps(answer: Answer) -> Array:
