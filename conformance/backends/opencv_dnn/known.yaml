@@ -346,7 +346,7 @@ divergences:
     routes: ONNX PRelu
     cases: [constant/prelu/scalar/float16, constant/prelu/scalar/float64]
     where: {constant: true, dtype: [float16, float64]}
-    symptom: {model: slope_from_stray_bytes}
+    symptom: {model: slope_from_stray_bytes, precision: {intermediate: float32}}
 
   - id: pow-special-values-under-broadcast
     kind: difference
