@@ -48,6 +48,10 @@ class Converter(Compiler):
         """Source that defines `load_model`."""
         raise NotImplementedError
 
+    def shortcuts(self) -> str:
+        """Source that runs before each batch. It may speed the converter up, and must change no file."""
+        return _RARER_COLLECTIONS
+
     def is_valid(self, file: bytes) -> bool:
         """False if the file breaks the rules of its format."""
         return True
@@ -125,7 +129,7 @@ class Converter(Compiler):
             constants += call.function.constants.values()
             pieces.append({"conversion": call.conversion, "constants": positions})
         data = {"pieces": json.dumps(pieces).encode()}
-        request = Call("", build=_RARER_COLLECTIONS, run=self._batch_source, data=data)
+        request = Call("", build=self.shortcuts(), run=self._batch_source, data=data)
         # In a worker of its own, so that a runtime that corrupts memory cannot spoil a file that is kept.
         outcome = self.ask(request, constants, extra_seconds=_SECONDS_PER_CALL * len(batch), apart=True)
         if outcome.output is None:

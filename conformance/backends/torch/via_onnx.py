@@ -31,6 +31,10 @@ class TorchViaOnnx(OnnxPath):
         exporter = worker_source(__package__, f"worker_via_onnx_{self.exporter}.py")
         return "\n".join([f"opset = {self.opset}", worker_source(__package__, "worker_module.py"), exporter])
 
+    def shortcuts(self) -> str:
+        own = worker_source(__package__, "worker_via_onnx_shortcut.py") if self.exporter == "dynamo" else ""
+        return "\n".join([super().shortcuts(), own])
+
     def eager_calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         return unquantized(super().eager_calls(spec, inputs))
 
