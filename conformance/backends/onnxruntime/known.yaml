@@ -47,7 +47,7 @@ divergences:
       verdict: error
       exact_message: >-
         <word>: [ONNXRuntimeError] : <number> : <word> : Non-zero status code returned while running Resize node.
-        Name:'' Status Message: <path>/tensor.h:<number> T* onnxruntime::Tensor::MutableData() [with T = float]
+        Name:<path> Status Message: <path>/tensor.h:<number> T* onnxruntime::Tensor::MutableData() [with T = float]
         utils::IsPrimitiveDataType<T>(dtype_) was false. Tensor type mismatch. T
         !=N11onnxruntime17PrimitiveDataTypeI<word>EE
 
