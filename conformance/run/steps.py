@@ -58,11 +58,17 @@ class Steps:
             return Blame("compiler", self.known.explaining(failure))
         if isinstance(file := adapter.file(call), Outcome) or not adapter.is_valid(file):
             return Blame("converter", self.known.explaining(failure))
-        if (meaning := self._meaning(adapter, file, failure.trial, call)) is None:
+        try:
+            meaning = self._meaning(adapter, file, failure.trial, call)
+        except IndexError:  # The file itself reads outside a tensor.
+            return Blame("converter", self.known.explaining(failure))
+        if meaning is None:
             return self._explained("converter or runtime", failure)
-        as_written = self._as_written(adapter, meaning, failure, call)
         misread = self._misreading(meaning, failure, call)
-        if as_written is None and (misread or not meaning.trial or not failure.judgement):
+        if not failure.judgement:
+            return self._explained("runtime", failure, misread)
+        as_written = self._as_written(adapter, meaning, failure, call)
+        if as_written is None and (misread or not meaning.trial):
             return self._explained("runtime", failure, misread)
         divergence = self.known.explaining(failure)
         # Where both are wrong, each may be known by itself.
@@ -111,10 +117,13 @@ class Steps:
             if reading and (own := _as_trial(reading, operands, trial)):
                 exact = np.asarray(own.expectation().at().nominal())
                 return _Meaning(to_layout([exact], own.case.layout)[0], own)
-        with suppress(Exception):
-            if (output := adapter.evaluate(file, operands)) is not None:
-                return _Meaning(output)
-        return None
+        try:
+            output = adapter.evaluate(file, operands)
+        except IndexError:
+            raise
+        except Exception:
+            return None
+        return None if output is None else _Meaning(output)
 
     def _as_written(
         self, adapter: Converter, meaning: _Meaning, failure: Failure, call: PathCall

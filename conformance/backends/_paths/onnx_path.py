@@ -18,6 +18,8 @@ from conformance.formats.request import ScanRequest
 
 
 class _Runtime(NamedTuple):
+    adapter: str
+    """The module, below `backends`, of the adapter that gives it ONNX models."""
     worker_file: str
     """Defines `load_model`, after the prelude of the runtime's own backend."""
     version: str
@@ -26,9 +28,11 @@ class _Runtime(NamedTuple):
 
 
 _RUNTIMES = {
-    "onnxruntime": _Runtime("worker_onnxruntime.py", "ort.__version__", "onnxruntime"),
-    "openvino": _Runtime("worker_openvino.py", "ov.__version__.partition('-')[0]", "openvino"),
-    "opencv-dnn": _Runtime("worker_opencv_dnn.py", "cv2.__version__", "opencv"),
+    "onnxruntime": _Runtime("onnxruntime", "worker_onnxruntime.py", "ort.__version__", "onnxruntime"),
+    "openvino": _Runtime(
+        "openvino.via_onnx", "worker_openvino.py", "ov.__version__.partition('-')[0]", "openvino"
+    ),
+    "opencv-dnn": _Runtime("opencv_dnn", "worker_opencv_dnn.py", "cv2.__version__", "opencv"),
 }
 # The first opset that ONNX Runtime runs.
 _FIRST_OPSET = 7
@@ -48,7 +52,7 @@ class OnnxPath(Converter):
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         super().__init__(options, python)
         self.runtime = self.choice("runtime", list(_RUNTIMES))
-        package = import_module(f"conformance.backends.{self.runtime.replace('-', '_')}")
+        package = import_module(f"conformance.backends.{_RUNTIMES[self.runtime].adapter}")
         self._runtime_adapter: Adapter = package.ADAPTER({}, python)
         self.declined_by = (*self.eager.declined_by, *self._runtime_adapter.declined_by)
         self.refusals = (*self.eager.refusals, *self._runtime_adapter.refusals)

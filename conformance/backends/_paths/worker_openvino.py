@@ -5,17 +5,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import numpy as np
 
-    from conformance.backends.openvino.worker_prelude import core, inference_precision
+    from conformance.backends.openvino.worker_importers import output_of, request_for_file, set_inputs
 
 
 def load_model(file: bytes) -> Any:
-    # Left alone, the plugin picks bf16 on the CPUs that have it, so the precision is always stated.
-    config = {"INFERENCE_PRECISION_HINT": inference_precision}
-    compiled = core.compile_model(core.read_model(file), "CPU", config)
-    names = {name for tensor in compiled.inputs for name in tensor.names}
+    request = request_for_file(file, ".onnx")
 
     def run_model(arrays: list[np.ndarray]) -> Any:
-        feeds = {f"x{position}": array for position, array in enumerate(arrays) if f"x{position}" in names}
-        return compiled(feeds)[0]
+        set_inputs(request, [array.copy(order="C") for array in arrays])
+        request.infer()
+        return output_of(request)
 
     return run_model
