@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.core.op.answer import Answer, FaultModel
 from conformance.core.tensors import Array
-from conformance.ops.eltwise.wrong_answers import floats, folds, imported, integers, lowered, quantized
+from conformance.ops.eltwise.wrong_answers import exported, floats, folds, imported, integers, lowered, quantized
 
 
 def scalar_unwritten(answer: Answer) -> Array:
@@ -44,6 +44,9 @@ MODELS: list[FaultModel] = [
     folds.last_input_on_its_first_plane,
     imported.counted_from_the_least_code,
     imported.nan_is_false,
+    exported.remainder_by_four_ops,
+    exported.near_identity_dropped,
+    exported.number_rounded_to_float32,
     integers.conversion_saturates,
     integers.misfit_becomes_lowest,
     integers.low_halves_compared_as_signed,

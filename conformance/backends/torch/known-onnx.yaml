@@ -1,0 +1,163 @@
+# Faults of torch.onnx.export. Those of the eager call and of the runtime hold here too, from their own files.
+format: 1
+divergences:
+  - id: antialias-loses-its-scale
+    kind: bug
+    title: torch.onnx.export changes an antialiased interpolate whose scale_factor leaves a fraction
+    cause: >-
+      An antialiased resize is written with sizes, and its scale_factor is dropped. So the samples move whenever the
+      length times the factor is no whole number.
+    source: >-
+      The docstring of F.interpolate says that scale_factor is used directly. aten__upsample_bilinear2d_aa and its
+      bicubic twin, in onnxscript/function_libs/torch_lib/ops/nn.py, take the scales and do not use them.
+    options: &dynamo {exporter: [null, dynamo]}
+    cases: ["scale/linear-antialias/scale:0.5x0.5/nchw"]
+    where: {antialias: true, scale: {not: null}, scale_from: null}
+    symptom: {behaves_as: {scale_from: lengths}}
+
+  - id: cubic-axis-of-the-same-length-is-copied
+    kind: difference
+    title: An exported bicubic interpolate copies an image that keeps its size, where the eager call moves the samples
+    cause: >-
+      The file gives Resize the scale_factor, and the runtime copies an axis that keeps its length. Eager bicubic
+      applies the factor.
+    source: >-
+      ONNX's Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) defines the scale as the ratio of the lengths,
+      while its reference uses the given scale. So the file has two readings.
+    cases: ["scale/cubic/scale:1.15x1.1/nchw"]
+    options: {runtime: [null, onnxruntime], opset: {not: ["9", 9, "10", 10]}}
+    where: {mode: cubic, scale: {any: {min: 1.001, max: 1.999}}, scale_from: null}
+    symptom: {model: unchanged_axes_copied}
+
+  - id: dynamic-area-keeps-its-traced-windows
+    kind: bug
+    title: With dynamic shapes, an exported interpolate in mode area is wrong or raises at other lengths
+    cause: >-
+      Adaptive pooling is written as gathers, in one of several forms that the traced lengths choose. The file does not
+      check its input against that choice, so at other lengths it averages the wrong elements or reads past the end.
+    source: >-
+      The docstring of torch.onnx.export offers dynamic_shapes for lengths that vary. adaptive_avg_pool2d in
+      torch/_decomp/decompositions.py branches on the lengths, and remove_assertion_nodes in
+      torch/onnx/_internal/exporter/_fx_passes.py drops the checks.
+    options: *dynamo
+    routes: interpolate dynamic
+    cases: [geometry/adaptive/up/nchw]
+    where: {mode: adaptive}
+    symptom:
+      verdict: error
+      exact_message:
+        - >-
+          InvalidArgument: [ONNXRuntimeError] : 2 : INVALID_ARGUMENT : Non-zero status code returned while running Gather
+          node. Name:'<word>' Status Message: indices element out of data bounds, idx=<number> must be within the
+          inclusive range [<numbers>]
+        - >-
+          InvalidArgument: [ONNXRuntimeError] : 2 : INVALID_ARGUMENT : Non-zero status code returned while running GatherND
+          node. Name:'<word>' Status Message: invalid index found, index = <number>
+
+    recorded:
+      geometry/adaptive/steep/nchw: 63-dba66d562c-8.8762-5.1944
+      geometry/adaptive/steep/nhwc: 63-dba66d562c-6.5992+7.3134
+      not-finite/adaptive/down: 69-2fe98310ea-0.8258+2.8085
+      typed-filter/adaptive/float16/nchw: 56-877565186b+6.1939+10.5925
+      typed-filter/adaptive/float16/nhwc: 54-9ac7944989+3.0132+21.2535
+      rank/adaptive/signal-down/nchw: 4-ffe52155a6-2.5344+0.1267
+      rank/adaptive/signal-down/nhwc: 4-ffe52155a6-0.2463-0.8431
+      rank/adaptive/signal-scaled/nchw: 44-644974e138-0.6008+7.5528
+      rank/adaptive/signal-scaled/nhwc: 44-644974e138+11.2174+7.7197
+  - id: remainder-becomes-four-ops
+    kind: difference
+    title: torch.onnx.export writes a float remainder as a - floor(a / b) * b, which is less exact than the eager call
+    cause: >-
+      The quotient and its product are each rounded, so the remainder loses its low bits, or all of them. An infinite
+      divisor gives NaN.
+    source: >-
+      The docstring of torch.remainder promises Python's modulus, but also gives this formula for it. Both
+      _aten_remainder in onnxscript/function_libs/torch_lib/ops/core.py and remainder in torch's symbolic_opset9.py
+      write Div, Floor, Mul and Sub.
+    options: {runtime: [null, onnxruntime]}
+    cases: [special-pairs/mod/float32]
+    where: {operation: mod, dtype: "float*"}
+    symptom: {model: remainder_by_four_ops}
+
+  - id: nearly-one-is-taken-for-one
+    kind: bug
+    title: torch.onnx.export drops a multiplication by a constant within 1e-5 of 1
+    cause: >-
+      The exporter's optimiser matches constants with a tolerance. It removes x * 1.000001, and x + 1e-9, as if they
+      did nothing.
+    source: >-
+      onnxscript/rewriter/rules/common/_no_op.py means to remove x * 1 and x + 0, but Constant in
+      onnxscript/rewriter/_pattern_ir.py matches within a relative 1e-5 or an absolute 1e-8.
+    options: *dynamo
+    cases: [constant-identity/nearly-one]
+    where: {operation: [sum, sub, prod, div], constant: true}
+    symptom: {model: near_identity_dropped}
+
+  - id: number-is-stored-as-float32
+    kind: bug
+    title: torch.onnx.export rounds a Python number to float32 in a float64 operation
+    cause: A Python float becomes a float32 constant, which is then cast to float64. So x + 0.1 is off by 1.5e-9.
+    source: >-
+      The eager call keeps all the number's bits, and the docstring of torch.onnx.export says that arguments other than
+      tensors are hard-coded into the model.
+    options: *dynamo
+    routes: scalar *
+    cases: [constant-keeps-its-bits/sum/float64]
+    where: {dtype: float64, constant: true}
+    symptom: {model: number_rounded_to_float32}
+
+  - id: unsigned-shift-comes-back-signed
+    kind: bug
+    title: torch.onnx.export turns a shift of uint8 into int8
+    cause: Both shifts end with a Cast to the signed type of the same width, whatever type came in.
+    source: >-
+      The docstring of torch.bitwise_left_shift promises the usual type promotion, which keeps uint8.
+      aten_bitwise_left_shift and
+      aten_bitwise_right_shift are in onnxscript/function_libs/torch_lib/ops/core.py.
+    options: *dynamo
+    recorded:
+      all-pairs-growth/shift_left-uint8/wrap: 2048-397fb4e539
+      all-pairs-shift-right/uint8: 2048-b93a20c8dc
+      integer-power-and-shift/shift_left/uint8/nchw: 210-957788e9ef
+      integer-power-and-shift/shift_right/uint8/nchw: 210-c485b889ea
+
+  - id: narrow-integer-pow-is-invalid
+    kind: bug
+    title: torch.onnx.export writes an invalid model for pow of 8-bit and 16-bit integers
+    cause: The exporter writes Pow on a type that the operator does not take, and says nothing.
+    source: >-
+      ONNX's Pow (https://onnx.ai/onnx/operators/onnx__Pow.html) takes int32, int64 and floats as its base.
+    options: {exporter: [null, dynamo], runtime: [null, onnxruntime]}
+    cases: [all-pairs-growth/pow-int8/wrap]
+    where: {operation: pow, dtype: [int8, uint8, int16]}
+    symptom:
+      verdict: error
+      exact_message: >-
+        InvalidGraph: [ONNXRuntimeError] : 10 : INVALID_GRAPH : This is an invalid model. Type Error: Type
+        'tensor(<word>)' of input parameter (<word>) of operator (Pow) in node (<word>) is invalid.
+
+  - id: integers-divided-in-float32
+    kind: bug
+    title: torch.onnx.export divides integers in float32, which loses their low bits
+    cause: A truncating division of integers is written as casts to float32, a Div and a cast back.
+    source: >-
+      The docstring of torch.div equates rounding_mode='trunc' with C's integer division. The casts are in aten_div_mode,
+      in onnxscript/function_libs/torch_lib/ops/core.py.
+    options: *dynamo
+    cases: [integer-division/div/int32/nchw]
+    where: {operation: div, dtype: "*int*"}
+    symptom: {model: through_float32}
+
+  - id: opset-9-has-one-coordinate-rule
+    kind: difference
+    title: Below opset 11, an exported linear interpolate loses its half-pixel centres
+    cause: >-
+      Upsample and the first Resize have no coordinate rule to choose, so 0 4 doubled gives 0 2 4 4 where the eager call
+      gives 0 1 3 4.
+    source: >-
+      The exporter warns that Upsample and Resize do not match interpolate before opset 11: _interpolate_warning in
+      torch/onnx/_internal/torchscript_exporter/symbolic_helper.py.
+    options: &early {exporter: torchscript, opset: ["7", "8", "9", "10", 7, 8, 9, 10]}
+    cases: [geometry/linear/up/nchw]
+    where: {mode: linear}
+    symptom: {behaves_as: {coordinates: asymmetric}}

@@ -1,0 +1,38 @@
+"""Faults that torch's ONNX exporters add, by the ops and the constants that they write."""
+
+import numpy as np
+
+from conformance.core.op.answer import Answer, require
+from conformance.core.tensors import FLOATS, Array
+from conformance.ops.eltwise.wrong_answers.operands import gives, operands
+
+# How near a constant must be for ONNX Script's rewriter to take it for 1, and for 0.
+_NEARLY_ONE, _NEARLY_ZERO = 1e-5, 1e-8
+
+
+def remainder_by_four_ops(answer: Answer) -> Array:
+    """a - floor(a / b) * b in the case's own type. A runtime may keep a half type in float32 between them."""
+    require(answer.spec["dtype"] in FLOATS)
+    a, b = operands(answer, ["mod"])
+    found = answer.nowhere()
+    for dtype in {a.dtype, np.promote_types(a.dtype, np.float32)}:
+        x, y = a.astype(dtype), b.astype(dtype)
+        found |= gives(answer, x - np.floor(x / y) * y)
+    return found
+
+
+def near_identity_dropped(answer: Answer) -> Array:
+    """A constant that is nearly 1 in a product or a quotient, or nearly 0 in a sum, is left out."""
+    require(answer.spec["dtype"] in FLOATS)
+    a, b = operands(answer, ["sum", "sub", "prod", "div"])
+    is_sum = answer.spec["operation"] in ("sum", "sub")
+    near = np.abs(b) <= _NEARLY_ZERO if is_sum else np.abs(b - 1) <= _NEARLY_ONE
+    return np.asarray(near & gives(answer, a))
+
+
+def number_rounded_to_float32(answer: Answer) -> Array:
+    """One operand, a Python number, is stored as float32 and then widened again."""
+    require(answer.spec["dtype"] == "float64")
+    inputs = answer.trial.inputs
+    rounded = [x.astype(np.float32).astype(x.dtype) if x.size == 1 else x for x in inputs]
+    return answer.to_case(rounded).passing()
