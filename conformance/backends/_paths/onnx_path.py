@@ -36,6 +36,8 @@ _RUNTIMES = {
 }
 # The first opset that ONNX Runtime runs.
 _FIRST_OPSET = 7
+# Exporters write a shrinking Upsample at opset 9. ONNX Runtime declines it, as the operator only enlarges.
+_UPSAMPLE_SHRINKS = "Scale value should be greater than or equal to 1"
 RUNTIME_OPTION = {"runtime": "onnxruntime (the default), openvino or opencv-dnn"}
 
 
@@ -55,7 +57,7 @@ class OnnxPath(Converter):
         package = import_module(f"conformance.backends.{_RUNTIMES[self.runtime].adapter}")
         self._runtime_adapter: Adapter = package.ADAPTER({}, python)
         self.declined_by = (*self.eager.declined_by, *self._runtime_adapter.declined_by)
-        self.refusals = (*self.eager.refusals, *self._runtime_adapter.refusals)
+        self.refusals = (*self.eager.refusals, *self._runtime_adapter.refusals, _UPSAMPLE_SHRINKS)
         self.modules = (*self.eager.modules, *self.exporter_packages, *self._runtime_adapter.modules)
         extras = ",".join([*self.extras, _RUNTIMES[self.runtime].extra])
         self.install = f'pip install "vision-op-conformance[{extras}]", or make backends'

@@ -161,3 +161,120 @@ divergences:
     cases: [geometry/linear/up/nchw]
     where: {mode: linear}
     symptom: {behaves_as: {coordinates: asymmetric}}
+
+  - id: floor-divide-truncates
+    kind: bug
+    title: The TorchScript exporter turns floor_divide into a division that truncates
+    cause: >-
+      floor_divide is written as a Div and a cast to int64, so -7 // 2 gives -3. A quotient that int64 cannot hold is
+      lost.
+    source: >-
+      The docstring of torch.floor_divide says that it floors since 1.13. floor_divide in
+      torch/onnx/_internal/torchscript_exporter/symbolic_opset9.py keeps the older truncation.
+    options: &torchscript {exporter: torchscript}
+    cases: [all-pairs-division/floor_div/int8-by-positive, float-arithmetic/floor_div/float64/nchw]
+    where: {operation: floor_div}
+    symptom: {model: quotient_cast_to_int64}
+
+  - id: number-on-the-left-widens-a-quotient
+    kind: bug
+    title: The TorchScript exporter gives number // tensor a 64-bit type
+    cause: The quotient is cast to the type of the first operand, which for a Python number is float64 or int64.
+    source: >-
+      torch's type promotion keeps the tensor's type. The cast is in _trunc_divide, in
+      torch/onnx/_internal/torchscript_exporter/symbolic_opset9.py.
+    options: *torchscript
+    recorded:
+      python-float/floor_div/left/float32: 105-97a044bd64-4620.6049-1229.8613
+      python-float/floor_div/left/float16: 105-97a044bd64-8619.4934-52.6055
+      python-int/floor_div/left/int32: 105-029ddb7593
+
+  - id: integer-pow-comes-back-as-float32
+    kind: bug
+    title: The TorchScript exporter turns a power of integers into float32
+    cause: Both operands are cast to float32, and the result is not cast back.
+    source: >-
+      The eager call returns the operands' type. The casts are in pow, in
+      torch/onnx/_internal/torchscript_exporter/symbolic_opset9.py.
+    options: *early
+    recorded:
+      all-pairs-growth/pow-uint8/wrap: 65536-22630b7014-3139.8987+1802.4300
+      all-pairs-growth/pow-int8/wrap: 32768-9f3b3d6c0e-6974.9307+8449.2067
+      rounded-on-the-way/power: 3-a5deaeaded+2.5731+9.6081
+      exact-power/int32: 140-1085841464+384.9618-1217.9626
+      exact-power/int64: 280-a8581b4dab-562.9302-683.3891
+      integer-power-and-shift/pow/int8/nchw: 210-afb5de4a49-1067.4749+7130.7468
+      integer-power-and-shift/pow/int16/nchw: 210-afb5de4a49-448.7304+971.5104
+      integer-power-and-shift/pow/int32/nchw: 210-d77c0d7e81-2546.2316-2261.2663
+      integer-power-and-shift/pow/int64/nchw: 210-c677194713-1055.2752-605.2975
+      integer-power-and-shift/pow/uint8/nchw: 210-afb5de4a49+2756.5249+3957.2226
+
+  - id: integer-remainder-comes-back-as-int64
+    kind: bug
+    title: At opset 9, the TorchScript exporter turns a remainder of int32 into int64
+    cause: The floor division inside it is corrected by int64 constants, which widen the result.
+    source: >-
+      The eager call returns the operands' type. The constants are in _floor_divide, in
+      torch/onnx/_internal/torchscript_exporter/symbolic_opset9.py.
+    options: {exporter: torchscript, opset: ["9", 9]}
+    cases: [large-divisors/mod/int32]
+    where: {operation: mod, dtype: int32}
+    symptom: {behaves_as: {output_dtype: int64}}
+
+  - id: nan-is-greater-or-equal
+    kind: bug
+    title: Below opset 12, an exported ge or le is true for a NaN
+    cause: a >= b is written as not (a < b), and a <= b as not (a > b).
+    source: >-
+      IEEE 754 makes both false for a NaN, as the eager call does. The negation is wrap_logical_op_with_negation, in
+      torch/onnx/_internal/torchscript_exporter/symbolic_opset9.py.
+    options: &before-12 {exporter: torchscript, opset: ["7", "8", "9", "10", "11", 7, 8, 9, 10, 11]}
+    cases: [special-predicates/greater_equal/float64]
+    where: {operation: [less_equal, greater_equal], dtype: "float*"}
+    symptom: {model: nan_comparison_inverted}
+
+  - id: integers-compared-in-float32
+    kind: difference
+    title: Below opset 12, an exported minimum or maximum rounds integers to float32
+    cause: Min and Max take only floats there, so the exporter casts to float32 and back. 16777217 becomes 16777216.
+    source: >-
+      _op_with_optional_float_cast in torch/onnx/_internal/torchscript_exporter/symbolic_helper.py does so on purpose,
+      for ops that took no integers then.
+    options: *before-12
+    cases: [constant-keeps-its-bits/max/int32]
+    where: {operation: [min, max], dtype: [int32, int64]}
+    symptom: {model: compared_in_float32}
+
+  - id: opset-9-types-are-invalid
+    kind: bug
+    title: At opset 9, the TorchScript exporter writes Equal, Min, Max and Mul on types that they do not take
+    cause: The exporter writes the operator without a cast, and says nothing. No runtime has to load such a model.
+    source: >-
+      In onnx.defs, Equal-7 takes bool, int32 and int64; Min-8 and Max-8 take floats; and Mul-7 takes no integer of under
+      32 bits.
+    options: {exporter: torchscript, opset: ["9", 9], runtime: [null, onnxruntime]}
+    cases: [all-pairs/equal/int8]
+    where: {operation: [equal, not_equal, min, max, mod]}
+    symptom:
+      verdict: error
+      exact_message: >-
+        InvalidGraph: [ONNXRuntimeError] : 10 : INVALID_GRAPH : This is an invalid model. Type Error: Type
+        'tensor(<word>)' of input parameter (<word>) of operator (<word>) in node (<word>) is invalid.
+
+  - id: movedim-keeps-a-negative-axis
+    kind: bug
+    title: The TorchScript exporter writes an invalid Transpose for movedim with a negative axis
+    cause: >-
+      A channels-last prelu needs movedim(-1, 1). The exporter copies the -1 into the permutation, which no runtime has to
+      load.
+    source: >-
+      ONNX's Transpose (https://onnx.ai/onnx/operators/onnx__Transpose.html) takes a permutation of the axes. The code is
+      movedim, in torch/onnx/_internal/torchscript_exporter/symbolic_opset9.py.
+    options: {exporter: torchscript, runtime: [null, onnxruntime]}
+    cases: [constant/prelu/channel-nhwc/float32]
+    where: {operation: prelu, layout: NHWC}
+    symptom:
+      verdict: error
+      exact_message: >-
+        Fail: [ONNXRuntimeError] : 1 : FAIL : Node (<word>) Op (Transpose) [TypeInferenceError] Invalid attribute perm
+        {<numbers>}, input shape = {<numbers>}

@@ -47,6 +47,8 @@ MODELS: list[FaultModel] = [
     exported.remainder_by_four_ops,
     exported.near_identity_dropped,
     exported.number_rounded_to_float32,
+    exported.quotient_cast_to_int64,
+    exported.compared_in_float32,
     integers.conversion_saturates,
     integers.misfit_becomes_lowest,
     integers.low_halves_compared_as_signed,

@@ -36,3 +36,24 @@ def number_rounded_to_float32(answer: Answer) -> Array:
     inputs = answer.trial.inputs
     rounded = [x.astype(np.float32).astype(x.dtype) if x.size == 1 else x for x in inputs]
     return answer.to_case(rounded).passing()
+
+
+def quotient_cast_to_int64(answer: Answer) -> Array:
+    """A floor division truncates, through int64. x86 gives the least integer for what does not fit."""
+    a, b = operands(answer, ["floor_div"])
+    if answer.spec["dtype"] not in FLOATS:
+        return answer.to_case(operation="div").passing()
+    found = answer.nowhere()
+    for dtype in {a.dtype, np.promote_types(a.dtype, np.float32)}:
+        quotients = (a.astype(dtype) / b.astype(dtype)).astype(np.float64)
+        found |= gives(answer, np.where(np.abs(quotients) < 2.0**63, np.trunc(quotients), -(2.0**63)))
+    return found
+
+
+def compared_in_float32(answer: Answer) -> Array:
+    """The min or max of integers is taken in float32. One that rounds past its type becomes the least."""
+    require(answer.spec["dtype"] in ("int32", "int64"))
+    a, b = (x.astype(np.float32) for x in operands(answer, ["min", "max"]))
+    results = np.minimum(a, b) if answer.spec["operation"] == "min" else np.maximum(a, b)
+    least = float(np.iinfo(answer.spec["dtype"]).min)
+    return gives(answer, np.where(results < -least, results, least))
