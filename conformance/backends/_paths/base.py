@@ -16,7 +16,7 @@ from conformance.core.tensors import Array
 class PathAdapter(Adapter):
     """A path that sets `cases_per_kind` runs a subset, and accepts `adapter.SUBSET_OPTION`."""
 
-    cases_per_kind: ClassVar[int | None] = None
+    cases_per_kind: int | None = None
     """How many cases of each kind of call are in the path's subset; None if it runs them all."""
     named_cases: ClassVar[Sequence[str]] = ()
     """The ids of further cases in the subset, with `*` for a wildcard."""

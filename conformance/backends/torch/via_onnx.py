@@ -10,6 +10,9 @@ from conformance.backends.torch.paths import TORCH, unquantized
 from conformance.core.call import Call
 from conformance.core.tensors import Array
 
+# It compiles a model over ten times as slowly as the other runtimes load one.
+_CASES_PER_KIND_ON_OPENVINO = 2
+
 
 class TorchViaOnnx(OnnxPath):
     framework = TORCH
@@ -17,7 +20,9 @@ class TorchViaOnnx(OnnxPath):
         "exporter": "dynamo (the default) or torchscript",
         "opset": "the opset to export to (the exporter's default)",
         **RUNTIME_OPTION,
+        "cases": "with runtime=openvino: subset (the default), or all",
     }
+    named_cases = ("scale/*", "geometry/*/nchw")
 
     def __init__(self, options: Mapping[str, Any], python: str | None = None) -> None:
         self.options = options
@@ -25,6 +30,8 @@ class TorchViaOnnx(OnnxPath):
         is_dynamo = self.exporter == "dynamo"
         self.exporter_packages = ("onnxscript", "onnx_ir", "onnx") if is_dynamo else ("onnx",)
         self.extras = ("torch", "torch-onnx") if is_dynamo else ("torch",)
+        if str(options.get("runtime")).lower() == "openvino":
+            self.cases_per_kind = _CASES_PER_KIND_ON_OPENVINO
         super().__init__(options, python)
 
     def exporter_source(self) -> str:
