@@ -8,6 +8,8 @@ backends:
   - {backend: tensorflow, options: {via: onnx}}
   - {name: torch-2.5, backend: torch, python: ../.venv-oldest-torch}
   - torch
+  - {backend: torch, options: {via: onnx}}
+  - {backend: torch, options: {via: onnx, exporter: torchscript, opset: 9}}
   - {name: onnxruntime-1.20, backend: onnxruntime, python: ../.venv-oldest}
   - {name: onnxruntime-1.26, backend: onnxruntime, python: ../.venv-onnxruntime126}
   - onnxruntime

@@ -4,6 +4,7 @@ The first step that is wrong gets the blame. The converter's file is read by our
 reference, so it is judged without the runtime.
 """
 
+import math
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -56,10 +57,12 @@ class Steps:
         adapter = self.backend.adapter
         if not isinstance(adapter, Converter):
             return Blame("compiler", self.known.explaining(failure))
-        if isinstance(file := adapter.file(call), Outcome) or not adapter.is_valid(file):
+        file = adapter.file(call)
+        # A runtime that runs an invalid file is judged by what the file plainly asks for.
+        if isinstance(file, Outcome) or not (failure.judgement or adapter.is_valid(file)):
             return Blame("converter", self.known.explaining(failure))
         try:
-            meaning = self._meaning(adapter, file, failure.trial, call)
+            meaning = self._meaning(adapter, file, failure, call)
         except IndexError:  # The file itself reads outside a tensor.
             return Blame("converter", self.known.explaining(failure))
         if meaning is None:
@@ -103,9 +106,9 @@ class Steps:
                 return Blame("runtime" if owner else step, divergence, owner)
         return Blame(step)
 
-    def _meaning(self, adapter: Converter, file: bytes, trial: Trial, call: PathCall) -> _Meaning | None:
+    def _meaning(self, adapter: Converter, file: bytes, failure: Failure, call: PathCall) -> _Meaning | None:
         assert call.eager is not None
-        operands = []
+        trial, operands = failure.trial, []
         for name in call.function.arguments:
             fed = Call("", feed=call.eager.feed, run=f"y = {adapter.framework.to_array.format(name)}")
             if (operand := self.backend.ask(fed, trial.backend_inputs).output) is None:
@@ -115,8 +118,7 @@ class Steps:
         with suppress(Exception), tempfile.TemporaryDirectory(prefix="conformance-") as folder:
             reading = adapter.read(file, operands, Path(folder))
             if reading and (own := _as_trial(reading, operands, trial)):
-                exact = np.asarray(own.expectation().at().nominal())
-                return _Meaning(to_layout([exact], own.case.layout)[0], own)
+                return _Meaning(_exact_output(own, failure.outcome.output), own)
         try:
             output = adapter.evaluate(file, operands)
         except IndexError:
@@ -176,6 +178,14 @@ def _entries_of(backend: str, version: str, importer: str = "") -> list[Divergen
     names = [f"known-{importer}.yaml", "known.yaml"] if importer else ["known.yaml"]
     entries = read_known(path for name in names for path in Target(backend=backend).built_in_files(name))
     return [entry for entry in entries if entry.applies_to(version, {"via": importer or None})]
+
+
+def _exact_output(trial: Trial, seen: Array | None) -> Array:
+    """Where a stored scale leaves a length open, it has as many elements as the output that was seen."""
+    expectation = trial.expectation()
+    fitting = (shape for shape in expectation.shapes if seen is not None and math.prod(shape) == seen.size)
+    exact = np.asarray(expectation.at(next(fitting, None)).nominal())
+    return to_layout([exact], trial.case.layout)[0]
 
 
 def _as_trial(reading: Reading, operands: list[Array], converted: Trial) -> Trial | None:

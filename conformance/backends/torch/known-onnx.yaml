@@ -74,10 +74,9 @@ divergences:
       The docstring of torch.remainder promises Python's modulus, but also gives this formula for it. Both
       _aten_remainder in onnxscript/function_libs/torch_lib/ops/core.py and remainder in torch's symbolic_opset9.py
       write Div, Floor, Mul and Sub.
-    options: {runtime: [null, onnxruntime]}
-    cases: [special-pairs/mod/float32]
+    cases: [broadcast/scalar-first/mod/float32]
     where: {operation: mod, dtype: "float*"}
-    symptom: {model: remainder_by_four_ops}
+    symptom: [{model: mod_in_four_steps}, {model: remainder_through_quotient}]
 
   - id: nearly-one-is-taken-for-one
     kind: bug
@@ -160,7 +159,7 @@ divergences:
     options: &early {exporter: torchscript, opset: ["7", "8", "9", "10", 7, 8, 9, 10]}
     cases: [geometry/linear/up/nchw]
     where: {mode: linear}
-    symptom: {behaves_as: {coordinates: asymmetric}}
+    symptom: {behaves_as: {coordinates: asymmetric, border: replicate}}
 
   - id: floor-divide-truncates
     kind: bug

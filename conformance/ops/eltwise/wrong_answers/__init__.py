@@ -44,7 +44,6 @@ MODELS: list[FaultModel] = [
     folds.last_input_on_its_first_plane,
     imported.counted_from_the_least_code,
     imported.nan_is_false,
-    exported.remainder_by_four_ops,
     exported.near_identity_dropped,
     exported.number_rounded_to_float32,
     exported.quotient_cast_to_int64,

@@ -10,17 +10,6 @@ from conformance.ops.eltwise.wrong_answers.operands import gives, operands
 _NEARLY_ONE, _NEARLY_ZERO = 1e-5, 1e-8
 
 
-def remainder_by_four_ops(answer: Answer) -> Array:
-    """a - floor(a / b) * b in the case's own type. A runtime may keep a half type in float32 between them."""
-    require(answer.spec["dtype"] in FLOATS)
-    a, b = operands(answer, ["mod"])
-    found = answer.nowhere()
-    for dtype in {a.dtype, np.promote_types(a.dtype, np.float32)}:
-        x, y = a.astype(dtype), b.astype(dtype)
-        found |= gives(answer, x - np.floor(x / y) * y)
-    return found
-
-
 def near_identity_dropped(answer: Answer) -> Array:
     """A constant that is nearly 1 in a product or a quotient, or nearly 0 in a sum, is left out."""
     require(answer.spec["dtype"] in FLOATS)
