@@ -20,6 +20,8 @@ class Precision:
     intermediate: Literal["float32", "float16", "bfloat16"] | None = None
     """The type that values are held in between input and output. Coordinates are never narrowed."""
     output_rounding: Literal["nearest", "floor", "toward_zero"] = "nearest"
+    arithmetic: Literal["tflite"] | None = None
+    """A profile's. Where it defines a case, its own bits are the one right answer."""
 
 
 FULL_PRECISION = Precision()
@@ -76,6 +78,11 @@ class Accepted:
     """Outputs of correct code that rounds along the way. A mean error like theirs passes."""
     cancelled: float = 0
     """The size of the terms that may cancel in `exact`, which float64 cannot tell from 0 beside them."""
+
+    @classmethod
+    def only(cls, values: Array) -> "Accepted":
+        """Nothing passes but these integers or booleans."""
+        return cls(values, values.dtype, (Range(values, values),))
 
     def holds(self, values: Array) -> Array:
         """Which elements pass without a tie. Unjudged ones do."""

@@ -34,7 +34,7 @@ Where = Annotated[
 ]
 Profile = Annotated[
     str | None,
-    Option("--profile", metavar="P", help="A specification to hold to: tflite-int8, tosa-int or onnx-N."),
+    Option("--profile", metavar="P", help="A specification to hold to: tflite-int8."),
 ]
 Golden = Annotated[
     str | None,

@@ -63,6 +63,8 @@ class Diagnoser:
             seen = Observation(keyed(tolerance=None)(failure.trial), failure.outcome.output, prober)
             if not seen.fails:
                 return Diagnosis("outside the user's tolerance, within the derived range", "imprecise")
+            if prober.precision.arithmetic and not seen.trial.judge(seen.raw).violation:
+                return Diagnosis("right in real numbers, but not the profile's own arithmetic", "imprecise")
             if seen.case.before and self.backend:
                 alone = prober.observe(Trial(seen.case.changed(before=None), seen.trial.inputs))
                 if alone and not alone.fails:

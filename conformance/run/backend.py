@@ -71,6 +71,8 @@ class Backend:
         self.about: dict[str, Any] = {}
         self.precision = profile.precision if profile else FULL_PRECISION
         self.supports = target.supports
+        self.has_golden = False
+        """Whether it is compared with another backend, and not with the reference."""
         self._greeted = False
         self._worker: Worker | None = None
         self._second: Backend | None = None
@@ -125,6 +127,9 @@ class Backend:
 
     def known(self) -> Known:
         """The known divergences that apply to its version and options. It must be ready."""
+        # The built-in ones diverge from the suite's own standard. Under another, only the user's count.
+        if self.profile or self.has_golden:
+            return Known(self._applying(self.target.known))
         own = [*self.target.built_in_files("known.yaml"), *self.target.known]
         lender = self.adapter.borrows_known_from
         borrowed = Target(backend=lender).built_in_files("known.yaml") if lender else []

@@ -43,6 +43,8 @@ class Fleet:
         self.golden: Backend | None = None
         if settings.golden:
             self.golden = Backend(settings.golden, settings.timeout, memory, settings.specification)
+            for backend in self.backends:
+                backend.has_golden = True
 
     def _leave_out(self, error: UserError) -> Sequence[str]:
         """Only an absent backend that nobody asked for may go: a broken one would hide behind a green run."""

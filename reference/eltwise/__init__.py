@@ -119,6 +119,12 @@ def _for_inputs(spec: EltwiseSpec, positions: Sequence[int]) -> EltwiseSpec:
 def expectation(
     spec: EltwiseSpec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION
 ) -> Expectation:
+    if precision.arithmetic == "tflite":
+        # It builds on this package's comparisons.
+        from ..tflite import eltwise as tflite
+
+        if tflite.defines(spec):
+            return Expectation.of(Accepted.only(tflite.codes(spec, inputs)))
     with np.errstate(all="ignore"):
         if spec["channels"] == "same":
             return Expectation.of(

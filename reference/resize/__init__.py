@@ -25,6 +25,12 @@ def expectation(
     spec: ResizeSpec, inputs: Sequence[Array], precision: Precision = FULL_PRECISION
 ) -> Expectation:
     source = inputs[0]
+    if precision.arithmetic == "tflite":
+        # It builds on this package's coordinates.
+        from ..tflite import resize as tflite
+
+        if tflite.defines(spec):
+            return Expectation.of(Accepted.only(tflite.codes(spec, source)))
     lengths = [source.shape[axis] for axis in spec["axes"]]
     wanted = targets(lengths, spec["size"], spec["scale"], spec["aspect"], spec.get("length_rounding"))
     choices: list[Shape] = [(length,) for length in source.shape]

@@ -1,7 +1,7 @@
 """A one-node model, and the calls that run it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from conformance.api import Unsupported
 from conformance.core.call import Call
@@ -53,6 +53,11 @@ class OneNodeModel:
     def without_xnnpack(self) -> Call:
         resolver = "experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES"
         return self._call("builtin", f"Interpreter(model_content=model, {resolver})", "without XNNPACK")
+
+    def by_reference_kernels(self) -> Call:
+        resolver = "experimental_op_resolver_type=OpResolverType.BUILTIN_REF"
+        call = self._call("reference", f"Interpreter(model_content=model, {resolver})")
+        return replace(call, shown=f"{call.shown} with the reference kernels")
 
     def _call(self, route: str, interpreter: str, setting: str = "") -> Call:
         arrays = ", ".join(f"{position}: {array}" for position, array in self.fed.items())

@@ -15,7 +15,9 @@ class Reference(Adapter):
 
     def prelude(self) -> str:
         conversions = worker_source(__package__, "worker_prelude.py")
-        return f"from conformance.reference.accepted import FULL_PRECISION\n{conversions}"
+        precision = self.profile.precision if self.profile else "Precision()"
+        importing = "from conformance.reference.accepted import Precision"
+        return f"{importing}\n\nprecision = {precision}\n\n{conversions}"
 
     def probe(self) -> str:
         return worker_source(__package__, "worker_probe.py")
@@ -26,7 +28,7 @@ class Reference(Adapter):
             "numpy",
             build=f"from {reference.__module__} import {reference.__name__} as expectation",
             feed="spec = case.to_dict()\narrays = channels_first(inputs, spec)",
-            run="y = expectation(spec, arrays, FULL_PRECISION).at().nominal()",
+            run="y = expectation(spec, arrays, precision).at().nominal()",
             fetch="y = in_layout(np.asarray(y), spec)",
         )
 
