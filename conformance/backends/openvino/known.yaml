@@ -170,8 +170,8 @@ divergences:
     versions: *version
     cases: [constant/div/both/int8, quotient-on-a-reused-instance]
     where:
-      - {dtype: [int8, uint8], operation: div, constant: true}
-      - {dtype: [int8, uint8], operation: div, before: true}
+      - {dtype: [int8, uint8], operation: [div, floor_div], constant: true}
+      - {dtype: [int8, uint8], operation: [div, floor_div], before: true}
     symptom: {behaves_as: {operation: round_div}}
 
   - id: min-max-drop-nan
@@ -297,7 +297,8 @@ divergences:
     where: {mode: linear, antialias: true, rank: {max: 4}}
     symptom:
       - {behaves_as: {antialias: false, border: replicate}}
-      # The same, together with float64-is-float32, wide-integers-are-int32 or bfloat16-rounds-only-from-odd.
+      # The same, together with each other fault that such a resize can meet.
+      - {behaves_as: {antialias: false, border: replicate}, model: unchanged_axes_copied}
       - {behaves_as: {antialias: false, border: replicate}, precision: {intermediate: float32}}
       - {behaves_as: {antialias: false, border: replicate}, computed_in: int32}
       - {behaves_as: {antialias: false, border: replicate}, model: resampled_and_rounded_up_only_from_odd}
@@ -361,7 +362,10 @@ divergences:
     routes: [bicubic_pillow]
     cases: ["filter-attributes/cubic/half_pixel/exclude/antialias:true/sized"]
     where: {mode: cubic}
-    symptom: {behaves_as: {cubic_a: -0.5}}
+    symptom:
+      - {behaves_as: {cubic_a: -0.5}}
+      # The same, together with float64-is-float32.
+      - {behaves_as: {cubic_a: -0.5}, precision: {intermediate: float32}}
 
   - id: pillow-axes-in-reverse
     kind: bug

@@ -100,7 +100,9 @@ def activated_before_wrapping(answer: Answer) -> Array:
     require("activation" in answer.spec and answer.output.dtype.name in ("int16", "uint16"))
     values = [array.astype(np.int32) for array in _plain(answer, answer.spec["operation"], count=None)]
     wide = answer.to_case(values, dtype="int32").trial.expectation().at(answer.output.shape)
-    return answer.equals(wide.exact)
+    # The activation itself may be computed in float32.
+    rounded = wide.exact.astype(np.float32).astype(np.int64)
+    return np.asarray(answer.equals(wide.exact) | answer.equals(rounded))
 
 
 def weighted_in_float64(answer: Answer) -> Array:
