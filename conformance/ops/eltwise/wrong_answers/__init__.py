@@ -4,7 +4,15 @@ import numpy as np
 
 from conformance.core.op.answer import Answer, FaultModel
 from conformance.core.tensors import Array
-from conformance.ops.eltwise.wrong_answers import exported, floats, folds, imported, integers, lowered, quantized
+from conformance.ops.eltwise.wrong_answers import (
+    exported,
+    floats,
+    folds,
+    imported,
+    integers,
+    lowered,
+    quantized,
+)
 
 
 def scalar_unwritten(answer: Answer) -> Array:
