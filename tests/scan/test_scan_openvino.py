@@ -102,6 +102,14 @@ def test_prior_boxes_whose_sizes_come_from_shapes(ov, ops, openvino, save):
     assert_all_real(openvino, Scanned(path, ["x=1x3x5x7"]))
 
 
+def test_a_given_shape_replaces_the_files(ops, openvino, save):
+    x = image(ops)
+    path = save([ops.interpolate(x, np.float32([2, 2]), "cubic", "scales", axes=AXES)], [x])
+    scanned = Scanned(path, ["x=1x3x10x12"])
+    assert scanned.only.output_shape() == (1, 3, 20, 24)
+    assert_all_real(openvino, scanned)
+
+
 def test_a_size_that_is_an_input(ops, save, tmp_path):
     x, size = image(ops), image(ops, [2], np.int64, "size")
     path = save([ops.interpolate(x, size, "cubic", "sizes", axes=AXES, name="up")], [x, size])

@@ -25,6 +25,10 @@ def ir_name(port: ov.Output) -> str:
 
 def cut_ir(model: ov.Model, job: FileJob) -> tuple[ov.Model, list[Any], list[str]]:
     """The model that gives the wanted tensors, the values of its inputs, and the names of its outputs."""
+    fed = {port: ov.PartialShape(job.feeds[ir_name(port)].shape) for port in model.inputs}
+    # Users of an IR give it another input shape in this way.
+    if other := {port: shape for port, shape in fed.items() if not port.partial_shape.compatible(shape)}:
+        model.reshape(other)
     ports = {ir_name(port): port for layer in model.get_ops() for port in layer.outputs()}
     names = job.wanted or [ir_name(result.input_value(0)) for result in model.get_results()]
     parameters = model.get_parameters()
