@@ -160,6 +160,10 @@ def test_external_data_goes_with_the_fixed_model(fix, tmp_path):
         assert fix(model, "opencv-dnn", out=out)[0] == 0
     assert sorted(path.name for path in out.parent.iterdir()) == ["new.onnx", "new.onnx.data"]
     assert_agrees("opencv-dnn", model, out, {"x": noise(1, 3, 20, 30)})
+    copy = out.with_name("copy.onnx")
+    copy.write_bytes(out.read_bytes())
+    with pytest.raises(UserError, match="keeps its data in that model's files"):
+        fix(copy, "opencv-dnn", out=out)
 
 
 def test_with_nothing_to_fix_the_nodes_stay_and_only_its_own_file_is_replaced(fix, tmp_path):

@@ -65,6 +65,9 @@ class Draft:
         _unstamp(self.original)
         locations = sorted(external_files(self.original, model))
         self.data = {own: f"{out.name}.data{number or ''}" for number, own in enumerate(locations)}
+        own_files = {(model.parent / location).resolve() for location in locations}
+        if not own_files.isdisjoint(out.with_name(name).resolve() for name in self.data.values()):
+            raise UserError(f"--fix {out}: {model} keeps its data in that model's files; choose another name")
         for location, name in self.data.items():
             shutil.copyfile(model.parent / location, folder / name)
         for entry in external_entries(self.original):
