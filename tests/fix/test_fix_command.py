@@ -95,6 +95,13 @@ def test_open_lengths_stay_open_and_several_nodes_are_mended(fix, tmp_path, targ
     )
 
 
+def test_a_fault_that_only_other_lengths_show(fix, tmp_path):
+    model = save_onnx(tmp_path, ANTIALIASED.replace("20,30", "h,w"), size=SIZE)
+    status, text = fix(model, "opencv-dnn", shapes=["x=1x3x7x11"])
+    assert (status, text[:6]) == (0, "FIXED:")
+    assert_agrees("opencv-dnn", model, tmp_path / "fixed.onnx", {"x": noise(1, 3, 20, 30)})
+
+
 def test_a_fusion_that_keeps_the_model_from_loading_is_ended(fix, tmp_path):
     graph = """(float[2,3] x, float[2,3] d) => (float[2,3] y) {
         i = Identity(x) r = Div(one, d) m = Mul(r, i) y = Add(m, x) }"""

@@ -53,7 +53,15 @@ class Alone:
         node.inputs, node.outputs = site.operands, [site.node.output[0]]
         return node
 
-    def seconds(self, nodes: Sequence[NodeProto]) -> float | None:
+    def is_wrong(self) -> bool:
+        return bool(self.probes) and self.seconds([self.site.node]) is None
+
+    def is_wrong_only_at_other_lengths(self) -> bool:
+        if not any(_at_other_lengths(self.site)) or not self.is_wrong():
+            return False
+        return self.seconds([self.site.node], other_lengths=False) is not None
+
+    def seconds(self, nodes: Sequence[NodeProto], other_lengths: bool = True) -> float | None:
         """The time that these nodes take on all the backends, or None unless each gets them right."""
         try:
             model = shape_inference.infer_shapes(self._model(nodes), check_type=True, strict_mode=True)
@@ -62,7 +70,7 @@ class Alone:
         self.path.write_bytes(model.SerializeToString())
         total, fed = 0.0, [value.name for value in model.graph.input]
         for backend, as_written in self.backends.items():
-            for position, (node, feeds) in enumerate(self.probes):
+            for position, (node, feeds) in enumerate(self.probes if other_lengths else self.probes[:1]):
                 timed_runs = 0 if position else _TIMED_RUNS
                 run = run_model_file(
                     backend,
@@ -96,7 +104,7 @@ class Alone:
 
 def _is_right(node: Node, tensors: Tensors, backend: Backend) -> bool:
     """As in a scan, a float may be out of range by as much as any other op rounds."""
-    if (seen := judged(node, tensors, backend.precision, {})) is None:
+    if (seen := judged(node, tensors, backend.precision, backend.adapter.open_keys)) is None:
         return False
     dtype = seen.output.dtype.name
     grain = max(GRAINS.get(dtype, FINE), GRAINS[backend.precision.intermediate or "float32"])

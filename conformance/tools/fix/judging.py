@@ -16,6 +16,7 @@ Verdicts = dict[Backend, Verdict]
 
 # What these do for speed is to compute in a half type, which nothing in an ONNX file can forbid.
 _LOWER_THE_PRECISION = ("openvino",)
+_WITH_BODIES = ("If", "Loop", "Scan")
 
 
 @dataclass
@@ -64,5 +65,5 @@ def with_setting(backend: Backend, verdict: Verdict) -> Verdict | None:
 
 def worth_mending(backend: Backend, verdict: Verdict) -> Verdict:
     """Once a half type spoils an op that has no rewrite, only the faults at full precision can be mended."""
-    can_rewrite_all = all(problem.judged for problem in wrong_nodes(verdict))
+    can_rewrite_all = all(each.judged or each.kind in _WITH_BODIES for each in wrong_nodes(verdict))
     return verdict if can_rewrite_all else with_setting(backend, verdict) or verdict

@@ -23,9 +23,9 @@ class Search:
         self.judge, self.sites, self.draft, self.folder = judge, sites, draft, folder
         self.flow = judge.model.flow
         self.stuck: list[Site] = []
-        """The wrong nodes inside subgraphs for which no rewrite is right."""
+        """The nodes that are wrong alone, and for which no rewrite is right."""
         self._chosen: dict[str, Edits] = {}
-        """By the tensor that was wrong, or the label of a node in a subgraph."""
+        """By the tensor that was wrong, or the label of a node that is wrong alone."""
         self._untried: dict[str, Iterator[Edits]] = {}
         self._as_written: dict[Backend, bool] = {}
         """Whether the model needs each backend's setting anyway. Its rewrites may then count on it too."""
@@ -43,7 +43,7 @@ class Search:
         self._as_written = {
             backend: worth_mending(backend, verdict) is not verdict for backend, verdict in verdicts.items()
         }
-        self._mend_subgraphs()
+        self._mend_unseen()
         changed = bool(self.edits) or self.draft.is_tidied or self._advance(verdicts)
         self._write()
         while changed:
@@ -55,13 +55,12 @@ class Search:
     def _write(self) -> None:
         self.draft.write(edited(self.draft.original, self.sites, self.edits))
 
-    def _mend_subgraphs(self) -> None:
-        """A run does not show their tensors, and may not even enter them. So each node is tried alone."""
-        for site in (site for site in self.sites.values() if site.in_subgraph):
-            alone = Alone(
-                site, self._as_written | dict.fromkeys(self.judge.doubted_baselines, True), self.folder
-            )
-            if not alone.probes or alone.seconds([site.node]) is not None:
+    def _mend_unseen(self) -> None:
+        """A scan does not show a subgraph's nodes, nor a resize at other lengths. So each is tried alone."""
+        in_subgraphs = self._as_written | dict.fromkeys(self.judge.doubted_baselines, True)
+        for site in self.sites.values():
+            alone = Alone(site, in_subgraphs if site.in_subgraph else self._as_written, self.folder)
+            if not (alone.is_wrong() if site.in_subgraph else alone.is_wrong_only_at_other_lengths()):
                 continue
             if edits := next(_rewritten(alone), None):
                 self._chosen[site.label] = edits
@@ -102,7 +101,7 @@ class Search:
         site = self.sites.get(problem.name) if problem.judged else None
         if site and (alone := Alone(site, self._as_written, self.folder)).probes:
             # If it is right alone, the fault most likely lies in a fusion.
-            if alone.seconds([site.node]) is not None:
+            if not alone.is_wrong():
                 yield from barriers
             yield from _rewritten(alone)
         yield from barriers

@@ -80,7 +80,7 @@ def _not_kept(found: Fix) -> Iterator[str]:
     yield f"NOT FIXED: {found.out} is not written"
     for site in found.stuck:
         yield wrapped(
-            f"{site.node.op_type} {short(site.label)} is wrong, and so is each rewrite of it.", "  "
+            f"{site.node.op_type} {short(site.label)} is wrong alone, and so is each rewrite.", "  "
         )
     for runtime in found.runtimes:
         if not runtime.agrees:
