@@ -27,6 +27,7 @@ class TorchViaCompile(Compiler):
     named_cases = (
         "decimal-divisors",
         "special-pairs/*/float32",
+        "float-arithmetic/mod/float32/nchw",
         "signs-of-division/*",
         "integer-landmarks/*/int64",
         "uint8-sum-wraps",

@@ -20,7 +20,10 @@ def convert(function: Any, examples: list[np.ndarray], open_axes: list[list[int]
             if any(open_axes):
                 compiled(*map(stand_in, tensors, examples, open_axes))
             outputs = compiled(*tensors)
-        except torch._dynamo.exc.Unsupported as error:
+        except torch._dynamo.exc.TorchDynamoException as error:
+            # Failing to trace or lower a call is a refusal. Writing C++ that does not compile is a fault.
+            if "CppCompileError" in str(error):
+                raise
             raise Unsupported(f"the compiler refuses it: {str(error).splitlines()[0]}") from error
         if not torch._dynamo.utils.counters["stats"]["unique_graphs"]:
             raise RuntimeError("torch.compile ran the call eagerly")
