@@ -10,6 +10,9 @@ backends:
   - torch
   - {backend: torch, options: {via: onnx}}
   - {backend: torch, options: {via: onnx, exporter: torchscript, opset: 9}}
+  - {backend: torch, options: {via: compile}}
+  - {backend: torch, options: {via: openvino}}
+  - {backend: torch, options: {via: pnnx}}
   - {name: onnxruntime-1.20, backend: onnxruntime, python: ../.venv-oldest}
   - {name: onnxruntime-1.26, backend: onnxruntime, python: ../.venv-onnxruntime126}
   - onnxruntime

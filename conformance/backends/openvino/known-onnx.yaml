@@ -78,9 +78,9 @@ divergences:
       - {model: first_column_only, precision: {intermediate: float32}}
       - {model: first_column_only, computed_in: int32}
 
-  - id: onnx-nan-casts-to-false
+  - id: nan-casts-to-false
     kind: bug
-    title: An ONNX Cast of NaN to bool gives false
+    title: Converting NaN to bool gives false
     cause: Cast to bool turns NaN into false, so a logical operation on floats takes NaN for 0.
     source: >-
       ONNX's Cast turns a zero into false, and every other float into true:
@@ -206,9 +206,9 @@ divergences:
       integer-arithmetic/prelu/uint32/nchw: 208-47818fbe46
       integer-arithmetic/prelu/uint64/nchw: 210-b1d251e386
 
-  - id: onnx-top-bit-casts-to-false
+  - id: top-bit-casts-to-false
     kind: bug
-    title: An ONNX Cast to bool gives false for some integers whose top bit is set
+    title: Converting to bool gives false for some integers whose top bit is set
     cause: Cast to bool turns the least int32, and a uint32 of 2^31 or more, into false.
     source: >-
       ONNX's Cast turns every integer but zero into true: https://onnx.ai/onnx/operators/onnx__Cast.html

@@ -228,7 +228,7 @@ divergences:
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/divide-1.rst
     versions: *version
     cases: [special-pairs/div/float32]
-    where: {operation: div, dtype: [float32, bfloat16]}
+    where: {operation: [div, floor_div], dtype: [float32, bfloat16]}
     symptom: {model: division_by_reciprocal}
 
   - id: remainder-is-rounded

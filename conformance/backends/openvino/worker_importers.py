@@ -20,6 +20,7 @@ def request_for_file(contents: bytes, suffix: str) -> ov.InferRequest:
 
 
 def set_inputs(request: ov.InferRequest, arrays: list[np.ndarray]) -> None:
+    """The request shares the arrays' memory, and does not keep them alive."""
     for position, array in enumerate(arrays):
         # NumPy has no bfloat16 of its own, so OpenVINO exchanges only its bits.
         if array.dtype.name == "bfloat16":

@@ -15,7 +15,8 @@ def load_model(file: bytes) -> Any:
     request = core.compile_model(core.read_model(graph, weights), "CPU", config).create_infer_request()
 
     def run_model(arrays: list[np.ndarray]) -> Any:
-        set_inputs(request, [array.copy(order="C") for array in arrays])
+        packed = [array.copy(order="C") for array in arrays]  # These must outlive the inference.
+        set_inputs(request, packed)
         request.infer()
         return output_of(request)
 
