@@ -53,7 +53,7 @@ divergences:
     title: A converted bicubic interpolate of uint8 saturates once, where torch does after each axis
     cause: torch stores uint8 between its two passes, so an overshoot is cut twice. Interpolate cuts it only at the end.
     source: >-
-      The docstring of interpolate says that bicubic can overshoot, and does not say when uint8 is saturated.
+      The docstring of interpolate says that a uint8 result is saturated, and not whether that happens between the passes.
     options: *via
     cases: [clamped-passes/torch-cubic/up/nchw]
     where: {mode: cubic, dtype: uint8}
