@@ -17,7 +17,7 @@ from conformance.core.known.predictions import fault_models
 from conformance.core.known.symptoms import Symptom
 from conformance.core.op.observation import elements
 from conformance.core.selectors import facts, selects
-from conformance.core.tensors import to_channels_first, to_layout
+from conformance.core.tensors import layout_axes, to_channels_first, to_layout
 from conformance.ops import OPS, load_cases
 from conformance.reference.formats import float_info
 from conformance.run.attempts import attempts
@@ -31,11 +31,27 @@ FILES = {
 }
 ENTRIES = read_known(sorted(BACKENDS.glob("*/known*.yaml")))
 ON_OPENCV_4 = ["opencv", "opencv-dnn", "opencv-dnn,target=opencl,driver=libpocl.so.2"]
+PATHS = ["openvino,via=onnx", "openvino,via=tflite", "torch,via=openvino", "torch,via=pnnx"]
 CASES_PER_ENTRY = 4
 MOST_ELEMENTS = 70_000
 
+
+def past_the_first_column(trial, output):
+    """What OpenVINO leaves unwritten when a cubic resizes the second of four stored axes."""
+    stray = np.zeros(output.shape, bool)
+    if trial.spec.get("mode") == "cubic" and output.ndim == 4:
+        _, second, third, _ = layout_axes(4, trial.case.layout)
+        stray[...] = output.shape[second] != trial.inputs[0].shape[second]
+        stray[:1].swapaxes(1, third)[:, 0] = False
+    return stray
+
+
 # These faults put other memory into some elements, so only a change to the other elements can be noticed.
 STRAY = {
+    "onnx-cubic-writes-one-column": past_the_first_column,
+    "onnx-antialias-is-ignored": past_the_first_column,
+    "onnx-exclude-outside-is-ignored": past_the_first_column,
+    "onnx-aspect-policy-is-ignored": past_the_first_column,
     "constant-slope-is-read-as-float32": lambda trial, output: (trial.inputs[0] < 0) & (output.itemsize == 2),
     "clip-of-a-scalar-is-float32": lambda trial, output: np.ones(output.shape, bool),
     "three-way-broadcast-reads-past-an-input": lambda trial, output: ~first_of(np.ones(output.shape, bool)),
@@ -165,13 +181,15 @@ def is_about_outputs(entry):
 
 
 @pytest.mark.parametrize(
-    ("target", "older"), [(name, False) for name in FILES] + [(target, True) for target in ON_OPENCV_4]
+    ("target", "older"),
+    [(name, False) for name in (*FILES, *PATHS)] + [(target, True) for target in ON_OPENCV_4],
 )
 def test_a_corrupted_output_is_a_new_failure(target, older):
     escaped, untried, misnamed = [], [], []
     with installed(on_opencv_4(target) if older else target) as backend, np.errstate(all="ignore"):
         known = backend.known()
-        for entry in filter(is_about_outputs, known.entries):
+        own = [entry for entry in known.entries if entry not in known.borrowed]
+        for entry in filter(is_about_outputs, own):
             answered = [
                 attempt
                 for case in reach(entry)

@@ -112,20 +112,6 @@ divergences:
       quantized-division/pow/int16: 1-4edb82b823
       typed-operation/prelu/qint16/nchw: 2-59507fb5fa
 
-  - id: onnx-nearly-equal-quantized-values
-    kind: difference
-    title: Quantized values that differ by less than float32 can tell compare either way
-    cause: DequantizeLinear rounds each operand to float32, so two that are almost equal may change places.
-    source: >-
-      ONNX's DequantizeLinear gives float32, and states no accuracy:
-      https://onnx.ai/onnx/operators/onnx__DequantizeLinear.html
-    options: *via
-    versions: *version
-    cpu_dependent: true
-    cases: [all-pairs-quantized/less/uint8]
-    where: {operation: [equal, not_equal, less, less_equal, greater, greater_equal], quantized: true}
-    symptom: {model: counted_from_the_least_code}
-
   - id: onnx-upsample-nearest-by-centres
     kind: difference
     title: A nearest ONNX Upsample samples at pixel centres, where Resize-10 and ONNX Runtime floor
@@ -232,3 +218,17 @@ divergences:
       special-pairs/mean/float64: 52-d12c452e04-1083.6811-758.2490
       special-triples/mean/float64: 1760-8953a3c63a-931.1626-1957.3606
       wide-exponents/mean/float64: 512-9e2d830a1e-3571.6884-1673.9202
+
+  - id: onnx-nearly-equal-quantized-values
+    kind: difference
+    title: Quantized values that differ by less than float32 can tell compare either way
+    cause: DequantizeLinear rounds each operand to float32, so two that are almost equal may change places.
+    source: >-
+      ONNX's DequantizeLinear gives float32, and states no accuracy:
+      https://onnx.ai/onnx/operators/onnx__DequantizeLinear.html
+    options: *via
+    versions: *version
+    cpu_dependent: true
+    recorded:
+      all-pairs-quantized/less/int8: 1-88736898b6
+      all-pairs-quantized/less/uint8: 1-6cfb3d6b24

@@ -15,8 +15,11 @@ divergences:
     where: {mode: nearest, coordinates: {not: [asymmetric, align_corners]}}
     symptom:
       - {behaves_as: &legacy {coordinates: asymmetric, rounding: floor}}
+      # With align_corners set as well, that alone is left.
+      - {behaves_as: &corners {coordinates: align_corners, rounding: round_prefer_ceil}}
       # The same, together with integers-through-float32.
       - {behaves_as: *legacy, model: resampled_in_float32}
+      - {behaves_as: *corners, model: resampled_in_float32}
 
   - id: tflite-integer-division-floors
     kind: bug
@@ -62,7 +65,7 @@ divergences:
     versions: *version
     cases: [quantized-comparison/equal/same-scale]
     where: {operation: [equal, not_equal, less, less_equal, greater, greater_equal], quantized: true}
-    symptom: {model: counted_from_the_least_code}
+    symptom: {model: compared_from_the_least_code}
     cpu_dependent: true
 
   - id: tflite-plain-integer-bilinear-does-not-load
@@ -82,3 +85,15 @@ divergences:
         RuntimeError: Exception from src/inference/src/cpp/core.cpp:<number>: Check 'input_type.compatible(type)' failed at
         src/frontends/tensorflow_lite/src/utils.cpp:<number>: FrontEnd API failed with GeneralFailure: Inconsistent type
         inference: tflite <word>, ov f32
+
+  - id: tflite-floor-division-through-float32
+    kind: bug
+    title: An imported FLOOR_DIV of int32 loses the bits past the 24th
+    cause: The importer writes several ops for an integer FLOOR_DIV, and the plugin divides int32 in float32.
+    source: >-
+      The page of the CPU device lists int32 among the types that it computes in, and these results fit int32:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/openvino-workflow/running-inference/inference-devices-and-modes/cpu-device.rst
+    options: *via
+    versions: *version
+    recorded:
+      integer-division/floor_div/int32/nchw: 21-421f985737

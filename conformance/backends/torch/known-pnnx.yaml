@@ -8,8 +8,8 @@ divergences:
       torch.remainder has the sign of the divisor. pnnx writes BinaryOp 17, which subtracts the nearest multiple, so
       5 % 3 gives -1.
     source: >-
-      The docstring of torch.remainder says that it is Python's modulus. ncnn's binary_op_remainder calls remainderf:
-      https://github.com/Tencent/ncnn/blob/master/src/layer/binaryop.cpp
+      The docstring of torch.remainder says that it is Python's modulus. A review of the operation in ncnn notes that
+      rounding the quotient is not torch's floor: https://github.com/Tencent/ncnn/pull/4912
     options: &via {via: pnnx}
     cases: [broadcast/row/mod/float32]
     where: {operation: mod}

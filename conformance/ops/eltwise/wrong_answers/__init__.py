@@ -51,6 +51,7 @@ MODELS: list[FaultModel] = [
     folds.mean_divided_at_each_step,
     folds.last_input_on_its_first_plane,
     imported.counted_from_the_least_code,
+    imported.compared_from_the_least_code,
     imported.nan_is_false,
     exported.near_identity_dropped,
     exported.number_rounded_to_float32,

@@ -24,14 +24,33 @@ def counted_from_the_least_code(answer: Answer) -> Array:
     """A quantized value is rounded to float32 as a distance from the end of its range, not from zero."""
     require(answer.trial.case.quantized)
     operation = answer.spec["operation"]
-    codes = operands(answer, ["sum", "sub", "prod", *get_args(Comparison)])
+    codes = operands(answer, ["sum", "sub", "prod"])
     (a, off_a), (b, off_b) = map(_real, codes, [tensor["quant"] for tensor in answer.spec["inputs"]])
-    if operation in get_args(Comparison):
-        return np.asarray(np.abs(a - b) <= off_a + off_b)
     off = np.abs(b) * off_a + np.abs(a) * off_b if operation == "prod" else off_a + off_b
     require("output_quant" in answer.spec)
     quant = answer.spec["output_quant"]
     return answer.is_near(answer.accepted.exact, (off + _real(answer.output, quant)[1]) / quant["scale"])
+
+
+def _fake_quantized(codes: Array, quant: Quant, fused: bool) -> Array:
+    """The real values as FakeQuantize finds them: steps from the least one, in float32."""
+    limits, single = np.iinfo(codes.dtype), np.float32
+    low, high = (
+        single(end - quant["zero_point"]) * single(quant["scale"]) for end in (limits.min, limits.max)
+    )
+    distances = (codes.astype(np.float64) - limits.min) * ((high - low) / single(limits.max - limits.min))
+    return np.asarray((distances if fused else distances.astype(single)) + low, single)
+
+
+def compared_from_the_least_code(answer: Answer) -> Array:
+    require(answer.trial.case.quantized)
+    codes, found = operands(answer, get_args(Comparison)), answer.nowhere()
+    tensors = [{"shape": list(answer.output.shape)}] * 2
+    in_floats = answer.to_case(inputs=tensors, dtype="float32", quant=None)
+    quants = [tensor["quant"] for tensor in answer.spec["inputs"]]
+    for fused in (True, False):
+        found |= in_floats.to_case(list(map(_fake_quantized, codes, quants, [fused] * 2))).passing()
+    return found
 
 
 def nan_is_false(answer: Answer) -> Array:
