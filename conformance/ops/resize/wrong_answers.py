@@ -480,7 +480,10 @@ def step_in_ten_bits(answer: Answer) -> Array:
     require(answer.judgement.violation != "shape")
     size = [answer.output.shape[number] for number in answer.spec["axes"]]
     unset = dict.fromkeys(("scale", "scale_from", "aspect", "length_rounding", "same_length"))
-    return answer.to_case(size=size, step_bits=10, antialias=False, border="replicate", **unset).passing()
+    # The kernel has one half-pixel rule, which also serves the variants of that rule.
+    rule = "half_pixel" if "half_pixel" in answer.spec["coordinates"] else answer.spec["coordinates"]
+    kernel = {"coordinates": rule, "step_bits": 10, "antialias": False, "border": "replicate"}
+    return answer.to_case(size=size, **kernel, **unset).passing()
 
 
 def columns_taken_for_batch(answer: Answer) -> Array:

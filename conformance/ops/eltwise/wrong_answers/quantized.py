@@ -2,22 +2,17 @@
 
 import math
 from collections.abc import Callable
+from typing import get_args
 
 import numpy as np
 
 from conformance.core.op.answer import Answer, require
 from conformance.core.tensors import Array
 from conformance.ops.eltwise.wrong_answers.operands import operands
+from conformance.reference.eltwise.predicates import PREDICATES
+from conformance.reference.eltwise.spec import Comparison
 
 _Rescale = Callable[[Array, float], Array]
-_COMPARISONS = {
-    "equal": np.equal,
-    "not_equal": np.not_equal,
-    "less": np.less,
-    "less_equal": np.less_equal,
-    "greater": np.greater,
-    "greater_equal": np.greater_equal,
-}
 
 
 def _codes(answer: Answer, *operations: str) -> tuple[list[Array], list[float]]:
@@ -163,9 +158,9 @@ def scale_taken_for_a_fraction(answer: Answer) -> Array:
 
 
 def _compared(answer: Answer, rescaled: _Rescale) -> Array:
-    codes, scales = _codes(answer, *_COMPARISONS)
+    codes, scales = _codes(answer, *get_args(Comparison))
     a, b = (rescaled(code << 8, scale) for code, scale in zip(codes, scales, strict=True))
-    return answer.equals(_COMPARISONS[answer.spec["operation"]](a, b))
+    return answer.equals(PREDICATES[answer.spec["operation"]](a, b))
 
 
 def all_in_the_first_type(answer: Answer) -> Array:
