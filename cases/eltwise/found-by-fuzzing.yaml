@@ -81,7 +81,7 @@ cases:
 
   - name: scalar-is-clamped
     op: eltwise
-    note: an activation that takes a tensor of rank 0 for float32
+    note: an activation that leaves an output of rank 0 unwritten
     inputs: [{shape: [], values: [5]}, {shape: [], values: [4]}]
     operation: sum
     activation: relu6

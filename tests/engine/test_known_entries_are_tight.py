@@ -53,7 +53,7 @@ STRAY = {
     "onnx-exclude-outside-is-ignored": past_the_first_column,
     "onnx-aspect-policy-is-ignored": past_the_first_column,
     "constant-slope-is-read-as-float32": lambda trial, output: (trial.inputs[0] < 0) & (output.itemsize == 2),
-    "clip-of-a-scalar-is-float32": lambda trial, output: np.ones(output.shape, bool),
+    "clip-of-a-scalar-is-not-written": lambda trial, output: np.ones(output.shape, bool),
     "three-way-broadcast-reads-past-an-input": lambda trial, output: ~first_of(np.ones(output.shape, bool)),
     "shift-of-a-scalar-is-not-written": lambda trial, output: np.ones(output.shape, bool),
 }

@@ -422,10 +422,10 @@ divergences:
     where: {dtype: float64}
     symptom: {model: pow_by_exp_of_log}
 
-  - id: clip-of-a-scalar-is-float32
+  - id: clip-of-a-scalar-is-not-written
     kind: bug
     title: ONNX Clip of an int32 or float64 scalar returns garbage
-    cause: Clip handles a tensor of rank 0 as float32 whatever its type, so an int32 6 comes back as 1086324736.
+    cause: Clip of an int32 or float64 tensor of rank 0 returns stray memory, which differs from run to run.
     source: ONNX Clip (https://onnx.ai/onnx/operators/onnx__Clip.html) takes every numeric type, at any rank.
     versions: ">=5"
     options: *cpu
@@ -433,6 +433,7 @@ divergences:
     cases: [scalar-is-clamped/int32, scalar-is-clamped/float64]
     where: {rank: 0, activation: [relu6, clamp], dtype: {not: float32}, quantized: false}
     symptom: {model: scalar_unwritten}
+    cpu_dependent: true
 
   - id: shift-keeps-the-first-shape
     kind: bug
@@ -633,8 +634,8 @@ divergences:
       The clip kernel is given the number of values but handles four at a time, so it writes as far again past
       the end of the output. What that breaks differs from run to run; each such case gets a worker of its own.
     source: >-
-      modules/dnn/src/layers/prior_box_layer.cpp clips the corners, which are the first half of the output, on the
-      CPU. A write outside the output corrupts the process.
+      modules/dnn/src/layers/prior_box_layer.cpp launches one work item for each corner value, and the clip kernel in
+      modules/dnn/src/opencl/prior_box.cl stores four values for each.
     options: {target: opencl}
     routes: layer
     cases: ["boxes-and-offsets/ratios/outside/clip:true"]
