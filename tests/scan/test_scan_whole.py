@@ -203,6 +203,17 @@ def test_more_tensors_than_one_write_takes(tmp_path, scanned):
     assert (verdict["state"], verdict["message"]) == ("right", ""), text
 
 
+def test_a_failure_on_made_up_inputs_is_blamed_on_them(tmp_path, scanned):
+    graph = "(float[1] x, int64[1] i) => (float[1] y) { twice = Add(x, x) y = Gather(twice, i) }"
+    path = save_onnx(tmp_path, graph)
+    np.save(tmp_path / "x.npy", np.float32([3]))
+    for index, state in ((None, "inconclusive"), (0, "right"), (1, "fails to run")):
+        np.save(tmp_path / "i.npy", np.int64([index or 0]))
+        given = [] if index is None else [f"{name}={tmp_path / name}.npy" for name in "xi"]
+        _, text, verdict = scanned(path, "onnxruntime", inputs=given)
+        assert verdict["state"] == state, text
+
+
 def deep_net(folder, layers):
     """Each layer about doubles a small difference."""
     nodes = " ".join(f"m{n} = MatMul(t{n}, w) t{n + 1} = Sin(m{n})" for n in range(layers))

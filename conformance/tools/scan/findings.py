@@ -42,8 +42,8 @@ class Findings:
     def write(self, out: Path) -> None:
         verdicts = {judged.backend: _whole(judged) for judged in self.whole}
         verdicts |= {
-            backend: {"method": "node by node", "state": "wrong" if lost else "no wrong node"}
-            for backend, lost in self.by_node.lost.items()
+            backend: {"method": "node by node", "state": self.by_node.state(backend)}
+            for backend in self.by_node.lost
         }
         content: Record = {"written_by": "conformance scan", "format": FORMAT, "model": self.model}
         content |= {"verdicts": verdicts, "notes": self.reading.notes, "others": self.reading.others}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from conformance.core.results.reading import RESULTS_NAME, Run
 from conformance.core.results.wording import counted
@@ -22,6 +23,12 @@ class NodeByNode:
     """By case and backend."""
     lost: dict[str, set[str]] = field(default_factory=dict)
     """By backend, the cases that none of its calls gets right."""
+
+    def state(self, backend: str) -> Literal["wrong", "no node is wrong", "no node is judged"]:
+        if self.lost[backend]:
+            return "wrong"
+        states = {each[backend].state for each in self.outcomes.values()}
+        return "no node is judged" if states <= {"unsupported", "not run"} else "no node is wrong"
 
 
 def run_cases(
@@ -62,7 +69,7 @@ def verdict_lines(found: NodeByNode, cases: Sequence[MergedCase]) -> Iterator[st
             "without a call": states.count("unsupported"),
             "not run": states.count("not run"),
         }
-        yield wrapped(f"{backend}, node by node: {'WRONG' if wrong else 'no node is wrong'}")
+        yield wrapped(f"{backend}, node by node: {'WRONG' if wrong else found.state(backend)}")
         tally = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
         yield wrapped(
             f"It is not given the file. Of {counted(len(nodes), 'node')} on seeded inputs: {tally}.", "  "

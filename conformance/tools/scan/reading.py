@@ -1,11 +1,13 @@
 """Reads a model in a worker process, so that a crash in a parser or a runtime is only a message."""
 
+import json
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 from pydantic import TypeAdapter
 
 from conformance.core.errors import UserError
@@ -26,6 +28,8 @@ READERS = {
 }
 SUFFIXES = tuple(READERS)
 SECONDS = 300.0
+
+_OUTLINE = TypeAdapter[Outline | None](Outline | None)
 
 
 def read_here(request: ScanRequest, before_run: Callable[[], None] = lambda: None) -> Reading:
@@ -62,7 +66,7 @@ def read_model(request: ScanRequest, memory_limit: int, run_seconds: float | Non
             if "problems" in message:
                 raise UserError(*message["problems"])
             if "others" in message:
-                outline = TypeAdapter[Outline | None](Outline | None).validate_python(message["outline"])
+                outline = _OUTLINE.validate_python(json.loads(constants[0].tobytes()))
                 return replace(reading, others=message["others"], notes=message["notes"], outline=outline)
             if "running" in message:
                 ran = True
@@ -105,8 +109,9 @@ def _serve() -> None:
                 constants.append(tensor["values"])
                 tensor["values"] = len(constants) - 1
         send({"node": vars(node)}, *constants)
-    outline = asdict(reading.outline) if reading.outline else None
-    return send({"others": reading.others, "notes": reading.notes, "outline": outline})
+    # As a tensor, since a large model's is longer than a message may be.
+    outline = json.dumps(asdict(reading.outline) if reading.outline else None).encode()
+    return send({"others": reading.others, "notes": reading.notes}, np.frombuffer(outline, np.uint8))
 
 
 if __name__ == "__main__":

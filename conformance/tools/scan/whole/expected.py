@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.core.tensors import Array
 from conformance.formats.nodes import Step
+from conformance.run.model_files import FileRun
 from conformance.tools.scan.whole.in_place import same_but_for_ones
 from conformance.tools.scan.whole.model import Runner, Tensors
 from conformance.tools.scan.whole.rounding import (
@@ -28,6 +29,10 @@ from conformance.tools.scan.whole.rounding import (
 
 class NoBaseline(Exception):
     """The baseline cannot run the model."""
+
+    def __init__(self, run: FileRun) -> None:
+        super().__init__(run.message)
+        self.loaded = run.loaded
 
 
 class Expected:
@@ -48,7 +53,7 @@ class Expected:
         """The baseline's own values, where the readers of some tensors get others."""
         run = self.baseline.run(feeds or self.feeds, wanted, replaced)
         if run.status != "ok":
-            raise NoBaseline(run.message)
+            raise NoBaseline(run)
         return run.tensors
 
     def tensors(

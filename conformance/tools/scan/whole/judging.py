@@ -94,7 +94,7 @@ def _on_sample(runner: Runner, sample: Sample, run: FileRun) -> tuple[Verdict, A
 
 
 def _failure(audit: Audit, sample: Sample, run: FileRun) -> Verdict:
-    if run.loaded and run.status == "error" and sample.baseline and not sample.expected:
+    if run.loaded and not sample.expected and sample.may_be_invalid:
         reason = f"neither it nor the baseline runs on these inputs; see --input and --shape ({run.message})"
         return Verdict("inconclusive", reason)
     # Each further try of a model that hangs would take the whole time limit.

@@ -12,6 +12,7 @@ from conformance.tools.scan.whole.expected import Expected, NoBaseline
 from conformance.tools.scan.whole.flow import Flow
 from conformance.tools.scan.whole.model import Runner, Tensors
 
+_USERS = "your inputs"
 _LARGEST_FLOAT = 2
 _LARGEST_INTEGER = 9
 _COPYING = ("identity", "cast", "reshape", "transpose", "squeeze", "unsqueeze", "expand_dims", "flatten")
@@ -28,6 +29,8 @@ class Sample:
     """Why nothing is `expected`."""
     doubt: str = ""
     """Why what is `expected` may be wrong."""
+    may_be_invalid: bool = False
+    """The inputs are made up, and the baseline loads the model but fails on them."""
 
     @cached_property
     def expected(self) -> Expected | None:
@@ -39,6 +42,7 @@ class Sample:
                 return Expected(replace(self.baseline, as_written=as_written), self.feeds)
             except NoBaseline as reason:
                 self.problem = f"the baseline does not run the model ({reason})"
+                self.may_be_invalid = reason.loaded and self.label != _USERS
         return None
 
     @property
@@ -59,7 +63,7 @@ def input_sets(request: ScanRequest, flow: Flow) -> dict[str, Tensors]:
     }
     made_up = [name for name in usual if name not in request.files]
     if not made_up:
-        return {"your inputs": usual}
+        return {_USERS: usual}
     signed = {name: values for name in made_up if (values := _signed(name, usual[name], flow)) is not None}
     sets = {"made-up inputs": usual}
     return sets | {"made-up inputs of both signs": usual | signed} if signed else sets

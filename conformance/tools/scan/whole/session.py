@@ -25,6 +25,8 @@ from conformance.tools.scan.whole.verdict import Verdict
 BASELINES = {".onnx": "onnxruntime", ".tflite": "litert"}
 """Any other format has one runtime, which is its own baseline when it runs the file as written."""
 
+_NOT_WHOLE = "No runtime is given the file, as that takes its weights, and inputs that it can be fed."
+
 
 @dataclass
 class Judged:
@@ -49,7 +51,10 @@ class Session:
         self.loaders: list[Backend] = []
         self.others: list[Target] = []
         """The backends that cannot be given this file."""
-        self._start(stack.enter_context(closing(Fleet(settings))))
+        fleet = stack.enter_context(closing(Fleet(settings)))
+        if self.model is None and any(map(self._may_load, fleet.backends)):
+            reading.note(_NOT_WHOLE)
+        self._start(fleet)
 
     def _start(self, fleet: Fleet) -> None:
         everyone = list(fleet.backends)
