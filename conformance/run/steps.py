@@ -75,7 +75,7 @@ class Steps:
             return self._explained("runtime", failure, misread)
         divergence = self.known.explaining(failure)
         # Where both are wrong, each may be known by itself.
-        if not divergence and as_written and misread and self._explained("runtime", misread).divergence:
+        if not divergence and as_written and self._explained("runtime", failure, misread).divergence:
             divergence = self.known.explaining(as_written)
         return Blame("converter", divergence)
 
@@ -165,12 +165,17 @@ class Steps:
 
     @cached_property
     def _runtime_known(self) -> Known:
-        """A runtime's routes are its own adapter's, so an entry holds here on any route."""
         adapter = self.backend.adapter
         if not isinstance(adapter, Converter) or not adapter.runtime:
             return Known([])
         entries = _entries_of(adapter.runtime, self.backend.about["runtime_version"], adapter.importer)
-        return Known(entry.model_copy(update={"routes": []}) for entry in entries)
+        return Known(map(_on_any_route, entries))
+
+
+def _on_any_route(entry: Divergence) -> Divergence:
+    """A runtime's routes are its own adapter's, and so is its way to dynamic shapes: a case with `before`."""
+    where = [{key: value for key, value in selector.items() if key != "before"} for selector in entry.where]
+    return entry.model_copy(update={"routes": [], "where": where})
 
 
 def _entries_of(backend: str, version: str, importer: str = "") -> list[Divergence]:

@@ -5,16 +5,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
-
 from conformance.api import Spec, Unsupported
+from conformance.backends._paths import onnx_files
 from conformance.backends._paths.converter import Converter
 from conformance.backends.adapter import Adapter, worker_source
 from conformance.core.call import Call
 from conformance.core.errors import UserError
 from conformance.core.tensors import Array
 from conformance.formats.nodes import Reading
-from conformance.formats.request import ScanRequest
 
 
 class _Runtime(NamedTuple):
@@ -97,26 +95,10 @@ class OnnxPath(Converter):
         return calls
 
     def is_valid(self, file: bytes) -> bool:
-        import onnx
-
-        try:
-            onnx.checker.check_model(file, full_check=True)
-        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
-            return False
-        return True
+        return onnx_files.is_valid(file)
 
     def read(self, file: bytes, operands: Sequence[Array], folder: Path) -> Reading:
-        from conformance.formats.onnx.reading.model import read
-
-        path = folder / "model.onnx"
-        path.write_bytes(file)
-        shapes = {f"x{position}": list(x.shape) for position, x in enumerate(operands)}
-        return read(ScanRequest(str(path), shapes, cannot_run="it is under test"), before_run=lambda: None)
+        return onnx_files.read(file, operands, folder)
 
     def evaluate(self, file: bytes, operands: Sequence[Array]) -> Array:
-        from onnx.reference import ReferenceEvaluator
-
-        feeds = {f"x{position}": x for position, x in enumerate(operands)}
-        with np.errstate(all="ignore"):
-            [output] = ReferenceEvaluator(file).run(None, feeds)
-        return np.asarray(output)
+        return onnx_files.evaluate(file, operands)

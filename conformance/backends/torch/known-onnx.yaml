@@ -25,9 +25,21 @@ divergences:
       ONNX's Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) defines the scale as the ratio of the lengths,
       while its reference uses the given scale. So the file has two readings.
     cases: ["scale/cubic/scale:1.15x1.1/nchw"]
-    options: {runtime: [null, onnxruntime], opset: {not: ["9", 9, "10", 10]}}
+    options: {runtime: [null, onnxruntime, openvino], opset: {not: ["9", 9, "10", 10]}}
     where: {mode: cubic, scale: {any: {min: 1.001, max: 1.999}}, scale_from: null}
     symptom: {model: unchanged_axes_copied}
+
+  - id: uint8-cubic-is-not-clamped-between-passes
+    kind: difference
+    title: An exported bicubic interpolate of uint8 keeps the overshoots that the eager call clamps between its passes
+    cause: The eager call stores each pass as uint8. The file has one Resize, which says nothing of passes.
+    source: >-
+      Neither the docstring of F.interpolate nor ONNX's Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) says
+      how an integer image is held between its axes.
+    options: {runtime: [openvino, opencv-dnn]}
+    cases: [clamped-passes/torch-cubic/up/nchw]
+    where: {mode: cubic, dtype: uint8}
+    symptom: {behaves_as: {intermediate: null}}
 
   - id: dynamic-area-keeps-its-traced-windows
     kind: bug
@@ -41,7 +53,6 @@ divergences:
       torch/onnx/_internal/exporter/_fx_passes.py drops the checks.
     options: *dynamo
     routes: interpolate dynamic
-    cases: [geometry/adaptive/up/nchw]
     where: {mode: adaptive}
     symptom:
       verdict: error
@@ -53,6 +64,9 @@ divergences:
         - >-
           InvalidArgument: [ONNXRuntimeError] : 2 : INVALID_ARGUMENT : Non-zero status code returned while running GatherND
           node. Name:'<word>' Status Message: invalid index found, index = <number>
+        - >-
+          RuntimeError: Exception from <path>:<number>: Exception from <path>:<number>: Node <word> of type GatherND Check
+          'all_of_values(out_of_range_flags, uint8_t{0})' failed at <path>:<number>: GatherND indices value is out of bounds.
 
     recorded:
       geometry/adaptive/steep/nchw: 63-dba66d562c-8.8762-5.1944
@@ -64,6 +78,9 @@ divergences:
       rank/adaptive/signal-down/nhwc: 4-ffe52155a6-0.2463-0.8431
       rank/adaptive/signal-scaled/nchw: 44-644974e138-0.6008+7.5528
       rank/adaptive/signal-scaled/nhwc: 44-644974e138+11.2174+7.7197
+      geometry/adaptive/down/nchw: 120-d74ef1209c-20.0925+24.5995
+      type/adaptive/float64/up: 189-50906531e1-30.5111+9.4595
+      type/adaptive/float64/down: 210-47bf8ae8b3-17.1295+14.9691
   - id: remainder-becomes-four-ops
     kind: difference
     title: torch.onnx.export writes a float remainder as a - floor(a / b) * b, which is less exact than the eager call
@@ -76,7 +93,11 @@ divergences:
       write Div, Floor, Mul and Sub.
     cases: [broadcast/scalar-first/mod/float32]
     where: {operation: mod, dtype: "float*"}
-    symptom: [{model: mod_in_four_steps}, {model: remainder_through_quotient}]
+    symptom:
+      - {model: mod_in_four_steps}
+      # The same on OpenVINO, which fuses the product and computes float64 in float32.
+      - {model: remainder_through_quotient}
+      - {computed_in: float32, model: remainder_through_quotient}
 
   - id: nearly-one-is-taken-for-one
     kind: bug
@@ -115,11 +136,19 @@ divergences:
       aten_bitwise_right_shift are in onnxscript/function_libs/torch_lib/ops/core.py.
     options: *dynamo
     recorded:
-      all-pairs-growth/shift_left-uint8/wrap: 2048-397fb4e539
-      all-pairs-shift-right/uint8: 2048-b93a20c8dc
-      integer-power-and-shift/shift_left/uint8/nchw: 210-957788e9ef
-      integer-power-and-shift/shift_right/uint8/nchw: 210-c485b889ea
+      all-pairs-growth/shift_left-uint8/wrap:
+        - 2048-397fb4e539
+        - 2048-1efe079abb
+      all-pairs-shift-right/uint8:
+        - 2048-b93a20c8dc
+        - 2048-c7de82c577
+      integer-power-and-shift/shift_left/uint8/nchw:
+        - 210-957788e9ef
+        - 210-d0ac658e6d
+      integer-power-and-shift/shift_right/uint8/nchw:
 
+        - 210-c485b889ea
+        - 210-f40e84c78b
   - id: narrow-integer-pow-is-invalid
     kind: bug
     title: torch.onnx.export writes an invalid model for pow of 8-bit and 16-bit integers
@@ -147,6 +176,34 @@ divergences:
     where: {operation: div, dtype: "*int*"}
     symptom: {model: through_float32}
 
+  - id: openvino-changes-the-steps
+    kind: difference
+    title: On OpenVINO, the ops that are exported for a division, a remainder or a shift give other results
+    cause: >-
+      The exporter writes these as several ops on floats or unsigned integers. OpenVINO divides by a reciprocal, saturates
+      8 bits, and holds wider integers in int32 or float32. So -41 / -41 gives 0.
+    source: >-
+      OpenVINO's own entries division-by-reciprocal, eight-bit-saturates, wide-integers-are-int32 and
+      integers-through-float32 cite its documents. The ops are those of aten_div_mode, aten_floor_divide and the shifts in
+      onnxscript/function_libs/torch_lib/ops/core.py.
+    options: {exporter: [null, dynamo], runtime: openvino}
+    cpu_dependent: true
+
+    recorded:
+      all-pairs-division/div/int8-by-negative: 38-b1bd1106b6
+      all-pairs-division/floor_div/int8-by-negative: 13879-d0dd2a847c
+      all-pairs-growth/shift_left-int8/wrap: 1538-c78727db83
+      all-pairs-shift-right/int8: 1153-2b05210a38
+      shift-counts/shift_right/int32: 173-dbf8fe1ac3
+      shift-counts/shift_right/int64: 570-16a8d3beab
+      integer-division/div/int64/nchw: 126-ca6e336356
+      integer-division/floor_div/int32/nchw: 21-421f985737
+      integer-division/floor_div/int64/nchw: 114-a70378c1fd
+      integer-power-and-shift/shift_left/int8/nchw: 128-ec43693a3d
+      integer-power-and-shift/shift_right/int8/nchw: 47-d52eae8419
+      integer-power-and-shift/shift_right/int32/nchw: 101-44da718ed2
+      integer-power-and-shift/shift_right/int64/nchw: 146-e766170699
+      python-number/own-multiples: 1-f4bf0d0aa1+0.9906-0.3818
   - id: opset-9-has-one-coordinate-rule
     kind: difference
     title: Below opset 11, an exported linear interpolate loses its half-pixel centres
