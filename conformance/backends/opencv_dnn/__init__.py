@@ -18,7 +18,7 @@ from conformance.reference.prior_box.spec import PriorBoxSpec
 from conformance.reference.resize.spec import ResizeSpec
 
 # OpenCV runs a layer on the CPU, and says nothing, whenever the target has no code for it. So beside
-# `placed(net)` and `device`, an accelerator's file defines `require_target(net)`, which proves that it ran.
+# `placed(net)` and `device_name`, an accelerator's file defines `require_target(net)`, to prove that it ran.
 _TARGETS = {"cpu": "worker_cpu.py", "opencl": "worker_opencl.py", "cuda": "worker_cuda.py"}
 _OPENCL_VARIABLES = {"device": "OPENCV_OPENCL_DEVICE", "driver": "OCL_ICD_VENDORS"}
 
@@ -57,7 +57,7 @@ class OpenCvDnn(Adapter):
         return worker_source(__package__, "worker_opencl_settings.py") + f"os.environ.update({given!r})\n"
 
     def probe(self) -> str:
-        return PROBE + "about.update(device=device, adds_layers=hasattr(cv2.dnn.Net, 'addLayerToPrev'))"
+        return PROBE + "about.update(device=device_name, adds_layers=hasattr(cv2.dnn.Net, 'addLayerToPrev'))"
 
     def calls(self, spec: Spec, inputs: Sequence[Array]) -> Iterable[Call]:
         return map(self._on_target, super().calls(spec, inputs))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import cv2
 
-device = "CPU"
+device_name = "CPU"
 
 
 def placed(net: cv2.dnn.Net) -> cv2.dnn.Net:

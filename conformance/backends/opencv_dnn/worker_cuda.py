@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 if cv2.dnn.DNN_TARGET_CUDA not in cv2.dnn.getAvailableTargets(cv2.dnn.DNN_BACKEND_CUDA):
     raise Unsupported("this OpenCV has no CUDA target, or no device for it; the wheels are built without")
-device = f"CUDA device {cv2.cuda.getDevice()}"
+device_name = f"CUDA device {cv2.cuda.getDevice()}"
 
 
 def placed(net: cv2.dnn.Net) -> cv2.dnn.Net:

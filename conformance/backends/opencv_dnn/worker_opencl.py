@@ -27,7 +27,7 @@ if not (cv2.ocl.haveOpenCL() and cv2.ocl.useOpenCL()):
         f"OpenCV finds no OpenCL device {os.environ['OPENCV_OPENCL_DEVICE']}; "
         "to get one: your GPU's OpenCL driver, or apt-get install libpocl2 and driver=libpocl.so.2"
     )
-device = f"OpenCL: {cv2.ocl.Device.getDefault().name()}"
+device_name = f"OpenCL: {cv2.ocl.Device.getDefault().name()}"
 
 ENQUEUE_ND_RANGE_KERNEL, KERNEL_FUNCTION_NAME = 59, 0x1190
 OWN_KERNELS = {"prior_box", "op_sum4"}  # Not those that copy an input or apply an activation.
