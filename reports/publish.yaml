@@ -9,6 +9,7 @@ backends:
   - {name: torch-2.5, backend: torch, python: ../.venv-oldest-torch}
   - torch
   - {backend: torch, options: {via: onnx}}
+  - {backend: torch, options: {via: onnx, runtime: openvino}}
   - {backend: torch, options: {via: onnx, exporter: torchscript, opset: 9}}
   - {backend: torch, options: {via: compile}}
   - {backend: torch, options: {via: openvino}}
