@@ -67,6 +67,9 @@ divergences:
         - >-
           RuntimeError: Exception from <path>:<number>: Exception from <path>:<number>: Node <word> of type GatherND Check
           'all_of_values(out_of_range_flags, uint8_t{0})' failed at <path>:<number>: GatherND indices value is out of bounds.
+        - >-
+          error: OpenCV(<version>) <path>:<number>: error: (-211:One of the arguments' values is out of range) some of indices
+          are outside of range in function 'gather'
 
     recorded:
       geometry/adaptive/steep/nchw: 63-dba66d562c-8.8762-5.1944
@@ -145,6 +148,7 @@ divergences:
       integer-power-and-shift/shift_left/uint8/nchw:
         - 210-957788e9ef
         - 210-d0ac658e6d
+        - 210-599e3823ad
       integer-power-and-shift/shift_right/uint8/nchw:
 
         - 210-c485b889ea
@@ -155,7 +159,7 @@ divergences:
     cause: The exporter writes Pow on a type that the operator does not take, and says nothing.
     source: >-
       ONNX's Pow (https://onnx.ai/onnx/operators/onnx__Pow.html) takes int32, int64 and floats as its base.
-    options: {exporter: [null, dynamo], runtime: [null, onnxruntime]}
+    options: {runtime: [null, onnxruntime], opset: {not: &early-opsets ["7", "8", "9", "10", 7, 8, 9, 10]}}
     cases: [all-pairs-growth/pow-int8/wrap]
     where: {operation: pow, dtype: [int8, uint8, int16]}
     symptom:
@@ -204,6 +208,35 @@ divergences:
       integer-power-and-shift/shift_right/int32/nchw: 101-44da718ed2
       integer-power-and-shift/shift_right/int64/nchw: 146-e766170699
       python-number/own-multiples: 1-f4bf0d0aa1+0.9906-0.3818
+  - id: opencv-changes-the-steps
+    kind: difference
+    title: On OpenCV DNN, the ops that are exported for a remainder or a left shift give other results
+    cause: >-
+      The exporter writes these as several ops. OpenCV's Floor and its Cast to a narrower integer then change the values
+      between them.
+    source: >-
+      OpenCV DNN's own entries float64-floor-through-float32 and cast-saturates cite the operators. The ops are those of
+      _aten_remainder and aten_bitwise_left_shift in onnxscript/function_libs/torch_lib/ops/core.py.
+    options: {exporter: [null, dynamo], runtime: opencv-dnn}
+    recorded:
+      integer-power-and-shift/shift_left/int8/nchw: 125-a161d7b58c
+      integer-power-and-shift/shift_left/int16/nchw: 117-30009207df
+      special-pairs/mod/float64: 67-cfcfa4d93f+29.7447+19.4738
+      special-pairs/mod/float32: 46-ee51ef81b8+12.8442+8.4551
+      special-broadcast/mod/per-channel/float32: 88-067bfeea30-7.7955+7.3488
+      wide-exponents/mod/float64: 348-553ead1a8a+1247.9499-2128.1928
+
+  - id: opencv-int64-through-float64
+    kind: bug
+    title: OpenCV DNN computes Mod and Pow of int64 in float64
+    cause: Mod with fmod=1 and Pow lose the bits past 2^53, and Pow saturates.
+    source: >-
+      ONNX's Mod (https://onnx.ai/onnx/operators/onnx__Mod.html) and Pow take int64, and 3^34 fits it.
+    options: {runtime: opencv-dnn}
+    cases: [large-divisors/fmod/int64]
+    where: {operation: [fmod, pow], dtype: int64}
+    symptom: [model: through_float64, {behaves_as: {overflow: saturate}, model: through_float64}]
+
   - id: opset-9-has-one-coordinate-rule
     kind: difference
     title: Below opset 11, an exported linear interpolate loses its half-pixel centres
@@ -213,7 +246,7 @@ divergences:
     source: >-
       The exporter warns that Upsample and Resize do not match interpolate before opset 11: _interpolate_warning in
       torch/onnx/_internal/torchscript_exporter/symbolic_helper.py.
-    options: &early {exporter: torchscript, opset: ["7", "8", "9", "10", 7, 8, 9, 10]}
+    options: &early {exporter: torchscript, opset: *early-opsets}
     cases: [geometry/linear/up/nchw]
     where: {mode: linear}
     symptom: {behaves_as: {coordinates: asymmetric, border: replicate}}
@@ -231,6 +264,18 @@ divergences:
     cases: [all-pairs-division/floor_div/int8-by-positive, float-arithmetic/floor_div/float64/nchw]
     where: {operation: floor_div}
     symptom: {model: quotient_cast_to_int64}
+
+  - id: right-shift-becomes-a-division
+    kind: bug
+    title: The TorchScript exporter turns a right shift of signed integers into a division that truncates
+    cause: The shift is written as a Div by a power of two, so -1 >> 1 gives 0.
+    source: >-
+      The docstring of torch.bitwise_right_shift promises an arithmetic shift. The division is in __rshift_, in
+      torch/onnx/_internal/torchscript_exporter/symbolic_opset11.py.
+    options: {exporter: torchscript, opset: {not: *early-opsets}}
+    cases: [all-pairs-shift-right/int8]
+    where: {operation: shift_right, dtype: "int*"}
+    symptom: {model: shift_as_division}
 
   - id: number-on-the-left-widens-a-quotient
     kind: bug

@@ -57,6 +57,7 @@ MODELS: list[FaultModel] = [
     exported.number_rounded_to_float32,
     exported.quotient_cast_to_int64,
     exported.compared_in_float32,
+    exported.shift_as_division,
     integers.conversion_saturates,
     integers.misfit_becomes_lowest,
     integers.low_halves_compared_as_signed,

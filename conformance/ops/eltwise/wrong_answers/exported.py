@@ -46,3 +46,9 @@ def compared_in_float32(answer: Answer) -> Array:
     results = np.minimum(a, b) if answer.spec["operation"] == "min" else np.maximum(a, b)
     least = float(np.iinfo(answer.spec["dtype"]).min)
     return gives(answer, np.where(results < -least, results, least))
+
+
+def shift_as_division(answer: Answer) -> Array:
+    """A right shift is a truncating division by a power of two, which itself wraps in the case's type."""
+    a, b = operands(answer, ["shift_right"])
+    return answer.to_case([a.copy(), np.ones_like(b) << b], operation="div").passing()
