@@ -29,7 +29,8 @@ cases:
   - {name: composed, op: eltwise, operation: abs_diff, shape: [3]}
   - {name: refused, op: eltwise, operation: max, nan: ignore, shape: [1]}
   - {name: constant, op: eltwise, operation: sub, inputs: [{shape: [4, 3]}, {shape: [3], constant: true}]}
-  - {name: tie, op: eltwise, operation: floor_div, shape: [3], inputs: [{values: [2, 3, 7]}, {values: [0.2, 0.3, 2]}]}
+  - {name: tie, op: eltwise, operation: floor_div, shape: [3],
+     inputs: [{values: [2, 3, 7]}, {values: [0.2, 0.3, 2]}]}
   - name: power
     op: eltwise
     operation: pow

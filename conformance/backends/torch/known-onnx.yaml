@@ -25,7 +25,7 @@ divergences:
       ONNX's Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) defines the scale as the ratio of the lengths,
       while its reference uses the given scale. So the file has two readings.
     cases: ["scale/cubic/scale:1.15x1.1/nchw"]
-    options: {runtime: [null, onnxruntime, openvino], opset: {not: ["9", 9, "10", 10]}}
+    options: {opset: {not: ["9", 9, "10", 10]}}
     where: {mode: cubic, scale: {any: {min: 1.001, max: 1.999}}, scale_from: null}
     symptom: {model: unchanged_axes_copied}
 
@@ -236,6 +236,21 @@ divergences:
     cases: [large-divisors/fmod/int64]
     where: {operation: [fmod, pow], dtype: int64}
     symptom: [model: through_float64, {behaves_as: {overflow: saturate}, model: through_float64}]
+
+  - id: opencv-asserts-on-exported-nearest-exact
+    kind: bug
+    title: OpenCV DNN fails an internal assertion on a dynamic nearest-exact interpolate of a volume
+    cause: The exporter writes the indices as arithmetic on the lengths, and OpenCV's elementwise loop asserts on its strides.
+    source: The model passes onnx.checker, and ONNX Runtime computes it correctly.
+    options: {exporter: [null, dynamo], runtime: opencv-dnn}
+    routes: interpolate dynamic
+    cases: [rank/nearest-centre/volume-scaled/nchw]
+    where: {mode: nearest, rank: 5}
+    symptom:
+      verdict: error
+      exact_message: >-
+        error: OpenCV(<version>) <path>:<number>: error: (-215:Assertion failed) (s0x|s1x) == 1u || (s0x|s1x) +
+        (size_t)width == 1u in function 'scalarBinaryKernel'
 
   - id: opset-9-has-one-coordinate-rule
     kind: difference
