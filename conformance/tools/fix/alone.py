@@ -8,10 +8,9 @@ import numpy as np
 from onnx import ModelProto, NodeProto, helper, numpy_helper, shape_inference
 
 from conformance.core.tensors import FLOATS, Array
-from conformance.formats.nodes import Entry, Node, translated_node
+from conformance.formats.nodes import Entry, Node, case_of, translated_node
 from conformance.formats.onnx.reading.eltwise import eltwise_entry
 from conformance.formats.onnx.reading.resize import resize_entry
-from conformance.ops import make_case
 from conformance.run.backend import Backend
 from conformance.run.model_files import run_model_file
 from conformance.tools.fix.resize.geometry import parameter_names, parameter_values
@@ -112,8 +111,7 @@ def _is_right(node: Node, tensors: Tensors, backend: Backend) -> bool:
 
 
 def _feeds(site: Site, entry: Entry) -> Tensors:
-    bare = [{key: value for key, value in tensor.items() if key != "values"} for tensor in entry["inputs"]]
-    seeded = make_case(entry | {"name": "node", "inputs": bare}).arrays()
+    seeded = case_of(entry).arrays()
     feeds = {
         name: _real(tensor.get("values", array), tensor)
         for name, tensor, array in zip(site.operands, entry["inputs"], seeded, strict=True)
