@@ -57,7 +57,7 @@ TENSORFLOW_MODELS = """
     if __name__ == "__main__":
         import tf2onnx
 
-        specs = [tf.TensorSpec([4, 6], tf.int32, name) for name in "ba"]
+        specs = [tf.TensorSpec([3], tf.int32, name) for name in "ba"]
         module = tf.Module()
         module.bucket = tf.function(bucket, input_signature=specs)
         tf.saved_model.save(module, "saved", module.bucket)
@@ -135,8 +135,7 @@ def test_the_other_side_of_a_tie_is_no_change(tmp_path):
     save_onnx(tmp_path, graph, s=np.int64([1, 1, 46]))
     write(tmp_path, up_py="import torch\nup = lambda x: -torch.nn.functional.interpolate(x, size=46)")
     status, found = compared(tmp_path, "model.onnx", "up.py:up")
-    assert status == 0
-    assert found["state"] == ("ties" if found["outputs"]["y"]["error"] else "same")
+    assert (status, found["state"]) == (0, "ties")
 
 
 @pytest.mark.parametrize(

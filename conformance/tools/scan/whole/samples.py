@@ -15,6 +15,8 @@ from conformance.tools.scan.whole.model import Runner, Tensors
 _USERS = "your inputs"
 _LARGEST_FLOAT = 2
 _LARGEST_INTEGER = 9
+# A few values may all miss a fault, so tiny inputs are drawn several times.
+_ENOUGH_VALUES, _MOST_DRAWS = 24, 12
 _COPYING = ("identity", "cast", "reshape", "transpose", "squeeze", "unsqueeze", "expand_dims", "flatten")
 
 
@@ -64,14 +66,20 @@ def input_sets(request: ScanRequest, flow: Flow) -> dict[str, Tensors]:
     made_up = [name for name in usual if name not in request.files]
     if not made_up:
         return {_USERS: usual}
-    signed = {name: values for name in made_up if (values := _signed(name, usual[name], flow)) is not None}
     sets = {"made-up inputs": usual}
-    return sets | {"made-up inputs of both signs": usual | signed} if signed else sets
+    drawn = 0
+    for draw in range(1, _MOST_DRAWS + 1):
+        signed = {name: x for name in made_up if (x := _signed(name, usual[name], flow, draw)) is not None}
+        if not signed or drawn >= _ENOUGH_VALUES:
+            break
+        sets["made-up inputs of both signs" + (f", draw {draw}" if drawn else "")] = usual | signed
+        drawn += max(x.size for x in signed.values()) or _ENOUGH_VALUES
+    return sets
 
 
-def _signed(name: str, usual: Array, flow: Flow) -> Array | None:
+def _signed(name: str, usual: Array, flow: Flow, draw: int) -> Array | None:
     """Values of both signs, on which the ways to round a quotient differ. None if they may not be valid."""
-    random, dtype = np.random.default_rng([1, zlib.crc32(name.encode())]), usual.dtype.name
+    random, dtype = np.random.default_rng([draw, zlib.crc32(name.encode())]), usual.dtype.name
     if dtype in FLOATS:
         return np.asarray(random.uniform(-_LARGEST_FLOAT, _LARGEST_FLOAT, usual.shape)).astype(
             numpy_dtype(dtype)
