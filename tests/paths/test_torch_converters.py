@@ -1,5 +1,6 @@
 """`torch,via=compile`, `via=openvino` and `via=pnnx`, with the real compiler, converters and runtimes."""
 
+import os
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ from conformance.core.selectors import matches_text
 from conformance.run.backend import Unavailable, open_backend
 from conformance.run.targets import Target
 from tests.backends.examining import examine, reason
+from tests.backends.test_openvino import WATCH_SOCKETS
 from tests.cases import corpus, new_case
 from tests.needs import installed
 
@@ -72,12 +74,16 @@ def test_a_file_is_the_same_from_a_batch_as_alone(converter):
     assert together == [converter.adapter._convert([job])[0] for job in jobs]
 
 
-def test_a_reproducer_converts_with_the_frameworks_alone(converter, tmp_path):
+def test_a_reproducer_converts_with_the_frameworks_alone_and_offline(converter, tmp_path):
     script = examine(converter, "min-nan-either-side")[0]["reproducer"]
     assert "conformance" not in script
-    (tmp_path / "script.py").write_text(script)
-    done = subprocess.run([sys.executable, "-I", "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    (tmp_path / "script.py").write_text(WATCH_SOCKETS + script)
+    environment = os.environ | {"HOME": str(tmp_path), "CI": ""}
+    command = [sys.executable, "-I", "script.py"]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    assert "socket." not in done.stdout
+    assert not (tmp_path / "intel").exists()
 
 
 def test_the_compiled_call_passes_and_yet_differs_from_the_eager_one():
