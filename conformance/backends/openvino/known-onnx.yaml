@@ -128,7 +128,7 @@ divergences:
 
   - id: onnx-nan-crosses-channels
     kind: difference
-    title: A linear ONNX Resize of a channels-last image spreads NaN and infinity to the next channel
+    title: An ONNX Resize of a channels-last image spreads NaN and infinity to the next channel
     cause: The last axis is interpolated although it keeps its length, and a weight of 0 times an infinity is NaN.
     source: >-
       ONNX's Resize is N-linear over all its axes, and does not say whether a tap of weight 0 is read:
@@ -139,6 +139,7 @@ divergences:
       chip-float-values/linear/not-finite/bfloat16/nhwc: 226-18e0ed579d
       chip-float-values/linear/not-finite/float16/nhwc: 180-1e7e177721
       chip-float-values/linear/not-finite/float32/nhwc: 199-d89b57dd12
+      nan-stays-in-its-channel/packed-cubic: 3-84622a4467
 
   - id: onnx-six-axes-abort
     kind: bug

@@ -59,6 +59,18 @@ divergences:
     where: {mode: cubic, dtype: uint8}
     symptom: {behaves_as: {intermediate: null}}
 
+  - id: same-length-becomes-a-copy
+    kind: difference
+    title: A converted interpolate copies an axis that keeps its length, where torch's bicubic applies the scale
+    cause: Interpolate takes the scale of an axis that keeps its length as 1. torch's bicubic samples by scale_factor.
+    source: >-
+      The docstring of interpolate says that scale_factor is used as it is, but torch's own linear modes copy such an axis
+      too.
+    options: *via
+    cases: ["scale/cubic/scale:1.15x1.1/nchw"]
+    where: {scale: {not: null}}
+    symptom: {model: unchanged_axes_copied}
+
   # These are faults of the plugin that its own backend has no call for.
   - id: dynamic-eight-bit-division-rounds
     kind: bug
