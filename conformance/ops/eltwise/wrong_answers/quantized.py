@@ -1,18 +1,12 @@
 """Faults in the fixed-point arithmetic of quantized eltwise kernels."""
 
-import math
-from collections.abc import Callable
-from typing import get_args
-
 import numpy as np
 
 from conformance.core.op.answer import Answer, require
 from conformance.core.tensors import Array
 from conformance.ops.eltwise.wrong_answers.operands import operands
-from conformance.reference.eltwise.predicates import PREDICATES
-from conformance.reference.eltwise.spec import Comparison
-
-_Rescale = Callable[[Array, float], Array]
+from conformance.reference.tflite.eltwise import COMPARISONS, HEADROOM, compared, multiplied, on_common_scale
+from conformance.reference.tflite.fixed_point import Rescale, as_stored, rounded_twice, split
 
 
 def _codes(answer: Answer, *operations: str) -> tuple[list[Array], list[float]]:
@@ -21,12 +15,12 @@ def _codes(answer: Answer, *operations: str) -> tuple[list[Array], list[float]]:
     quants = [tensor["quant"] for tensor in answer.spec["inputs"]]
     pairs = zip(operands(answer, operations), quants, strict=True)
     codes = [array.astype(np.int64) - quant["zero_point"] for array, quant in pairs]
-    return codes, [float(np.float32(quant["scale"])) for quant in quants]
+    return codes, [as_stored(quant["scale"]) for quant in quants]
 
 
 def _output_scale(answer: Answer) -> float:
     require("output_quant" in answer.spec)
-    return float(np.float32(answer.spec["output_quant"]["scale"]))
+    return as_stored(answer.spec["output_quant"]["scale"])
 
 
 def _gives_steps(answer: Answer, steps: Array) -> Array:
@@ -39,25 +33,15 @@ def _gives_steps(answer: Answer, steps: Array) -> Array:
     return answer.to_case(inputs=[tensor, tensor]).to_case([codes, codes], operation="max").passing()
 
 
-def _split(factor: float) -> tuple[int, int]:
-    """A factor as a multiplier of 31 fractional bits, and a power of two."""
-    fraction, exponent = math.frexp(factor)
-    return round(fraction * 2**31), exponent
-
-
 def _rounded_once(values: Array, factor: float) -> Array:
-    multiplier, exponent = _split(factor)
+    multiplier, exponent = split(factor)
     require(-31 <= exponent <= 30)
     return np.asarray((values * multiplier + (1 << 30 - exponent)) >> 31 - exponent)
 
 
 def _rounded_twice(values: Array, factor: float) -> Array:
-    """The high half of the product is rounded with halves up, and the shift with halves away from zero."""
-    multiplier, exponent = _split(factor)
-    require(-31 <= exponent <= 30)
-    high = ((values << max(exponent, 0)) * multiplier + 2**30) >> 31
-    shift = max(-exponent, 0)
-    return np.asarray(np.sign(high) * ((np.abs(high) + (1 << shift) // 2) >> shift))
+    require(-31 <= split(factor)[1] <= 30)
+    return rounded_twice(values, factor)
 
 
 def operands_requantized(answer: Answer) -> Array:
@@ -66,34 +50,22 @@ def operands_requantized(answer: Answer) -> Array:
     return _gives_steps(answer, _rounded_once(a, scale_a / scale) + _rounded_once(b, scale_b / scale))
 
 
-def _rescaled_steps(answer: Answer, rescaled: _Rescale) -> list[Array]:
+def _rescaled_steps(answer: Answer, rescaled: Rescale) -> list[Array]:
     """What each of TFLite's loops gives, in steps of the output, if `rescaled` is its last multiplication."""
     operation, scale = answer.spec["operation"], _output_scale(answer)
     if operation in ("sum", "sub", "squared_diff"):
         # The vector loop of an int16 sum rounds its operands once.
         totals = [_on_common_scale(answer, rounded) for rounded in (_rounded_twice, _rounded_once)]
         return [rescaled(total, step / scale) for total, step in totals]
-    (a, b), (scale_a, scale_b) = _codes(answer, "prod", "prelu")
-    single = np.float32
-    steps = rescaled(a * b, float(single(scale_a) * single(scale_b) / single(scale)))
-    if operation == "prelu":
-        steps = np.where(a < 0, steps, rescaled(a, float(single(scale_a) / single(scale))))
-    return [steps]
+    return [multiplied(operation, *_codes(answer, "prod", "prelu"), scale, rescaled)]
 
 
-def _on_common_scale(answer: Answer, rescaled: _Rescale) -> tuple[Array, float]:
+def _on_common_scale(answer: Answer, rescaled: Rescale) -> tuple[Array, float]:
     """The result and its scale. Both operands are first given as many more bits as fit in 32."""
     operation = answer.spec["operation"]
-    (a, b), (scale_a, scale_b) = _codes(answer, operation)
-    bits = 15 if answer.spec["dtype"] == "int16" else 20
-    if operation == "squared_diff":
-        bits = 7
-    common = 2 * max(scale_a, scale_b)
-    a, b = rescaled(a << bits, scale_a / common), rescaled(b << bits, scale_b / common)
-    step = common / 2**bits
-    if operation == "squared_diff":
-        return (a - b) ** 2, step**2
-    return a + b if operation == "sum" else a - b, step
+    is_int16_sum = answer.spec["dtype"] == "int16" and operation != "squared_diff"
+    headroom = 15 if is_int16_sum else HEADROOM[operation]
+    return on_common_scale(operation, *_codes(answer, operation), headroom, rescaled)
 
 
 def _gives_any(answer: Answer, candidates: list[Array]) -> Array:
@@ -106,7 +78,7 @@ def rescaling_rounds_twice(answer: Answer) -> Array:
 
 def _overflowing(values: Array, factor: float) -> Array:
     """A factor above 1 starts with a left shift, which keeps 32 bits."""
-    exponent = max(_split(factor)[1], 0)
+    exponent = max(split(factor)[1], 0)
     require(exponent <= 30)
     return _rounded_twice((values << exponent).astype(np.int32).astype(np.int64), factor / 2**exponent)
 
@@ -129,7 +101,7 @@ def _shifted_on_x86(values: Array, counts: Array | int) -> Array:
 
 def _taken_for_a_fraction(values: Array, factor: float, more_bits: Array | int = 0) -> Array:
     """The rescaling that only shifts right, given any factor."""
-    multiplier, exponent = _split(factor)
+    multiplier, exponent = split(factor)
     return _shifted_on_x86((values * multiplier + 2**30) >> 31, more_bits - exponent)
 
 
@@ -145,7 +117,7 @@ def shift_count_wraps(answer: Answer) -> Array:
         counts = 31 - np.frexp(np.where(a < 0, -a - 1, a))[1].astype(np.int64) + np.frexp(b)[1] - 1
         values = np.rint(np.ldexp(a / b, counts)).astype(np.int64)
     factor = step / _output_scale(answer)
-    steps, counts = _taken_for_a_fraction(values, factor, counts), counts - _split(factor)[1]
+    steps, counts = _taken_for_a_fraction(values, factor, counts), counts - split(factor)[1]
     return np.asarray(((counts < 0) | (counts > 31)) & _gives_steps(answer, steps))
 
 
@@ -157,10 +129,8 @@ def scale_taken_for_a_fraction(answer: Answer) -> Array:
     return _compared(answer, _taken_for_a_fraction)
 
 
-def _compared(answer: Answer, rescaled: _Rescale) -> Array:
-    codes, scales = _codes(answer, *get_args(Comparison))
-    a, b = (rescaled(code << 8, scale) for code, scale in zip(codes, scales, strict=True))
-    return answer.equals(PREDICATES[answer.spec["operation"]](a, b))
+def _compared(answer: Answer, rescaled: Rescale) -> Array:
+    return answer.equals(compared(answer.spec["operation"], *_codes(answer, *COMPARISONS), rescaled))
 
 
 def all_in_the_first_type(answer: Answer) -> Array:
