@@ -61,3 +61,21 @@ cases:
     border: exclude
     axes: [3, 2]
     size: [7, 5]
+
+  - name: cubic-on-the-first-of-three-axes
+    op: resize
+    note: three axes are taken for a volume, and a kernel for images fills only its first slice
+    shape: [4, 5, 6]
+    mode: cubic
+    axes: [0, 1]
+    size: [3, 4]
+
+  - name: nan-stays-in-its-row
+    op: resize
+    note: a kernel for images also filters the axis that is not resized, and its weights of 0 spread a NaN
+    inputs:
+      - shape: [1, 1, 6, 2]
+        values: [1, 2, 3, 4, 5, 6, .nan, 8, 9, 10, 11, 12]
+    mode: cubic
+    axes: [3]
+    size: [3]

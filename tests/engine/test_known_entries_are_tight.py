@@ -46,8 +46,13 @@ def past_the_first_column(trial, output):
     return stray
 
 
+def past_the_first_slice(trial, output):
+    return np.indices(output.shape)[0] > 0 if output.ndim == 3 else past_the_first_column(trial, output)
+
+
 # These faults put other memory into some elements, so only a change to the other elements can be noticed.
 STRAY = {
+    "cubic-writes-one-slice": past_the_first_slice,
     "onnx-cubic-writes-one-column": past_the_first_column,
     "onnx-antialias-is-ignored": past_the_first_column,
     "onnx-exclude-outside-is-ignored": past_the_first_column,

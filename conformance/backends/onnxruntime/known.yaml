@@ -108,6 +108,19 @@ divergences:
     where: [{mode: cubic, layout: NHWC}, {mode: linear, rank: 3}]
     symptom: {model: nan_crosses_channels}
 
+  - id: nan-crosses-rows
+    kind: difference
+    cause: >-
+      A cubic Resize of the width alone filters the height too, at a scale of 1, and the other way round. So a NaN or an
+      infinity spoils three more rows or columns through a weight of 0.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) interpolates every axis, and does not say
+      whether a NaN under a weight of 0 counts.
+    options: *cpu
+    cases: [nan-stays-in-its-row]
+    where: {mode: cubic, axes: {count: 1}}
+    symptom: {model: nan_crosses_rows}
+
   - id: packed-crop-filled-as-planar
     kind: bug
     title: Cubic or antialiased Resize in NHWC writes extrapolation_value to the wrong elements

@@ -56,6 +56,21 @@ divergences:
     cpu_dependent: true
 
   # The ONNX importer, in every version.
+  - id: nan-crosses-rows
+    kind: difference
+    cause: >-
+      A cubic Resize of the width alone filters the height too, at a scale of 1, and the other way round. So a NaN or an
+      infinity spoils three more rows or columns through a weight of 0.
+    source: >-
+      ONNX Resize (https://onnx.ai/onnx/operators/onnx__Resize.html) interpolates every axis, and does not say
+      whether a NaN under a weight of 0 counts.
+    options: *cpu
+    versions: ">=5"
+    routes: ONNX *
+    cases: [nan-stays-in-its-row]
+    where: {mode: cubic, axes: {count: 1}}
+    symptom: {model: nan_crosses_rows}
+
   - id: only-height-and-width-are-resized
     kind: bug
     title: ONNX Resize silently ignores the sizes and scales of axes 0 and 1

@@ -96,14 +96,16 @@ divergences:
   - id: large-uint8-results-become-zero
     kind: difference
     title: Without AVX-512, a uint8 result of 32,768 or more becomes 0
-    cause: Without AVX-512, a uint8 result saturates to 255 only below 32768. Larger ones give 0.
+    cause: >-
+      Without AVX-512, a uint8 result saturates to 255 only below 32768. Larger ones give 0. With AVX-512 this happens
+      to some elements of a SquaredDifference of dynamic shapes.
     source: >-
       The specifications of the arithmetic ops give a formula, and no rule for a result that does not fit. See
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/arithmetic/subtract-1.rst
     versions: *version
     cpu_dependent: true
     cases: [all-pairs/prod/uint8]
-    where: {dtype: uint8, operation: prod}
+    where: {dtype: uint8, operation: [prod, squared_diff]}
     symptom: {behaves_as: {overflow: saturate}, model: packed_as_int16}
 
   - id: eight-bit-powers-wrap-to-a-limit
@@ -384,6 +386,44 @@ divergences:
       - {model: columns_taken_for_batch}
       # The same, together with pillow-ignores-cube-coeff.
       - {behaves_as: {cubic_a: -0.5}, model: columns_taken_for_batch}
+
+  - id: cubic-writes-one-slice
+    kind: bug
+    title: Cubic Interpolate of the first of three axes and another returns uninitialised memory
+    cause: >-
+      When a cubic of a tensor with three axes is given the first axis and another, it does not resample the first.
+      Index 0 comes from index 0 of the input, and the rest of the output is not written. Given the last three of four
+      axes, it does the same to the third.
+    source: >-
+      Interpolate-11 takes any list of axes, such as [0, 4], and limits them only for linear_onnx and the Pillow modes:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
+    versions: *version
+    cases: [cubic-on-the-first-of-three-axes]
+    where: [{mode: cubic, rank: 3, axes: 0}, {mode: cubic, rank: 4, axes: {count: 3}}]
+    symptom:
+      - {model: first_slice_only}
+      - {model: first_column_only}
+      # The same, together with float64-is-float32 or wide-integers-are-int32.
+      - {model: first_slice_only, precision: {intermediate: float32}}
+      - {model: first_slice_only, computed_in: int32}
+
+  - id: cubic-spreads-nan-along-another-axis
+    kind: difference
+    title: Cubic Interpolate of one axis spreads NaN and infinity along an axis that it does not resize
+    cause: >-
+      The kernel always filters two axes, the second at a scale of 1. A weight of 0 times a NaN or an infinity is NaN,
+      so one such value spoils four rows.
+    source: >-
+      Interpolate-11 speaks of independent slices, and of leaving the other dimensions unmodified. It has no rule for NaN,
+      or for a tap of weight 0:
+      https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst
+    versions: *version
+    cases: [nan-stays-in-its-row]
+    where: {mode: cubic, rank: [2, 4], axes: {count: 1}}
+    symptom:
+      - {model: nan_crosses_rows}
+      # The same, together with float64-is-float32.
+      - {model: nan_crosses_rows, computed_in: float32}
 
   - id: stale-scale
     kind: bug

@@ -142,6 +142,16 @@ def first_column_only(answer: Answer) -> Array:
     return found
 
 
+def first_slice_only(answer: Answer) -> Array:
+    """Of three axes, the first is not resampled. Only its index 0 is written; the rest may hold anything."""
+    source, axes, found = answer.trial.inputs[0], _axes(answer), ~answer.nowhere()
+    require(source.ndim == 3 and len(axes) > 1 and 0 in axes and axes[0].length != axes[0].output_length)
+    first = replace(answer.to_case([source[:1]]), output=answer.output[:1])
+    others = _resizing_only(first, {number: axis for number, axis in axes.items() if number != 0})
+    found[:1] = others.passing()
+    return found
+
+
 def stops_short_of_the_edge(answer: Answer) -> Array:
     """A sample at or past the last row or column is taken 1e-6 before it, as nearly as float32 can say."""
     source, axes, found = answer.trial.inputs[0], _axes(answer), answer.nowhere()
@@ -460,6 +470,24 @@ def nan_crosses_channels(answer: Answer) -> Array:
     return np.asarray(np.any(nearby, axis=0) & answer.equals(np.nan))
 
 
+def nan_crosses_rows(answer: Answer) -> Array:
+    """A cubic along one axis also has four taps along the last other stored axis. Three have weight 0."""
+    source, axes = answer.trial.inputs[0], _axes(answer)
+    require(answer.spec["mode"] == "cubic" and len(axes) == 1 and source.ndim > 1)
+    [(number, axis)] = axes.items()
+    other = [stored for stored in layout_axes(source.ndim, answer.trial.case.layout) if stored != number][-1]
+    not_finite, reached = ~np.isfinite(source.astype(np.float64)), answer.nowhere()
+    # In float32, a sample on an element may fall on either side of it.
+    for margin in (-1e-4, 1e-4):
+        centres = {number: _coordinates(axis) + margin, other: np.arange(source.shape[other])}
+        taps = {
+            along: (np.floor(places).astype(np.int64)[:, None] + np.arange(-1, 3), np.ones((len(places), 4)))
+            for along, places in centres.items()
+        }
+        reached |= _filtered(not_finite, taps) > 0
+    return np.asarray(reached & np.isnan(answer.output.astype(np.float64)))
+
+
 def clamped_to_float32(answer: Answer) -> Array:
     """Also where a float64 input is so large that the case in float32 would leave the output undefined."""
     require(answer.spec["dtype"] == "float64" and answer.judgement.violation == "values")
@@ -542,6 +570,7 @@ MODELS: list[FaultModel] = [
     int8_clamped_as_uint8,
     packed_fill_written_as_planar,
     nan_crosses_channels,
+    nan_crosses_rows,
     only_height_and_width_by_two_flags,
     clamped_to_float32,
     step_in_ten_bits,
@@ -559,6 +588,7 @@ MODELS: list[FaultModel] = [
     real_fill_taken_for_a_code,
     volume_taken_for_image,
     first_column_only,
+    first_slice_only,
     stops_short_of_the_edge,
     seven_bit_weights,
     nearest_step_too_long,

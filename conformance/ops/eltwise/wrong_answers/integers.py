@@ -168,7 +168,7 @@ def negative_operand_or_zero(answer: Answer) -> Array:
 
 
 def packed_as_int16(answer: Answer) -> Array:
-    a, b = (array.astype(np.float64) for array in _plain(answer, "prod", "pow"))
+    a, b = (array.astype(np.float64) for array in _plain(answer, "prod", "pow", "squared_diff"))
     require(answer.spec["dtype"] == "uint8")
-    results = a * b if answer.spec["operation"] == "prod" else a**b
+    results = {"prod": a * b, "pow": a**b, "squared_diff": (a - b) ** 2}[answer.spec["operation"]]
     return np.asarray((results >= 2**15) & gives(answer, np.zeros(a.shape)))
