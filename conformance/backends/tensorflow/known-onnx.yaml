@@ -137,7 +137,7 @@ divergences:
     title: ResizeBicubic without half_pixel_centers is converted with cubic_coeff_a=-0.5 and exclude_outside=1
     cause: Those are right with half_pixel_centers only. Without it, TensorFlow uses -0.75 and repeats the edge.
     source: >-
-      The eager op's output is what a converter must keep, and it is up to 0.1 away on inputs from -1 to 1. The class
+      A converter must keep the eager op's output, and this differs from it far beyond rounding. The class
       Resize in tf2onnx's onnx_opset/nn.py sets both attributes whatever the flags.
     options: *onnx
     cases: [geometry/cubic-asymmetric/off-by-one/nchw, geometry/cubic-corners/half/nchw]
