@@ -35,6 +35,18 @@ divergences:
     where: {operation: div, constant: true, dtype: float32}
     symptom: {model: reciprocal_clamped}
 
+  - id: constant-divisor-becomes-an-estimate
+    kind: difference
+    cause: >-
+      A division by a constant becomes a product with its reciprocal. That is not correctly rounded, so a rare quotient is
+      almost 3 ulp off.
+    source: The docstring of tf.math.divide states no accuracy.
+    options: *float
+    cpu_dependent: true
+    cases: [constant-divisor-near-a-tie]
+    where: {operation: div, constant: true, dtype: float32}
+    symptom: {model: division_by_rough_reciprocal}
+
   - id: plain-uint8-equal-aborts
     kind: bug
     title: EQUAL of two plain uint8 tensors, as the converter writes it, aborts the process
