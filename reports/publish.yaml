@@ -10,6 +10,7 @@ backends:
   - torch
   - {backend: torch, options: {via: onnx}}
   - {backend: torch, options: {via: onnx, runtime: openvino}}
+  - {backend: torch, options: {via: onnx, exporter: torchscript}}
   - {backend: torch, options: {via: onnx, exporter: torchscript, opset: 9}}
   - {backend: torch, options: {via: compile}}
   - {backend: torch, options: {via: openvino}}

@@ -371,11 +371,21 @@ divergences:
     options: {exporter: torchscript, opset: ["9", 9], runtime: [null, onnxruntime]}
     cases: [all-pairs/equal/int8]
     where: {operation: [equal, not_equal, min, max, mod]}
-    symptom:
+    symptom: &invalid-type
       verdict: error
       exact_message: >-
         InvalidGraph: [ONNXRuntimeError] : 10 : INVALID_GRAPH : This is an invalid model. Type Error: Type
         'tensor(<word>)' of input parameter (<word>) of operator (<word>) in node (<word>) is invalid.
+
+  - id: ordering-of-bools-is-invalid
+    kind: bug
+    title: The TorchScript exporter writes an invalid model for ge, le, minimum and maximum of bool
+    cause: The exporter writes GreaterOrEqual, LessOrEqual, Min or Max without a cast, and says nothing.
+    source: In onnx.defs, these four operators take numbers only.
+    options: {exporter: torchscript, opset: {not: *early-opsets}, runtime: [null, onnxruntime]}
+    cases: [bool/max/nchw]
+    where: {operation: [less_equal, greater_equal, min, max], dtype: bool}
+    symptom: *invalid-type
 
   - id: movedim-keeps-a-negative-axis
     kind: bug
