@@ -83,7 +83,8 @@ def test_each_failure_names_its_step_and_is_known_once(run):
     assert outcomes(run, "antialias-by-scale") == {("fail", "converter", None)}
     assert outcomes(run, "power") == {("fail", "runtime", "onnxruntime")}
     assert {step for _, step, _ in outcomes(run, "antialias", "torch-onnx-openvino")} == {"runtime"}
-    assert outcomes(run, "plain", "torch-onnx-torchscript-opset9") == {("fail", "converter", None)}
+    static, _ = results(run, "plain", "torch-onnx-torchscript-opset9")
+    assert (static["step"], static["divergence"]) == ("converter", "opset-9-has-one-coordinate-rule")
     for text in (run.text, (run.out / "index.html").read_text()):
         assert "2 in the eager call, 2 in the converted file, 2 in the runtime" in text
 
