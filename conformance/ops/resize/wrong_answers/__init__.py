@@ -1,0 +1,42 @@
+"""Named models of the resize faults that known divergences refer to."""
+
+from conformance.core.op.answer import FaultModel
+from conformance.ops.resize.wrong_answers import conversions, filters, layouts, positions
+
+MODELS: list[FaultModel] = [
+    conversions.input_rounded_to_float32,
+    conversions.largest_becomes_lowest,
+    conversions.int8_clamped_as_uint8,
+    conversions.clamped_to_float32,
+    conversions.resampled_and_rounded_up_only_from_odd,
+    conversions.overshoot_wraps,
+    conversions.integers_copied_as_float32,
+    conversions.real_fill_taken_for_a_code,
+    conversions.resampled_in_float32,
+    filters.nan_crosses_channels,
+    filters.nan_crosses_rows,
+    filters.triangle_narrowed,
+    filters.seven_bit_weights,
+    filters.weights_from_a_table,
+    filters.corners_at_pixel_centres,
+    filters.area_by_two_taps,
+    filters.area_window_too_wide,
+    layouts.packed_fill_written_as_planar,
+    layouts.only_height_and_width_by_two_flags,
+    layouts.columns_taken_for_batch,
+    layouts.only_height_and_width,
+    layouts.volume_taken_for_image,
+    layouts.first_column_only,
+    layouts.first_slice_only,
+    layouts.first_row_repeated,
+    layouts.written_channels_last,
+    positions.step_in_ten_bits,
+    positions.unchanged_axes_copied,
+    positions.size_as_float32_scale,
+    positions.nearest_positions_in_half_type,
+    positions.doubled_axes_repeated,
+    positions.reduced_to_two_flags,
+    positions.stops_short_of_the_edge,
+    positions.nearest_step_too_long,
+    positions.reads_past_the_end,
+]
