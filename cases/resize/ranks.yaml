@@ -57,3 +57,11 @@ cases:
     shape: [1, 2, 3, 5, 4]
     size: [5, 3, 7]
     matrix: {mode: [nearest, linear], dtype: [uint8, float16, float64]}
+
+  - name: volume-keeps-aspect
+    op: resize
+    note: a volume taken for an image, where an aspect policy makes a model name its three axes
+    mode: linear
+    shape: [1, 2, 3, 4, 5]
+    size: [6, 8, 10]
+    aspect: not_larger

@@ -55,3 +55,14 @@ cases:
     coordinates: pytorch_half_pixel
     size: [3, 1]
     coordinates_from: unrounded_length
+
+  - name: packed-readings
+    op: resize
+    note: a channels-last kernel of its own that knows only the first reading
+    shape: [1, 3, 5, 7]
+    layout: NHWC
+    mode: linear
+    matrix:
+      reading:
+        unscaled: {scale: [1.15, 2.1], same_length: unscaled}
+        unrounded: {coordinates: align_corners, scale: [1.59, 2.4], coordinates_from: unrounded_length}

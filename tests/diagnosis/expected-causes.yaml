@@ -38,6 +38,7 @@ resize:
   "matches same_length: null": [ignores-same-length]
   "matches same_length: unscaled": [same-length-copies]
   "matches coordinates_from: null": [ignores-coordinates-from]
+  "matches coordinates_from: unrounded_length": [corners-use-scale]
   "matches step_bits: null": [ignores-step-bits]
   "matches intermediate: null": [ignores-intermediate]
   "matches intermediate: clamped": [always-clamps]

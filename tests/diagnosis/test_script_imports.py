@@ -31,6 +31,7 @@ ALLOWED = {
     "pillow": ["PIL"],
     "reference": ["conformance.CaseView", "conformance.reference"],
     "tensorflow": ["tensorflow"],
+    "tflite-micro": ["ai_edge_litert", "flatbuffers", "tflite_micro"],
     "torch": ["torch"],
     PLUG_IN: ["conformance.CaseView"],
 }
@@ -39,6 +40,7 @@ ENTRIES = [
     LINEAR | {"border": "replicate", "before": [{"shape": [1, 2, 3, 3]}]},
     SUM,
     SUM | {"dtype": "bfloat16"},
+    SUM | {"dtype": "int8", "quant": {"scale": 0.1}},
     PRIORS,
 ]
 

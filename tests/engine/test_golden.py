@@ -65,7 +65,7 @@ def test_only_equal_bits_pass_and_the_cause_says_who_is_wrong(tmp_path, own, gol
         script = subprocess.run(
             [sys.executable, "-c", result["reproducer"]], cwd=tmp_path, capture_output=True
         )
-        assert (script.returncode, script.stderr) == (1, b"")
+        assert (script.returncode, script.stderr) == (1, b"wrong elements: 1 of 3\n")
 
 
 def test_the_config_file_names_the_golden_backend_and_it_is_not_judged(tmp_path):

@@ -36,6 +36,13 @@ CASES_PER_ENTRY = 4
 MOST_ELEMENTS = 70_000
 
 
+def past_the_batch(trial, output):
+    """What OpenVINO's Pillow modes leave unwritten: all but a column of the first image for each image."""
+    stray = np.ones(output.shape, bool)
+    stray[:1].swapaxes(1, trial.spec["axes"][0])[:, : len(output)] = False
+    return stray
+
+
 def past_the_first_column(trial, output):
     """What OpenVINO leaves unwritten when a cubic resizes the second of four stored axes."""
     stray = np.zeros(output.shape, bool)
@@ -52,6 +59,7 @@ def past_the_first_slice(trial, output):
 
 # These faults put other memory into some elements, so only a change to the other elements can be noticed.
 STRAY = {
+    "pillow-axes-in-reverse": past_the_batch,
     "cubic-writes-one-slice": past_the_first_slice,
     "onnx-cubic-writes-one-column": past_the_first_column,
     "onnx-antialias-is-ignored": past_the_first_column,

@@ -141,7 +141,7 @@ def test_a_failure_of_the_explainer_costs_only_the_explanation(tmp_path, monkeyp
 
 def test_a_finding_is_saved_though_its_explanation_fails(tmp_path, monkeypatch):
     monkeypatch.setattr("conformance.explain.diagnoser.Diagnoser.diagnose", None)
-    monkeypatch.setattr("conformance.explain.reproduce.saving.script", None)
+    monkeypatch.setattr("conformance.explain.reproduce.saving.evidence_of", None)
     write(tmp_path, chip_py=ADDER.replace("+", "-"), sums_yaml=sums(1))
     given = Settings(backends=[f"{tmp_path}/chip.py:Adder"], cases=[tmp_path / "sums.yaml"])
     assert from_cases(given, tmp_path / "out", seconds=1) == 0

@@ -68,7 +68,9 @@ class FusedDirect(Fused, Direct):
 class DividesByScale(PlainResize):
     def stepped(self, axis, x, shift):
         if self.spec["coordinates"].startswith("align_corners") and axis.m > 1:
-            return x * self.real(axis.n - 1) / self.real(axis.m - 1) + self.real(shift)
+            unrounded = self.real(axis.n) * self.real(axis.scale)
+            length = unrounded if "coordinates_from" in self.spec else self.real(axis.m)
+            return x * self.real(axis.n - 1) / (length - 1) + self.real(shift)
         if self.spec["coordinates"].startswith("align_corners"):
             return super().stepped(axis, x, shift)
         return x / self.real(axis.scale) + self.real(shift)

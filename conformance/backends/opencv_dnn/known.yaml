@@ -107,7 +107,7 @@ divergences:
   # OpenCV 5's importer.
   - id: volumes-are-taken-for-images
     kind: bug
-    title: ONNX Resize of a 5-D tensor returns a wrong shape and uninitialised values
+    title: ONNX Resize of a 5-D tensor with `axes` returns a wrong shape and uninitialised values
     cause: >-
       Resize takes a volume for an image, and returns a wrong shape without an error. It writes one row of each
       channel; the rest is uninitialised.
@@ -117,7 +117,7 @@ divergences:
     versions: ">=5"
     options: *cpu
     routes: ONNX *
-    cases: [rank/linear/volume/nchw]
+    cases: [volume-keeps-aspect]
     where: {rank: 5}
     symptom:
       - {model: volume_taken_for_image}

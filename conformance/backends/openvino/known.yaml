@@ -371,10 +371,10 @@ divergences:
 
   - id: pillow-axes-in-reverse
     kind: bug
-    title: The Pillow modes of Interpolate return mostly zeros for axes [2, 1]
+    title: The Pillow modes of Interpolate leave most of the output unwritten for axes [2, 1]
     cause: >-
       The Pillow modes know a channels-last image only by the axes [1, 2]. Given [2, 1], they resample one column for
-      each image of the batch, and leave the rest 0.
+      each image of the batch, and leave the rest unwritten.
     source: >-
       Interpolate-11 takes its axes in any order, and names 1 and 2 for a channels-last image:
       https://github.com/openvinotoolkit/openvino/blob/master/docs/articles_en/documentation/openvino-ir-format/operation-sets/operation-specs/image/interpolate-11.rst

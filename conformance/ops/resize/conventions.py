@@ -43,9 +43,10 @@ FURTHER_CHOICES: dict[str, list[Any]] = {
     "extrapolation_value": [0],
     "intermediate": [None, "clamped"],
     "alpha": [None, "premultiplied"],
+    # This comes before `scale_from`, which undoes it too.
+    "coordinates_from": [None, "unrounded_length"],
     "scale_from": [None, "lengths"],
     "same_length": [None, "unscaled"],
-    "coordinates_from": [None, "unrounded_length"],
     "aspect": list(get_args(Aspect)),
     "length_rounding": list(get_args(LengthRounding)),
     "step_bits": [None, 10],

@@ -104,7 +104,7 @@ def _filled_as_planar(answer: Answer, margin: float) -> Array:
 
 
 def columns_taken_for_batch(answer: Answer) -> Array:
-    """With the axes reversed, one column of the first image is resampled for each image. The rest is 0."""
+    """With the axes reversed, one column of the first image is resampled for each image. The rest is stray."""
     axes, source = axes_of(answer), answer.trial.inputs[0]
     require(len(axes) == 2 and answer.spec["axes"][0] > answer.spec["axes"][1])
     across, down = answer.spec["axes"]
@@ -112,6 +112,6 @@ def columns_taken_for_batch(answer: Answer) -> Array:
     written = (slice(1), *[slice(None)] * (across - 1), slice(count))
     unset = dict.fromkeys(("scale", "scale_from", "length_rounding", "intermediate"))
     columns = answer.to_case([source[written]], axes=[down], size=[axes[down].output_length], **unset)
-    found = answer.equals(0)
+    found = ~answer.nowhere()
     found[written] = replace(columns, output=answer.output[written]).passing()
     return found
