@@ -11,6 +11,11 @@ import pytest
 from conformance.run.backend import Unavailable, open_backend
 from tests.command_line import ROOT
 
+thorough = pytest.mark.skipif(
+    os.environ.get("CI") != "true" and not os.environ.get("THOROUGH"),
+    reason="a slow proof, which runs in CI and with THOROUGH=1",
+)
+
 
 def absent(reason):
     if os.environ.get("CI") == "true":

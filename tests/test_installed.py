@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from tests.command_line import ROOT, conformance, write
+from tests.needs import thorough
 
 pytestmark = pytest.mark.skipif(os.environ.get("CI") != "true", reason="downloads packages; set CI=true")
 
@@ -19,6 +20,7 @@ def pip(python, *arguments):
     subprocess.run([python, "-m", "pip", "--quiet", *map(str, arguments)], check=True)
 
 
+@thorough
 def test_from_a_wheel_and_from_a_git_url(tmp_path):
     source = tmp_path / "source"
     tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()

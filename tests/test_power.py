@@ -14,6 +14,7 @@ from conformance.ops.common.common_core import CORE_MODES, CORE_OPERATIONS, core
 from conformance.ops.resize.faults.plain import PlainResize
 from conformance.run.power.catches import catches, survivors
 from conformance.tools.fuzz.generating import random_cases
+from tests.needs import thorough
 from tests.recasting import recast
 
 FAULTS = all_faults()
@@ -63,6 +64,7 @@ def wrongly_excused(faults, chip):
 
 
 @each_slice
+@thorough
 def test_a_slice_alone_catches_every_fault_that_its_code_can_have(chip):
     found = caught_in(chip)
     assert {fault.op for fault in found} == set(OPS if chip.type in FLOATS else ("resize", "eltwise"))
@@ -74,6 +76,7 @@ def test_the_default_tier_catches_the_faults_of_other_types():
 
 
 @each_slice
+@thorough
 def test_the_common_core_catches_the_faults_of_accelerators_in_each_mode_and_operation(chip):
     core = defaultdict(list)
     for case in cases_of(chip):
@@ -93,10 +96,12 @@ def test_the_common_core_catches_the_faults_of_accelerators_in_each_mode_and_ope
     assert missed == {}
 
 
+@thorough
 def test_no_fault_shows_in_a_slice_that_it_is_excused_from():
     assert {str(chip): shown for chip in SLICES if (shown := wrongly_excused(FAULTS, chip))} == {}
 
 
+@thorough
 def test_an_excuse_for_a_fault_that_random_cases_miss_is_found_out():
     [rare] = [fault for fault in FAULTS if fault.name == "narrow-coordinate-columns-16"]
     excused = replace(rare, types=("float32",))

@@ -15,6 +15,7 @@ from conformance.tools.fuzz.generating import random_cases
 from tests.command_line import conformance, write
 from tests.diagnosis.accuracy import EXPECTED, SHALLOW, TUNED, UNTUNED, graded
 from tests.diagnosis.planted import FAULTS, InProcess, failure_of
+from tests.needs import thorough
 
 LINEAR = {"op": "resize", "mode": "linear", "shape": [1, 2, 5, 7], "size": [8, 11]}
 
@@ -42,6 +43,7 @@ def test_nine_in_ten_of_the_faults_that_it_was_tuned_on_get_their_cause_and_none
     assert Counter(row[0] for row in rows)["right"] >= 0.9 * len(TUNED)
 
 
+@thorough
 def test_over_half_of_the_faults_of_accelerators_get_their_cause():
     assert Counter(row[0] for row in graded(UNTUNED))["right"] > len(UNTUNED) / 2
 

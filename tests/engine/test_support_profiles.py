@@ -55,7 +55,9 @@ def test_a_lost_kernel_fails_the_run(tmp_path):
 
 
 def refusal_fails(target, version, keys, route="any"):
-    support = Support(SimpleNamespace(target=Target.parse(target), version=version, supports=[], profile=None))
+    support = Support(
+        SimpleNamespace(target=Target.parse(target), version=version, supports=[], profile=None)
+    )
     refusal = Outcome("unsupported", message="no kernel", refused=True)
     return support.is_broken_by(Trial(make_case({"name": "a", **keys})), route, refusal)
 

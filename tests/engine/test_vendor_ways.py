@@ -10,6 +10,7 @@ import onnx
 import onnxruntime
 
 from tests.command_line import ADDER, ROOT, conformance, run_pytest, sums, write
+from tests.needs import thorough
 
 RESIZES = """
 cases:
@@ -76,6 +77,7 @@ def test_unknown_backends_and_options_get_a_suggestion(tmp_path):
     )
 
 
+@thorough
 def test_declared_precision_admits_8_bit_weights_but_not_wrong_coordinates(tmp_path):
     write(tmp_path, cases_yaml=RESIZES)
     chip = f"{ROOT}/examples/numpy_chip.py:FixedPointChip"

@@ -14,7 +14,7 @@ from conformance.run.targets import Target
 from tests.backends.examining import examine, reason
 from tests.backends.test_openvino import WATCH_SOCKETS
 from tests.cases import corpus, new_case
-from tests.needs import installed
+from tests.needs import installed, thorough
 
 IMAGE = {"op": "resize", "mode": "linear", "shape": [2, 3, 5, 7], "size": [9, 4]}
 CONSTANT = {
@@ -86,6 +86,7 @@ def test_a_reproducer_converts_with_the_frameworks_alone_and_offline(converter, 
     assert not (tmp_path / "intel").exists()
 
 
+@thorough
 def test_the_compiled_call_passes_and_yet_differs_from_the_eager_one():
     """Only compiled code gives these values, so this also shows that nothing fell back to the eager call."""
     with installed("torch,via=compile") as backend:

@@ -14,7 +14,7 @@ from conformance.run.settings import resolve_settings
 from conformance.tools.scan import scanning
 from conformance.tools.scan.reading import read_here
 from tests.command_line import write
-from tests.needs import imported, require
+from tests.needs import imported, require, thorough
 from tests.scan.scanned import save_onnx
 
 TORCH_MODELS = """
@@ -123,6 +123,7 @@ def test_tf2onnxs_floor_division_is_named(from_tensorflow, source):
     assert "floor_div" in found["node"]["cause"]
 
 
+@thorough
 def test_a_keras_file_is_the_same_though_the_channels_moved(from_tensorflow):
     status, found = compared(from_tensorflow, "up.onnx", "up.keras")
     assert (status, found["state"]) == (0, "same")
