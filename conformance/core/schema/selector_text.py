@@ -8,6 +8,7 @@ from typing import Any
 from conformance.core.schema.yaml_files import read_value
 
 _TERM = re.compile(r"\s*(\w+)\s*(<=|>=|!=|==?)(.*)", re.DOTALL)
+_OPERATORS = {"<=": "max", ">=": "min", "!=": "not"}
 _EXAMPLE = "write it as key=value,key<=number, as in dtype=int8,elements<=4096"
 
 
@@ -35,7 +36,16 @@ def parse_selector(text: str) -> dict[str, Any]:
 
 def selector_text(selector: Mapping[str, Any]) -> str:
     """The text that `parse_selector` reads back."""
-    return ",".join(f"{key}={_value_text(condition)}" for key, condition in selector.items())
+    return ",".join(term for key, condition in selector.items() for term in _terms(key, condition))
+
+
+def _terms(key: str, condition: Any) -> list[str]:
+    signs = {operator: sign for sign, operator in _OPERATORS.items()}
+    if isinstance(condition, Mapping) and condition and condition.keys() <= signs.keys():
+        return [f"{key}{signs[operator]}{_value_text(value)}" for operator, value in condition.items()]
+    if isinstance(condition, list) and len(condition) > 1:
+        return [f"{key}={','.join(map(_value_text, condition))}"]
+    return [f"{key}={_value_text(condition)}"]
 
 
 def _value_text(value: Any) -> str:
@@ -49,7 +59,7 @@ def _condition(key: str, sign: str, texts: list[str]) -> Any:
     # YAML takes a leading * for an alias, where a selector has a wildcard.
     values = [text.strip() if text.strip().startswith("*") else read_value(text) for text in texts]
     value = values[0] if len(values) == 1 else values
-    operator = {"<=": "max", ">=": "min", "!=": "not"}.get(sign)
+    operator = _OPERATORS.get(sign)
     return {operator: value} if operator else value
 
 
