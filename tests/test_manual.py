@@ -21,7 +21,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Pages get a folder of their own to write in, with links to what they read.
 LINKED = ("examples", "cases", "benchmarks", "docs", "conftest.py", "pyproject.toml", ".venv-opencv4")
 # These pages show backends that `make backends` installs.
-OPTIONAL = re.compile(r"opencv4|\b(acl|armnn|litert|ncnn|openvino)\b|\.tflite|qemu|g\+\+")
+OPTIONAL = re.compile(
+    r"opencv4|\b(acl|armnn|litert|ncnn|openvino|pnnx)\b|tensorflow,via=onnx|\.tflite|qemu|g\+\+"
+)
 
 
 def name(page):

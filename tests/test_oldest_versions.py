@@ -58,8 +58,10 @@ def test_every_lower_bound_is_a_tested_version():
         if bound.operator == ">="
     }
     assert len(bounds) > 20
+    # A development release takes no wildcard.
+    inexact = {name: bound for name, bound in bounds.items() if tested.get(name) != bound}
     assert [
-        name for name, bound in bounds.items() if tested.get(name, "0") not in Specifier(f"=={bound}.*")
+        name for name, bound in inexact.items() if tested.get(name, "0") not in Specifier(f"=={bound}.*")
     ] == []
 
 

@@ -90,6 +90,9 @@ class Collector:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
+        # pytest calls this hook even if a missing backend ended the collection. Its error must stand.
+        if self.setup.files and "fleet" not in vars(self):
+            return
         items = [item for item in session.items if isinstance(item, CaseItem)]
         with as_usage_error():
             self.loader.finish()

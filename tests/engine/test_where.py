@@ -92,3 +92,10 @@ def test_a_selection_of_nothing_is_an_error(tmp_path):
     run = conformance(tmp_path, "run", "cases.yaml", "-b", "reference", "--where", "dtype=int64")
     assert run.status == 2
     assert "no case of the default tier is left by --where dtype=int64" in run.text
+
+
+@pytest.mark.parametrize("selection", [("--op", "resize"), ("--case", "three-*"), ("--where", "rank=4")])
+def test_a_missing_backend_is_not_blamed_on_the_selection(tmp_path, selection):
+    run = conformance(tmp_path, "run", "-b", "no-such-chip", *selection)
+    assert run.status == 2
+    assert "unknown backend no-such-chip" in run.text

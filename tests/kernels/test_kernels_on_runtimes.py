@@ -11,7 +11,7 @@ from conformance import kernels
 from conformance.ops import load_cases
 from tests.command_line import ROOT, conformance, write
 from tests.kernels.in_process import small_path_cases, violations
-from tests.needs import require, with_pocl
+from tests.needs import require, thorough, with_pocl
 
 # Oclgrind 21.10 lacks instructions that LLVM's optimiser emits.
 OCLGRIND = (
@@ -55,6 +55,7 @@ def under_oclgrind(folder, *arguments, limits=()):
     return done.stdout, log.read_text()
 
 
+@thorough
 def test_the_default_tier_passes_on_pocl(tmp_path):
     run = conformance(tmp_path, "run", "--backend", "opencl,device=pocl", "-n", "0", env=with_pocl())
     assert run.status == 0, run.text
