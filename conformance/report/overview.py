@@ -1,7 +1,7 @@
 """The first screen of a report: a row per backend, and the notices that qualify its verdict."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from conformance.core.results.paths import difference_text
@@ -78,7 +78,10 @@ def backend_notices(digest: Digest, backends: Mapping[str, BackendInfo]) -> Iter
         yield Notice("A user's tolerance was used", text, serious=True)
     if digest.outside_subset:
         counts = ", ".join(f"{count:,} on {name}" for name, count in sorted(digest.outside_subset.items()))
-        text = f"These cases were not run, which lowers the coverage: {counts}."
+        text = (
+            "Their subsets favour rare and faulty calls, so their pass rates cannot be compared with others. "
+            f"These cases were not run, which lowers the coverage: {counts}."
+        )
         yield Notice("Slow paths run a part of the corpus", text)
     for name, info in backends.items():
         if "precision" in info:
@@ -97,9 +100,22 @@ def backend_notices(digest: Digest, backends: Mapping[str, BackendInfo]) -> Iter
             yield Notice(f"{name} was given up on", text, serious=True)
         if altering := digest.altering[name]:
             yield Notice(f"{name} wrote to its inputs", f"It did so in {counted(altering, 'result')}.")
+    yield from _path_notices(digest, backends)
+
+
+def _path_notices(digest: Digest, backends: Iterable[str]) -> Iterator[Notice]:
+    """Several paths share one notice, which would otherwise push the matrix off the screen."""
+    notices = []
+    for name in backends:
         if sentences := digest.paths[name].sentences():
             furthest = [difference_text(result) for result in digest.paths[name].furthest]
-            yield Notice(f"{name}, step by step", " ".join(sentences), furthest)
+            notices.append(Notice(f"{name}, step by step", " ".join(sentences), furthest))
+    if len(notices) < 2:
+        yield from notices
+        return
+    details = [line for notice in notices for line in (f"{notice.title}. {notice.text}", *notice.items)]
+    text = "The page lists the steps at which each went wrong, and where it passes and yet differs."
+    yield Notice("Conversion paths", text, details)
 
 
 def stale_notices(digest: Digest) -> Iterator[Notice]:

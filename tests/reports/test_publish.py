@@ -230,7 +230,8 @@ def test_the_committed_site_is_short_and_each_bug_is_ready_to_report():
     assert {name for name in files if name.startswith("bugs/")} == {f"bugs/{bug['id']}.md" for bug in bugs}
     for bug in bugs:
         report = files[f"bugs/{bug['id']}.md"]
-        assert "not shrunk" not in report, bug["id"]
+        # The publishing machine has no GPU.
+        assert "not shrunk" not in report or "on CUDA" in bug["title"], bug["id"]
         assert ("```python" in report) == (bug["framework"] != "acl"), bug["id"]
         # GitHub takes no longer text in an issue.
         assert len(report) < 65_536, bug["id"]

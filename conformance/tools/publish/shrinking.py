@@ -67,11 +67,15 @@ def shrink_bugs(
 def _target(column: Column, trusted: Sequence[Target]) -> Target | None:
     ran = target_of(column.stored["argument"])
     for target in trusted:
-        # The paths of a config file are relative to where the command is given.
-        here, there = (one.relocated(lambda path: path.resolve()).argument() for one in (target, ran))
-        if here == there:
+        if _comparable(target) == _comparable(ran):
             return target
     return plain_built_in(column.name, column.stored)
+
+
+def _comparable(target: Target) -> str:
+    """The same text whatever the order of the options, and wherever the command is given."""
+    in_order = target.model_copy(update={"options": dict(sorted(target.options.items()))})
+    return in_order.relocated(lambda path: path.resolve()).argument()
 
 
 def _shrink_column(job: _Job) -> Shrunk:
