@@ -104,7 +104,7 @@ def _filled_as_planar(answer: Answer, margin: float) -> Array:
 
 
 def columns_taken_for_batch(answer: Answer) -> Array:
-    """With the axes reversed, one column of the first image is resampled for each image. The rest is stray."""
+    """With reversed axes, one column of the first image is resampled for each image. The rest is stray."""
     axes, source = axes_of(answer), answer.trial.inputs[0]
     require(len(axes) == 2 and answer.spec["axes"][0] > answer.spec["axes"][1])
     across, down = answer.spec["axes"]
