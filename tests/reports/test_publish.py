@@ -218,7 +218,8 @@ def test_the_committed_matrix_is_whole_small_and_free_of_paths():
     assert {target.name or target.default_name for target in configured} <= {
         backend["name"] for backend in backends(files).values()
     }
-    assert sum(map(len, files.values())) < 3_000_000
+    # Its 36 columns and its bug reports take 3.4 MB.
+    assert sum(map(len, files.values())) < 4_000_000
     assert not re.search(r"""[\s"'=]/(home|root|tmp|work|Users)/|site-packages""", everything(files.values()))
 
 
